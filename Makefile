@@ -32,22 +32,22 @@ lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 $(UPGRADE) \
 		--quiet --no-annotate --custom-compile-command 'make lock' --output-file requirements.lock
 
-EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra models/events/recipe/labels \
-	$(addprefix --extra ,$(sort $(wildcard models/events/recipe/synthetic/*.txt)))
+EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra recipes/events/labels \
+	$(addprefix --extra ,$(sort $(wildcard recipes/events/synthetic/*.txt)))
 
 models: install
-	$(BIN)/python models/events/recipe/train_finder.py $(data)
+	$(BIN)/python recipes/events/train_finder.py $(data)
 	$(BIN)/situs train events --from-scratch $(EVENTS) --output models/events/starter --overwrite
-	$(BIN)/python -m situs.models.spatial.recipe.build $(data)
+	$(BIN)/python -m recipes.relations.build $(data)
 
 vocabulary: install
-	$(BIN)/pip install --quiet --no-deps --upgrade --target .cache/vocabulary -r models/concepts/recipe/requirements.txt
-	$(BIN)/python models/concepts/recipe/build_default.py .cache/vocabulary
+	$(BIN)/pip install --quiet --no-deps --upgrade --target .cache/vocabulary -r recipes/vocabulary/requirements.txt
+	$(BIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
 
 evaluate: install
 	$(BIN)/situs evaluate events $(EVENTS)
 	$(BIN)/situs evaluate relations --input $(data)/corpora/questions.parquet --labels $(data)/labels \
-		--extra-input $(data)/corpora/notes.parquet --extra models/spatial/recipe/labels --extra models/spatial/recipe/synthetic
+		--extra-input $(data)/corpora/notes.parquet --extra recipes/relations/labels --extra recipes/relations/synthetic
 	$(BIN)/situs evaluate concepts --labels $(data)/labels/concepts.parquet --folds 2 3 \
 		--cuis $(data)/labels/psytar.parquet --misspellings $(data)/labels/misspellings.tsv
 

@@ -24,7 +24,7 @@ from situs.pipelines.synthetic import generate_notes
 from situs.transforms.analysis import Source
 from situs.transforms.analysis.items import event_items
 from situs.transforms.analysis.source import tuples
-from situs.transforms.runs import Run, write_manifest, write_part
+from situs.transforms.io.runs import Run, write_manifest, write_part
 
 COPIED = ("notes", "events", "note_steps", "findings", "sentences", "texts")
 VARIED = 0.2

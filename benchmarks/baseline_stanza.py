@@ -12,7 +12,7 @@ import apache_beam as beam  # noqa: E402
 import stanza  # noqa: E402
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner  # noqa: E402
 
-from situs.models.parsing.parser import SHIPPED  # noqa: E402
+from situs.models.text.parsing.parser import SHIPPED  # noqa: E402
 
 
 class Parse(beam.DoFn):

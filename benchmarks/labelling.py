@@ -24,12 +24,12 @@ from situs.models.events import GENERIC, EventExtractor, Label, LabelledNote, ad
 from situs.models.events.evaluation import FOLDS, Evaluation
 from situs.models.events.labels import LabelFiles
 from situs.models.extraction import Document
-from situs.models.parsing import Parser
-from situs.models.stored import StoredModel
-from situs.review.event_task import EventTask
-from situs.review.labels import EventLabel
-from situs.review.pool import Source
-from situs.review.samplers import SAMPLERS, State
+from situs.models.learning.storage import StoredModel
+from situs.models.text.parsing import Parser
+from situs.review.labelling.event_task import EventTask
+from situs.review.labelling.labels import EventLabel
+from situs.review.labelling.pool import Source
+from situs.review.labelling.samplers import SAMPLERS, State
 
 CHECKPOINTS = (50, 100, 200, 300, 400, 600, 1000)
 MEASURES = ("type", "step")

@@ -27,11 +27,11 @@ import pyarrow.compute as pc
 
 from situs.models.events import EventExtractor
 from situs.pipelines.label_corpus import RunCorpus
-from situs.review.desk import Desk
-from situs.review.event_task import EventTask
-from situs.review.labels import EventLabel
-from situs.review.store import Store
-from situs.transforms.runs import Run, write_manifest, write_part
+from situs.review.labelling.desk import Desk
+from situs.review.labelling.event_task import EventTask
+from situs.review.labelling.labels import EventLabel
+from situs.review.labelling.store import Store
+from situs.transforms.io.runs import Run, write_manifest, write_part
 
 ANSWERS = {"active": 400, "batch": 200}
 """Enough that a large run's next pool is read meanwhile."""

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from .errors import SitusError
     from .events import EventExtractor
     from .extraction import Document, GivenMention
-    from .parsing import Parser
     from .spatial import SpatialExtractor
+    from .text.parsing import Parser
 
 __all__ = [
     "Document",
@@ -27,7 +27,7 @@ _HOMES = {
     "EventExtractor": "events",
     "GivenMention": "extraction",
     "Normalizer": "concepts",
-    "Parser": "parsing",
+    "Parser": "text.parsing",
     "SitusError": "errors",
     "SpatialExtractor": "spatial",
     "Vocabulary": "concepts",

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Generic, Protocol, Self, TypeVar, overload
 
 from .errors import SitusError
-from .parsing import Parser, Parses, Sentence, Words, is_english, segment
 from .phrase import Kind
+from .text.parsing import Parser, Parses, Sentence, Words, is_english, segment
 
 LONGEST_TEXT = 1_000_000
 _BATCH = 500

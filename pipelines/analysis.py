@@ -14,12 +14,12 @@ from apache_beam.pvalue import AsSingleton
 from ..models.comparison import Excerpt
 from ..models.errors import SitusError
 from ..models.fingerprints import fingerprint
-from ..review.report import SIGNATURE, Contents, notes_report, questions_report
-from ..transforms import files
+from ..review.pages import SIGNATURE, Contents, notes_report, questions_report
 from ..transforms.analysis import NOTE_ANALYSIS, QUESTION_ANALYSIS, Analyze, Calendar, Results, Source, Written
-from ..transforms.runs import Run, write_manifest
-from . import output
-from .runners import Runner
+from ..transforms.io import files
+from ..transforms.io.runs import Run, write_manifest
+from .launch import output
+from .launch.runners import Runner
 
 REPORT = "report.html"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..transforms.inputs import InputOptions
+    from ..transforms.io.inputs import InputOptions
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 def input_options(args: argparse.Namespace, id_column: str) -> "InputOptions":
     """`id_column` is the usual id of this command's documents, which wins where a file has several."""
-    from ..transforms.inputs import InputOptions
+    from ..transforms.io.inputs import InputOptions
 
     return InputOptions(
         path=args.input,

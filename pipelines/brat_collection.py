@@ -11,12 +11,20 @@ import msgspec
 
 from ..models.errors import SitusError
 from ..review.brat import write_folder
-from ..review.label_files import counted
-from ..review.labels import EventLabel, Job, MentionLabel, NoteLabels, QuestionLabels, RelationLabel, SentenceLabel
-from ..review.store import Store
-from ..transforms import files
+from ..review.labelling.label_files import counted
+from ..review.labelling.labels import (
+    EventLabel,
+    Job,
+    MentionLabel,
+    NoteLabels,
+    QuestionLabels,
+    RelationLabel,
+    SentenceLabel,
+)
+from ..review.labelling.store import Store
 from ..transforms.exports.documents import ID_COLUMNS
-from ..transforms.runs import Run
+from ..transforms.io import files
+from ..transforms.io.runs import Run
 from .stored_labels import harvest
 
 

@@ -88,7 +88,7 @@ def _dispatch(argv: list[str]) -> None:
     parser.add_argument("--verbose", action="store_true", help="show the logs of Beam and other libraries")
     args, unknown = parser.parse_known_args(argv[len(words) :])
     if unknown and hasattr(args, "beam_arguments"):
-        from .runners import unknown_to_beam
+        from .launch.runners import unknown_to_beam
 
         args.beam_arguments, unknown = unknown, unknown_to_beam(unknown)
     if unknown:

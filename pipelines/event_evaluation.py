@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from ..models.events import STARTER, TYPES, EventExtractor, LabelledNote, load_procedures
 from ..models.events.evaluation import Evaluation, cross_validate
 from ..models.events.procedure import Procedures
-from ..models.parsing import Parser
-from ..models.score import Score
-from ..models.stored import StoredModel
+from ..models.learning.scores import Score
+from ..models.learning.storage import StoredModel
+from ..models.text.parsing import Parser
 from .event_training import fit, read_notes
 from .score_tables import SEEN_LABELS, print_scores
 

@@ -8,9 +8,9 @@ from ..models.errors import SitusError
 from ..models.events import STARTER, LabelledNote, adapt, train
 from ..models.events.labels import LabelFiles, read_marked
 from ..models.extraction import Document
-from ..models.parsing import Parser
-from ..models.stored import StoredModel
-from ..transforms.inputs import read_texts
+from ..models.learning.storage import StoredModel
+from ..models.text.parsing import Parser
+from ..transforms.io.inputs import read_texts
 from .arguments import input_options
 from .local_paths import local_path
 from .stored_labels import label_files

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..review.store import Store
+    from ..review.labelling.store import Store
     from .stored_labels import harvest, write_label_files
 
     store = Store.open(args.store)

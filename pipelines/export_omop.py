@@ -3,10 +3,10 @@
 import argparse
 
 from ..models.errors import SitusError
-from ..transforms import files
 from ..transforms.exports.concept_table import ConceptTable
 from ..transforms.exports.documents import ID_COLUMNS, require_kept
 from ..transforms.exports.omop import FILE, NoteNlp
+from ..transforms.io import files
 from .exporting import Chunks, add_export_arguments, export, open_run
 
 

@@ -10,13 +10,13 @@ from typing import Any
 
 from ..models.errors import SitusError
 from ..models.fingerprints import fingerprint
-from ..transforms import files
 from ..transforms.exports.codes import Crosswalk
-from ..transforms.job_models import code_fingerprints
-from ..transforms.runs import MANIFEST, Run, write_manifest
-from . import output
+from ..transforms.extract.job_models import code_fingerprints
+from ..transforms.io import files
+from ..transforms.io.runs import MANIFEST, Run, write_manifest
 from .arguments import add_output_arguments
-from .runners import Runner
+from .launch import output
+from .launch.runners import Runner
 
 Chunks = Iterable[tuple[str, int, bytes]]
 """Each is a file's name, a count of rows, and the bytes to add to that file."""

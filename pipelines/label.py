@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from ..models.errors import SitusError
-from ..review.samplers import SAMPLERS
+from ..review.labelling.samplers import SAMPLERS
 from .local_paths import local_path
 
 _USUAL_PORT = 8642
@@ -35,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from waitress.server import create_server
 
-    from ..review.access import Access
-    from ..review.server import create_app
+    from ..review.labelling.access import Access
+    from ..review.labelling.server import create_app
     from .label_project import open_project
 
     access = Access(args.host, [name.lower() for name in args.server_name])

@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from ..models.events import GENERIC
 from ..models.fingerprints import fingerprint
-from ..models.parsing import Parse, Parser, Words
-from ..review.pool import Found, Source
+from ..models.text.parsing import Parse, Parser, Words
+from ..review.labelling.pool import Found, Source
 from ..transforms.exports.documents import ID_COLUMNS
-from ..transforms.runs import Run
-from ..transforms.stored_parses import read_parses
+from ..transforms.extract.stored_parses import read_parses
+from ..transforms.io.runs import Run
 
 
 class _RunParser(Parser):

@@ -7,17 +7,17 @@ from pathlib import Path
 from ..models.errors import SitusError
 from ..models.events import GENERIC, EventExtractor, blank_model, procedure_texts
 from ..models.spatial import SpatialExtractor
-from ..review.desk import Desk
-from ..review.event_task import EventTask
-from ..review.label_files import Harvest
-from ..review.labels import Job
-from ..review.learning import Task
-from ..review.question_task import QuestionTask
-from ..review.server import Project
-from ..review.store import Store
-from ..transforms import files
-from ..transforms.runs import Run
-from ..transforms.vocabulary_choice import VocabularyChoice
+from ..review.labelling.desk import Desk
+from ..review.labelling.event_task import EventTask
+from ..review.labelling.label_files import Harvest
+from ..review.labelling.labels import Job
+from ..review.labelling.learning import Task
+from ..review.labelling.question_task import QuestionTask
+from ..review.labelling.server import Project
+from ..review.labelling.store import Store
+from ..transforms.extract.vocabulary_choice import VocabularyChoice
+from ..transforms.io import files
+from ..transforms.io.runs import Run
 from .label_corpus import RunCorpus
 
 

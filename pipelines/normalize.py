@@ -15,10 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..transforms.normalize import NORMALIZE_TABLES, Normalize
-    from ..transforms.vocabulary_choice import VocabularyChoice
-    from .jobs import Job, run_job
-    from .runners import Runner
+    from ..transforms.extract.normalize import NORMALIZE_TABLES, Normalize
+    from ..transforms.extract.vocabulary_choice import VocabularyChoice
+    from .launch.jobs import Job, run_job
+    from .launch.runners import Runner
 
     runner = Runner.of(args)
     step = Normalize(VocabularyChoice.of(args.vocabulary), args.method)

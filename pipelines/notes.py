@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..transforms.notes import NoteModels
-    from .jobs import Job, run_job
-    from .runners import Runner
+    from ..transforms.extract.notes import NoteModels
+    from .launch.jobs import Job, run_job
+    from .launch.runners import Runner
 
     runner = Runner.of(args)
     models = NoteModels.read(args.models, args.procedures, args.parser, args.procedure)

@@ -12,9 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..transforms.questions import QuestionModels
-    from .jobs import Job, run_job
-    from .runners import Runner
+    from ..transforms.extract.questions import QuestionModels
+    from .launch.jobs import Job, run_job
+    from .launch.runners import Runner
 
     runner = Runner.of(args)
     run_job(Job.extraction("questions", QuestionModels.read(args.models, args.vocabulary, args.parser)), args, runner)

@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Iterable
 from functools import partial
 
-from ..models.parsing import Parser
-from ..models.score import Score
+from ..models.learning.scores import Score
 from ..models.spatial.evaluation import Evaluation, cross_validate
 from ..models.spatial.model import Model
 from ..models.spatial.scoring import Tally
 from ..models.spatial.training import adapt, size, train
+from ..models.text.parsing import Parser
 from .relation_training import read_label_sets
 from .score_tables import SEEN_LABELS, print_scores
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..models.errors import SitusError
-from ..models.parsing import Parser
+from ..models.learning.storage import StoredModel
 from ..models.spatial.labels import Example, read_examples
 from ..models.spatial.markup import read_marked
 from ..models.spatial.model import STARTER, Model
 from ..models.spatial.training import adapt, card, size, train
-from ..models.stored import StoredModel
-from ..transforms.inputs import read_texts
+from ..models.text.parsing import Parser
+from ..transforms.io.inputs import read_texts
 from .arguments import input_options
 from .local_paths import local_path
 from .stored_labels import label_files

@@ -8,9 +8,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from ..models.errors import SitusError
-from ..review.label_files import Harvest, counted, tables
-from ..review.labels import DocumentLabels, Job
-from ..review.store import Store, is_store
+from ..review.labelling.label_files import Harvest, counted, tables
+from ..review.labelling.labels import DocumentLabels, Job
+from ..review.labelling.store import Store, is_store
 from .local_paths import local_path
 
 _TASKS = {"notes": "events", "questions": "relations"}

@@ -11,7 +11,7 @@ import pytest
 
 from situs.pipelines import cli
 from situs.pipelines.synthetic import generate_notes, sample_questions
-from situs.transforms.tables import INTERNAL_TABLES, NOTE_TABLES, QUESTION_TABLES
+from situs.transforms.io.tables import INTERNAL_TABLES, NOTE_TABLES, QUESTION_TABLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

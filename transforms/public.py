@@ -9,15 +9,15 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.pvalue import TaggedOutput
 
-from .batches import Batch
-from .extraction import Extract
-from .inputs.documents import DOCUMENT, ORIGIN
-from .inputs.formats import as_string
-from .job_models import Models
-from .notes import NoteModels
-from .questions import QuestionModels
-from .reading import admit
-from .tables import INTERNAL_TABLES
+from .extract.batches import Batch
+from .extract.job_models import Models
+from .extract.notes import NoteModels
+from .extract.questions import QuestionModels
+from .extract.steps import Extract
+from .io.inputs.documents import DOCUMENT, ORIGIN
+from .io.inputs.formats import as_string
+from .io.reading import admit
+from .io.tables import INTERNAL_TABLES
 
 
 class _ExtractRows(beam.PTransform):

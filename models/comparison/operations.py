@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from pathlib import Path
 
-from ..wordlists import word_lists
+from ..text.wordlists import word_lists
 
 _LISTS = word_lists(Path(__file__).with_name("words.toml"))
 _ASIDE = re.compile(r"\([^()]*\)|^\W*\d+[.)]")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..score import Score
+from ..learning.scores import Score
 from .normalizer import Normalizer
 from .words import split
 

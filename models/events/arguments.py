@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Keys, hashes
+from ..learning.features import Keys, hashes
 from .lexicon import CUES, TERMS, TOPICS, Phrases
 from .procedure import Procedures
 from .words import NOTHING, Flags, Indices, WordTable, among, either

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..parsing import UNFILLED
+from ..text.parsing import UNFILLED
 from .lexicon import CUES
 from .templates import OPENERS, unchosen
 from .words import NOTHING, Flags, Indices, WordTable, among

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..parsing import Sentence
+from ..text.parsing import Sentence
 from .lexicon import CUES, lower
 from .sections import Kind, Section
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, Keys
-from ..linear import Linear, Scores
+from ..learning.features import Features, Keys
+from ..learning.linear import Linear, Scores
 from .context import SHARPNESS, place_inputs, roles, word_inputs
 from .descriptions import description_scores
 from .features import antecedent_features, negation_features, word_features

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..features import hashes
-from ..linear import Scores
+from ..learning.features import hashes
+from ..learning.linear import Scores
 from .features import meaning
 from .mentions import Mentions
 from .records import STEPLESS

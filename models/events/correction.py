@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ..features import ABSENT, Features, Keys
-from ..linear import KeyIndex, Linear, Scores
-from ..vectors import word_vectors
+from ..learning.features import ABSENT, Features, Keys
+from ..learning.linear import KeyIndex, Linear, Scores
+from ..text.vectors import word_vectors
 from .labels import Label
 from .procedure import Procedure
 from .records import ACTION, NOT_EVENT, STEPLESS

@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import hashes
-from ..linear import Scores
+from ..learning.features import hashes
+from ..learning.linear import Scores
 from .mentions import Mentions
 from .procedure import Procedure
 from .records import ACTION, P_ACTION, STEPLESS, Event

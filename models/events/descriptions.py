@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..features import hashes
-from ..linear import Scores
-from ..parsing.tokens import tokenize
-from ..vectors import word_vectors
+from ..learning.features import hashes
+from ..learning.linear import Scores
+from ..text.parsing.tokens import tokenize
+from ..text.vectors import word_vectors
 from .lexicon import CUES
 from .mentions import Mentions
 from .procedure import Step

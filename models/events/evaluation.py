@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import SitusError
-from ..score import Score
+from ..learning.scores import Score
 from .extractor import EventExtractor
 from .labels import Label, LabelledNote
 from .records import NOT_EVENT, Event, Note

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import SitusError
-from ..features import Keys, hashes
-from ..parsing import Parser
+from ..learning.features import Keys, hashes
+from ..text.parsing import Parser
 from .arguments import anatomy_phrases
 from .labels import Label, LabelledNote
 from .mentions import Mentions

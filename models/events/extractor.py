@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ..extraction import Document, Extractor
-from ..parsing import Parser, Parses
-from ..stored import StoredModel
+from ..learning.storage import StoredModel
+from ..text.parsing import Parser, Parses
 from .arguments import anatomy_phrases
 from .checklist import check_steps
 from .correction import Candidates

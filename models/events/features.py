@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Keys, combine, hashes
-from ..vectors import word_vectors
+from ..learning.features import Keys, combine, hashes
+from ..text.vectors import word_vectors
 from .mentions import Mentions
 from .procedure import Procedure
 from .words import NOTHING, Indices, WordTable, among, either

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
-from ..parsing import UNFILLED, Sentence, Words
+from ..text.parsing import UNFILLED, Sentence, Words
 from .lexicon import CUES, Match, Phrases, lower
 from .records import Finding
 from .templates import unchosen

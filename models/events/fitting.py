@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, Keys
-from ..linear import Linear, Scores
+from ..learning.features import Features, Keys
+from ..learning.linear import Linear, Scores
 from .classifiers import Classifiers, is_likely, margins
 from .context import place_inputs, roles, word_inputs
 from .examples import Examples

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import SitusError
 from ..extraction import Document
-from ..label_rows import label_rows
+from ..labels.rows import label_rows
 from .records import ACTION, TYPES
 
 _MARK = re.compile(r"\[([^\s\[\]]+) ([\w+.-]+)( negated)?\]")

@@ -7,8 +7,8 @@ from itertools import compress, count
 from pathlib import Path
 from typing import NamedTuple
 
-from ..parsing.tokens import tokenize
-from ..wordlists import word_lists
+from ..text.parsing.tokens import tokenize
+from ..text.wordlists import word_lists
 
 CUES = word_lists(Path(__file__).with_name("cues.toml"))
 TOPICS = word_lists(Path(__file__).with_name("topics.toml"))

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..features import Keys
-from ..parsing import Parses
+from ..learning.features import Keys
+from ..text.parsing import Parses
 from .arguments import Arguments
 from .assertion import Assertions
 from .lexicon import CUES, Phrases

@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from ..errors import SitusError
-from ..features import Keys
-from ..linear import Linear, Scores
-from ..stored import StoredModel
+from ..learning.features import Keys
+from ..learning.linear import Linear, Scores
+from ..learning.storage import StoredModel
 from .classifiers import Classifiers
 from .correction import Correction, correction_features
 from .features import argument_vectors, note_features

@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, Keys, combine, hashes
-from ..linear import Linear
-from ..parsing import Sentence
-from ..stored import StoredModel
+from ..learning.features import Features, Keys, combine, hashes
+from ..learning.linear import Linear
+from ..learning.storage import StoredModel
+from ..text.parsing import Sentence
 from .lexicon import lower
 from .sections import Section
 

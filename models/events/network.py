@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..linear import Scores
+from ..learning.linear import Scores
 from .words import Indices
 
 _MEMBERS, _WIDTH = 5, 40

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features
-from ..linear import Linear, Scores
+from ..learning.features import Features
+from ..learning.linear import Linear, Scores
 from .examples import Examples
 from .features import paper_features
 from .mentions import Mentions

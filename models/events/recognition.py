@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from ..extraction import Document
-from ..parsing import Words
-from ..parsing.tokens import tokenize
+from ..text.parsing import Words
+from ..text.parsing.tokens import tokenize
 from .cancellation import never_began
 from .findings import read_findings
 from .lexicon import CUES, TERMS, Phrases, lower

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..linear import Scores
+from ..learning.linear import Scores
 
 UNSEEN = -6.0
 """The score of a class that a classifier never met."""

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..parsing import UNFILLED, Sentence, Words
-from ..parsing.boundaries import is_heading
+from ..text.parsing import UNFILLED, Sentence, Words
+from ..text.parsing.boundaries import is_heading
 from .lexicon import CUES, lower
 
 _LONGEST_HEADING, _LONGEST_NAME = 10, 60

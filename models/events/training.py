@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from ..errors import SitusError
-from ..parsing import Parser
-from ..stored import StoredModel
+from ..learning.storage import StoredModel
+from ..text.parsing import Parser
 from .correction import Correction
 from .examples import Examples, event_words
 from .extractor import EventExtractor

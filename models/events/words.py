@@ -7,9 +7,9 @@ from itertools import chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Keys, hashes
-from ..parsing import ROOT, Parses, Words
-from ..vectors import word_vectors
+from ..learning.features import Keys, hashes
+from ..text.parsing import ROOT, Parses, Words
+from ..text.vectors import word_vectors
 from .lexicon import TOPICS, lower
 
 Indices = NDArray[np.int64]

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from ..events.arguments import anatomy_phrases
 from ..events.procedure import Procedures
-from ..wordlists import word_lists
+from ..text.wordlists import word_lists
 
 _LISTS = word_lists(Path(__file__).with_name("words.toml"))
 _NUMBER = "#"

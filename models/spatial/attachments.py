@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..features import Features, hashes
-from ..linear import Scores
+from ..learning.features import Features, hashes
+from ..learning.linear import Scores
 from .batch import ANATOMY, DISORDER, PREDICATE, Flags, Spans
 from .links import Pairs, best_for_each
 from .scene import Scene

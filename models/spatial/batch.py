@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..extraction import Document
-from ..features import Keys
-from ..parsing import UNFILLED, Sentence
+from ..learning.features import Keys
 from ..phrase import Kind
+from ..text.parsing import UNFILLED, Sentence
 from .lexicon import LONGEST_NAME, Lexicon, Word, name_key
 
 Indexes = NDArray[np.intp]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features
-from ..linear import KeyIndex, Linear, Scores
+from ..learning.features import Features
+from ..learning.linear import KeyIndex, Linear, Scores
 
 _LOG_ODDS = 4
 """What a margin of 1 is worth, as measured on held-out folds."""

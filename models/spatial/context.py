@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, combine, hashes
+from ..learning.features import Features, combine, hashes
 from .batch import Flags, Indexes, Spans
 from .scene import Scene
 from .templates import Runs, Templates, count, totals

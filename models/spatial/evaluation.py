@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import SitusError
 from ..extraction import GivenMention
 from ..fingerprints import fingerprint
-from ..parsing import Parser
+from ..text.parsing import Parser
 from .extractor import SpatialExtractor
 from .gold import Gold
 from .labels import Example

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..errors import SitusError
 from ..extraction import Document, Extractor, GivenMention
-from ..parsing import Parser, Parses, Words
-from ..stored import StoredModel
+from ..learning.storage import StoredModel
+from ..text.parsing import Parser, Parses, Words
 from .batch import ANATOMY, KINDS, Batch, Indexes, Spans
 from .model import Model
 from .records import Question

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..features import Features
-from ..linear import Scores
+from ..learning.features import Features
+from ..learning.linear import Scores
 from .batch import ANATOMY, DISORDER, Batch, Indexes, Spans
 from .lexicon import Name
 from .links import Links, Pairs, best_of_each, marked

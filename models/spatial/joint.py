@@ -8,9 +8,9 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features
-from ..linear import Linear, Scores
-from ..parsing import Parser, Parses
+from ..learning.features import Features
+from ..learning.linear import Linear, Scores
+from ..text.parsing import Parser, Parses
 from . import attachments, context, indicators, recognizer
 from .batch import PREDICATE, Batch, Flags, Indexes, Spans
 from .classifier import adapt, fit, margins

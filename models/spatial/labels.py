@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 from ..errors import SitusError
 from ..extraction import Document
-from ..label_rows import label_rows
+from ..labels.rows import label_rows
 from ..phrase import Kind, Side
 from .batch import KINDS
 

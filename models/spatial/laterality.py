@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..features import hashes
+from ..learning.features import hashes
 from ..phrase import Side
 from .batch import ANATOMY, Indexes
 from .scene import Scene

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..parsing import Parser
+from ..text.parsing import Parser
 from . import attachments, context, indicators, recognizer
 from .batch import ANATOMY
 from .classifier import Lesson

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ..features import Keys, combine
-from ..linear import KeyIndex
-from ..vectors import word_vectors
+from ..learning.features import Keys, combine
+from ..learning.linear import KeyIndex
+from ..text.vectors import word_vectors
 
 LONGEST_NAME = 5
 """In words."""
@@ -67,7 +67,7 @@ class Lexicon:
         self.arrays = {name: array for name, array in arrays.items() if name.startswith("lexicon.")}
         self.words: list[str] = arrays["lexicon.words"].tobytes().decode().split("\n")
         self.groups: NDArray[np.uint64] = arrays["lexicon.groups"]
-        """For each word, a bit for each group of recipe/groups.toml."""
+        """For each word, a bit for each group of recipes/relations/groups.toml."""
         self.traits: NDArray[np.uint8] = arrays["lexicon.traits"]
         """For each word: its main group, how rare it is in English, and four counts of its uses in names, as the
         head and as another word, of disorders and of anatomy. All but the first are logarithms."""

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..linear import Scores
+from ..learning.linear import Scores
 from .batch import Flags, Indexes, Spans, ranges
 
 

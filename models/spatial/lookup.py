@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Keys
-from ..linear import KeyIndex
+from ..learning.features import Keys
+from ..learning.linear import KeyIndex
 from .batch import ANATOMY, DISORDER, Batch, Spans
 from .gold import Gold
 from .lexicon import LONGEST_NAME, Name

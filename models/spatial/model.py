@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..errors import SitusError
-from ..stored import StoredModel
+from ..learning.storage import StoredModel
 from .joint import JointMethod
 from .lexicon import Lexicon
 from .paper import PaperMethod

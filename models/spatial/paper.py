@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, combine, hashes
-from ..linear import Linear, Scores
-from ..parsing import Parser, Parses
+from ..learning.features import Features, combine, hashes
+from ..learning.linear import Linear, Scores
+from ..text.parsing import Parser, Parses
 from .batch import ANATOMY, Batch, Flags, Indexes, Spans, ranges
 from .context import FLAGS
 from .gold import Gold

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, combine
-from ..linear import Scores
-from ..vectors import word_vectors
+from ..learning.features import Features, combine
+from ..learning.linear import Scores
+from ..text.vectors import word_vectors
 from .batch import Batch, Indexes, Spans, ranges
 from .templates import Runs, Templates, bucket
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..extraction import GivenMention
-from ..parsing import Parses
-from ..parsing.cleaning import clean
 from ..phrase import Node, spell_sides
+from ..text.parsing import Parses
+from ..text.parsing.cleaning import clean
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import sides
 from .links import Links, best_of_each

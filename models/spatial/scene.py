@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..vectors import word_vectors
+from ..text.vectors import word_vectors
 from .batch import ANATOMY, DISORDER, Batch, Indexes, Spans, ranges
 from .templates import Runs, bucket, count, totals
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..score import Score
+from ..learning.scores import Score
 from .labels import Example, MentionLabel, RelationLabel, Span
 from .records import Question
 

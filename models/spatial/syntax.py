@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..features import Keys, combine, hashes
-from ..parsing import ROOT, Parses
+from ..learning.features import Keys, combine, hashes
+from ..text.parsing import ROOT, Parses
 from .batch import Batch, Indexes, ranges
 
 _DEPTH = 7

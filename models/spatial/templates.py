@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features import Features, Keys, combine, hashes
-from ..linear import Scores
+from ..learning.features import Features, Keys, combine, hashes
+from ..learning.linear import Scores
 from .batch import Flags, Indexes
 
 Columns = Mapping[str, NDArray[Any]]

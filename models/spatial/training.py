@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SitusError
-from ..parsing import Parser
-from ..stored import StoredModel
+from ..learning.storage import StoredModel
+from ..text.parsing import Parser
 from .gold import Gold
 from .joint import JointMethod
 from .labels import Example

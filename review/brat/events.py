@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from ...models.errors import SitusError
 from ...models.events.records import ACTION, TYPES
-from ..labels import EventLabel, NoteLabels
+from ..labelling.labels import EventLabel, NoteLabels
 from .standoff import Entity, Standoff
 
 _STEP = re.compile(r"Step[0-9]*")

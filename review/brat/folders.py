@@ -13,7 +13,7 @@ from ...models.errors import SitusError
 from ...models.events.records import NOT_EVENT
 from ...models.extraction import Document
 from ...models.fingerprints import fingerprint
-from ..labels import DocumentLabels, Job, NoteLabels, QuestionLabels, Span
+from ..labelling.labels import DocumentLabels, Job, NoteLabels, QuestionLabels, Span
 from . import events, relations
 from .standoff import Standoff
 

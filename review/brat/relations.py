@@ -6,7 +6,7 @@ from itertools import product
 
 from ...models.errors import SitusError
 from ...models.phrase import Kind
-from ..labels import MentionLabel, RelationLabel, SentenceLabel, Span
+from ..labelling.labels import MentionLabel, RelationLabel, SentenceLabel, Span
 from .standoff import Entity, Link, Standoff
 
 CONFIGURATION = """[entities]

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from situs.pipelines.cli import main
-from situs.transforms.runs import Run
+from situs.transforms.io.runs import Run
 
 
 def situs(*arguments):

@@ -6,11 +6,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from situs.models import events
 from situs.models.events.labels import read_marked
-from situs.models.stored import StoredModel
+from situs.models.learning.storage import StoredModel
 
-SYNTHETIC = Path(events.__file__).with_name("recipe") / "synthetic"
+SYNTHETIC = Path(__file__).parents[2] / "recipes/events" / "synthetic"
 
 
 @pytest.fixture

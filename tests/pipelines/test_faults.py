@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from situs.transforms.runs import Run
+from situs.transforms.io.runs import Run
 
 NOTES = 1200
 

@@ -10,8 +10,8 @@ import pytest
 
 from situs.models.spatial import SpatialExtractor
 from situs.transforms import load_table
-from situs.transforms.runs import Run
-from situs.transforms.tables import NOTE_TABLES, QUESTION_TABLES
+from situs.transforms.io.runs import Run
+from situs.transforms.io.tables import NOTE_TABLES, QUESTION_TABLES
 
 NOTE = (
     "😀 PROCEDURE: Laparoscopic appendectomy.\r\n\r\nDESCRIPTION OF PROCEDURE: The patient was taken to the operating "

@@ -13,7 +13,7 @@ from situs.pipelines import label
 from situs.pipelines.cli import main
 from situs.pipelines.label_project import open_project
 from situs.pipelines.synthetic import generate_notes, sample_questions
-from situs.review.labels import EventLabel
+from situs.review.labelling.labels import EventLabel
 
 PROCEDURES = Path(__file__).parents[2] / "examples" / "procedures"
 HERNIA = (

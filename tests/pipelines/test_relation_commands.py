@@ -12,7 +12,7 @@ from situs.models.spatial import SpatialExtractor
 from situs.models.spatial.markup import read_marked
 from situs.pipelines.cli import main
 
-SYNTHETIC = Path(spatial.__file__).with_name("recipe") / "synthetic"
+SYNTHETIC = Path(__file__).parents[2] / "recipes/relations" / "synthetic"
 
 
 @pytest.fixture(scope="module")

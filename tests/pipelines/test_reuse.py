@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from situs.models.events import STARTER
 from situs.transforms import load_table
-from situs.transforms.runs import Run
-from situs.transforms.tables import NOTE_TABLES
+from situs.transforms.io.runs import Run
+from situs.transforms.io.tables import NOTE_TABLES
 
 TEXTS = [
     "PROCEDURE: Appendectomy.\n\nDETAILS: The abdomen was prepped. The appendix was divided. The skin was closed.",

@@ -5,13 +5,13 @@ import pytest
 from situs.models.concepts import Normalizer
 from situs.models.events import EventExtractor
 from situs.models.spatial import SpatialExtractor
-from situs.review.access import Access
-from situs.review.desk import Desk
-from situs.review.event_task import EventTask
-from situs.review.pool import Found, Source
-from situs.review.question_task import QuestionTask
-from situs.review.server import Project, create_app
-from situs.review.store import Store
+from situs.review.labelling.access import Access
+from situs.review.labelling.desk import Desk
+from situs.review.labelling.event_task import EventTask
+from situs.review.labelling.pool import Found, Source
+from situs.review.labelling.question_task import QuestionTask
+from situs.review.labelling.server import Project, create_app
+from situs.review.labelling.store import Store
 
 NOTE = (
     "PROCEDURE: Laparoscopic appendectomy.\n\nDESCRIPTION OF PROCEDURE: The {} was brought to the operating room. "

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-import situs.review
-from situs.review.access import Access
+import situs.review.labelling
+from situs.review.labelling.access import Access
 
 PRIVATE, OPEN = Access(token="secret"), Access("0.0.0.0", ["labels.example.org"], "secret")
 
@@ -54,6 +54,6 @@ def test_a_malformed_request_gets_a_plain_error(desk, client_of, body):
 
 
 def test_the_page_makes_no_markup_from_strings_and_names_no_other_server():
-    folder = Path(situs.review.__file__).with_name("page")
+    folder = Path(situs.review.labelling.__file__).with_name("page")
     for file in [*folder.glob("*.js"), *folder.glob("*.css"), folder / "index.html"]:
         assert not re.search(r"(inner|outer|Adjacent)HTML|https?:", file.read_text("utf-8")), file.name

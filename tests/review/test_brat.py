@@ -9,8 +9,15 @@ from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
 from situs.review.brat import read_folder, write_folder
-from situs.review.label_files import tables
-from situs.review.labels import EventLabel, MentionLabel, NoteLabels, QuestionLabels, RelationLabel, SentenceLabel
+from situs.review.labelling.label_files import tables
+from situs.review.labelling.labels import (
+    EventLabel,
+    MentionLabel,
+    NoteLabels,
+    QuestionLabels,
+    RelationLabel,
+    SentenceLabel,
+)
 
 INJURY = "An injury to the back of my head and neck."
 SPANS = (

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from situs.pipelines.synthetic import generate_notes
-from situs.review.label_files import Harvest
-from situs.review.store import Store
+from situs.review.labelling.label_files import Harvest
+from situs.review.labelling.store import Store
 
 pytestmark = pytest.mark.browser
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.events import EventExtractor, blank_model
-from situs.review.event_task import EventTask
-from situs.review.label_files import Harvest
-from situs.review.pool import Source, divide
-from situs.review.views import differences
+from situs.review.labelling.event_task import EventTask
+from situs.review.labelling.label_files import Harvest
+from situs.review.labelling.pool import Source, divide
+from situs.review.labelling.views import differences
 
 
 def event(name, negated=False):

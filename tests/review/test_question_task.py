@@ -1,7 +1,7 @@
 import pytest
 
-from situs.review.label_files import Harvest, tables
-from situs.review.pool import Source
+from situs.review.labelling.label_files import Harvest, tables
+from situs.review.labelling.pool import Source
 
 TEXTS = ["Hi 😀. I have pain in my left knee.", "I have pain in my left knee.", "My son has a zorp on his elbow."]
 

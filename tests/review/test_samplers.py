@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from situs.models.extraction import Document
-from situs.review.labels import Anchor
-from situs.review.learning import Beliefs
-from situs.review.pool import Found, Pool
-from situs.review.samplers import PaperSampler, SitusSampler, State
-from situs.review.worth import Worth
+from situs.review.labelling.labels import Anchor
+from situs.review.labelling.learning import Beliefs
+from situs.review.labelling.pool import Found, Pool
+from situs.review.labelling.samplers import PaperSampler, SitusSampler, State
+from situs.review.labelling.worth import Worth
 
 SENTENCES = [
     "the appendix was stapled",

@@ -8,10 +8,10 @@ from datetime import datetime
 import pytest
 
 from situs.models.errors import SitusError
-from situs.review.figures import agreements, kappa, tallies
-from situs.review.label_files import Harvest
-from situs.review.labels import Anchor, EventLabel
-from situs.review.store import Entry, Store
+from situs.review.labelling.figures import agreements, kappa, tallies
+from situs.review.labelling.label_files import Harvest
+from situs.review.labelling.labels import Anchor, EventLabel
+from situs.review.labelling.store import Entry, Store
 
 NOTE = Anchor("n'1", "It was \0 stapled 😀 and removed.", (0, 31))
 STAPLED, SEEN = EventLabel("ACTION", ("APP11", "APP12")), EventLabel("OBSERVATION", negated=True)
@@ -73,8 +73,8 @@ def test_a_note_takes_the_procedure_that_it_was_last_labelled_as(store):
 def test_a_confirmed_label_survives_a_kill_in_the_middle_of_the_next(store):
     script = (
         "import sys, time\n"
-        "from situs.review.labels import Anchor, EventLabel\n"
-        "from situs.review.store import Entry, Store\n"
+        "from situs.review.labelling.labels import Anchor, EventLabel\n"
+        "from situs.review.labelling.store import Entry, Store\n"
         "store = Store.open(sys.argv[1])\n"
         "entries = [Entry(Anchor('n', 'x' * 99), at, at + 1, EventLabel('REPORT')) for at in range(99)]\n"
         "while True:\n"

@@ -1,4 +1,4 @@
-from situs.transforms import files
+from situs.transforms.io import files
 
 
 def test_deleting_takes_no_path_for_a_glob(tmp_path):

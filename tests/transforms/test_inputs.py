@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
-from situs.transforms.inputs import InputOptions, Survey, read_texts
+from situs.transforms.io.inputs import InputOptions, Survey, read_texts
 
 TEXTS = {"1": 'The "port"; was placed,\nthen closed.', "2": "Café\r\nskin closed.", "30": "No drain."}
 TABLE = pa.table({"note_id": list(TEXTS), "text": list(TEXTS.values())})

@@ -2,8 +2,8 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from situs.models.parsing import Parser, segment
-from situs.transforms.stored_parses import parse_columns, read_parses
+from situs.models.text.parsing import Parser, segment
+from situs.transforms.extract.stored_parses import parse_columns, read_parses
 
 PARSER = Parser()
 

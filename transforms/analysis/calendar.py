@@ -7,7 +7,7 @@ from typing import Literal, Self
 import pyarrow as pa
 
 from ...models.errors import SitusError
-from ..runs import Run
+from ..io.runs import Run
 
 Period = Literal["month", "quarter", "year"]
 

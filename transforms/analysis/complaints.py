@@ -8,7 +8,7 @@ import apache_beam as beam
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..tables import INTEGER
+from ..io.tables import INTEGER
 from .results import Results, Written
 from .shuffles import aggregate, buckets_for, scatter, stable_hash, unpack
 from .source import Source, look_up, tuples

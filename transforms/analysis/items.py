@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ...models.comparison import surgeon_key
 from ...models.similarity import Context, Contexts
-from ..tables import FLAG, INTEGER, NUMBER, STRING
+from ..io.tables import FLAG, INTEGER, NUMBER, STRING
 from .shuffles import stable_hash
 from .source import Source, look_up, tuples
 

@@ -8,8 +8,8 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..runs import write_part
-from ..tables import INTEGER, STRING
+from ..io.runs import write_part
+from ..io.tables import INTEGER, STRING
 
 Row = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from ..tables import FLAG, INTEGER, NUMBER, STRING
+from ..io.tables import FLAG, INTEGER, NUMBER, STRING
 
 _COHORT = {"procedure": STRING, "operation": STRING, "approach": STRING}
 _PRACTICE = {"surgeon_id": STRING, **_COHORT}

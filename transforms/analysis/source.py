@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...models.events.procedure import Procedure, load_procedures
-from ..runs import Run
+from ..io.runs import Run
 from .calendar import Calendar
 
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from apache_beam.pvalue import TaggedOutput
 
 from ...models.comparison import FEWEST_NOTES, Cohort, Practice
-from ..tables import INTEGER, NUMBER, STRING
+from ..io.tables import INTEGER, NUMBER, STRING
 from .practices import Roster, owners
 from .results import Results
 from .shuffles import Regroup, aggregate, buckets_for, scatter, stable_hash, unpack

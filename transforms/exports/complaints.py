@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...models.concepts.lexicon import word_class
-from ..runs import Run
+from ..io.runs import Run
 from .codes import Code, Crosswalk
 
 

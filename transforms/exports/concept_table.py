@@ -10,7 +10,7 @@ import pyarrow.csv as csv
 import pyarrow.parquet as pq
 
 from ...models.errors import SitusError
-from .. import files
+from ..io import files
 from .codes import Code
 
 _PREFIXES = {"HPO": "HP"}

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...models.errors import SitusError
-from ..runs import Run
+from ..io.runs import Run
 
 ID_COLUMNS = {"notes": "note_id", "questions": "question_id"}
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from ...models.errors import SitusError
 from ...models.events import Procedure
-from ..runs import Run
+from ..io.runs import Run
 from .codes import SITUS, SNOMED, UMLS, Code, Crosswalk, finding_code, operation_name, procedure_codes, step_code
 from .complaints import Site, read_complaints
 from .documents import read_strings

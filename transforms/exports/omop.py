@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any
 
 from ...models.errors import SitusError
-from ..runs import Run
+from ..io.runs import Run
 from .codes import Code, Crosswalk
 from .concept_table import ConceptTable
 from .documents import ID_COLUMNS, read_strings

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..runs import Run
+from ..io.runs import Run
 from .codes import Code, Crosswalk, finding_code, operation_name, procedure_codes, step_code
 from .complaints import read_complaints
 

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from situs.models import events
 from situs.models.events import EventExtractor
 from situs.models.events.labels import read_marked
 from situs.models.extraction import Document
@@ -101,4 +100,4 @@ def hernia_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def synthetic():
-    return read_marked(Path(events.__file__).with_name("recipe") / "synthetic/appendectomy.txt")[:16]
+    return read_marked(Path(__file__).parents[3] / "recipes/events" / "synthetic/appendectomy.txt")[:16]

@@ -2,7 +2,7 @@ import pytest
 
 from situs.models.events import load_procedures
 from situs.models.events.findings import read_findings
-from situs.models.parsing import segment
+from situs.models.text.parsing import segment
 
 PHRASES = load_procedures()["appendectomy"].finding_phrases
 

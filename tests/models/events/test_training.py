@@ -8,8 +8,8 @@ from situs.models.events import Correction, EventExtractor, Label, LabelledNote,
 from situs.models.events.evaluation import Evaluation, cross_validate
 from situs.models.events.labels import unmark
 from situs.models.extraction import Document
-from situs.models.score import Score
-from situs.models.stored import StoredModel
+from situs.models.learning.scores import Score
+from situs.models.learning.storage import StoredModel
 
 
 def sparse(marked, procedure="appendectomy"):

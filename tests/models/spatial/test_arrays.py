@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.extraction import Document
-from situs.models.parsing import ROOT, Parse
 from situs.models.spatial import recognizer
 from situs.models.spatial.batch import Batch, Spans, ranges
 from situs.models.spatial.syntax import Trees
 from situs.models.spatial.templates import Runs
+from situs.models.text.parsing import ROOT, Parse
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))

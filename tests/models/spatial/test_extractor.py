@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
 from situs.models.extraction import Document, GivenMention
+from situs.models.learning.storage import StoredModel
 from situs.models.spatial import STARTER, Question, SpatialExtractor
 from situs.models.spatial.phrases import LARGEST_TREE, Edge, phrases
-from situs.models.stored import StoredModel
 
 PIECES = (
     "pain rash lump in on of to my her left both leg back head side and , . ? no hurts is swollen next \n > &nbsp; é 😀"

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from situs.models import spatial
 from situs.models.extraction import Document, GivenMention
 from situs.models.spatial.markup import read_marked, unmark
 
@@ -36,7 +35,7 @@ def test_example_8_with_the_papers_own_mentions(extractor):
 
 
 def test_none_is_among_the_synthetic_training_sentences():
-    training = read_marked(Path(spatial.__file__).with_name("recipe") / "synthetic")
+    training = read_marked(Path(__file__).parents[3] / "recipes/relations" / "synthetic")
     written = "\n".join(example.document.text.lower() for example in training)
     assert len(training) > 500
     assert not [marked for marked in EXAMPLES if unmark(marked).document.text.lower().strip(". ")[:30] in written]

@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from situs.models import spatial
 from situs.models.errors import SitusError
 from situs.models.spatial import SpatialExtractor
 from situs.models.spatial.evaluation import splits
@@ -14,7 +13,7 @@ from situs.models.spatial.markup import read_marked, unmark
 from situs.models.spatial.paper import Roles, add_coords, no_arg_filter
 from situs.models.spatial.training import adapt, train
 
-FORUM = read_marked(Path(spatial.__file__).with_name("recipe") / "synthetic" / "forum.txt")
+FORUM = read_marked(Path(__file__).parents[3] / "recipes/relations" / "synthetic" / "forum.txt")
 
 
 @pytest.mark.parametrize("features", ["situs", "paper"])

@@ -7,8 +7,8 @@ import pytest
 
 from situs.models.errors import SitusError
 from situs.transforms.analysis import NOTE_ANALYSIS, QUESTION_ANALYSIS, Calendar, clusters, notes, shuffles
-from situs.transforms.runs import Run, write_manifest, write_part
-from situs.transforms.tables import NOTE_TABLES, QUESTION_TABLES
+from situs.transforms.io.runs import Run, write_manifest, write_part
+from situs.transforms.io.tables import NOTE_TABLES, QUESTION_TABLES
 
 MARKUP = "<script>alert(1)</script>"
 HERNIA = 'name = "hernia"\n[[steps]]\nid = "H1"\nname = "place <mesh>"\nimportance = "critical"\n'

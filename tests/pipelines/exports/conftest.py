@@ -6,10 +6,10 @@ import re
 import pyarrow as pa
 import pytest
 
-from situs.pipelines import output
 from situs.pipelines.cli import main
-from situs.transforms.runs import write_manifest, write_part
-from situs.transforms.tables import NOTE_TABLES, QUESTION_TABLES
+from situs.pipelines.launch import output
+from situs.transforms.io.runs import write_manifest, write_part
+from situs.transforms.io.tables import NOTE_TABLES, QUESTION_TABLES
 
 CONCEPTS = {
     "pain": ("HP:0012531", "Pain", "C0030193"),

@@ -1,0 +1,1 @@
+"""Label records, and their files and markup, for both jobs."""

@@ -1,0 +1,110 @@
+"""Run the compact Stanza models through ONNX Runtime, arrays in and out.
+
+Seven eighths of `stanza.Pipeline`'s time on these weights is Python around the networks, and importing torch takes
+seconds. This path gives the same parses. recipes/parser/compile.py makes its files from the Stanza checkpoints.
+"""
+
+import gzip
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from functools import lru_cache
+from itertools import chain, repeat
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .parse import Parse
+from .runtime import open_session
+from .sentences import Words
+from .trees import best_trees
+
+S = TypeVar("S", bound=Sized)
+
+_UNKNOWN, _ROOT = 1, 3  # Stanza's ids
+_BATCH_WORDS = 1_500  # More would not fit in the processor's cache.
+_CACHED_WORDS = 50_000
+_REPEATED_MARKS = re.compile(r"(?<=^[?!])[?!]+$")
+
+
+class CompactNetworks:
+    """A batch holds sequences of one length, so nothing is padded, and no parse depends on its neighbours."""
+
+    def __init__(self, folder: Path) -> None:
+        self.speller, self.tagger, self.attacher, self.labeller = (
+            open_session(folder / f"{name}.onnx") for name in ("speller", "tagger", "attacher", "labeller")
+        )
+        lists = json.loads(gzip.decompress((folder / "lists.json.gz").read_bytes()))
+        self.ids = {name: {unit: i for i, unit in enumerate(lists[name])} for name in ("char", "word", "lemma")}
+        self.upos, self.xpos, self.relations = (np.array(lists[name], object) for name in ("upos", "xpos", "relation"))
+        self.dictionary: dict[str, dict[str, str]] = lists["dictionary"]
+        self.entry = lru_cache(_CACHED_WORDS)(self._entry)
+        self.spelled: dict[str, bytes] = {}
+
+    def __call__(self, sentences: Sequence[Words]) -> list[Parse]:
+        self._spell(chain.from_iterable(sentences))
+        parses: dict[Words, Parse] = {}
+        for batch in _by_length(sentences):
+            parses.update(zip(batch, self._parse(batch)))
+        return [parses[words] for words in sentences]
+
+    def _spell(self, words: Iterable[str]) -> None:
+        """The tagger's input depends on the word alone, so its character network reads each word once."""
+        if len(self.spelled) > _CACHED_WORDS:
+            self.spelled.clear()
+        forms = {word: _simplify(word) for word in dict.fromkeys(words) if word not in self.spelled}
+        vectors = {}
+        for batch in _by_length(dict.fromkeys(forms.values())):
+            characters = self._look_up("char", "".join(batch)).reshape(len(batch), -1).T
+            [rows] = self.speller.run(
+                None, {"characters": characters, "words": self._look_up("word", map(str.lower, batch))}
+            )
+            vectors.update(zip(batch, map(np.ndarray.tobytes, rows)))
+        self.spelled.update((word, vectors[form]) for word, form in forms.items())
+
+    def _look_up(self, kind: str, units: Iterable[str]) -> NDArray[np.int64]:
+        return np.fromiter(map(self.ids[kind].get, units, repeat(_UNKNOWN)), np.int64)
+
+    def _entry(self, word: str, upos: int) -> tuple[str, int, int]:
+        """A tagged word's lemma, and the parser's ids for the word and the lemma."""
+        word = word.lower()
+        lemma = self.dictionary.get(self.upos[upos], {}).get(word, word).lower()
+        return lemma, self.ids["word"].get(_simplify(word), _UNKNOWN), self.ids["lemma"].get(lemma, _UNKNOWN)
+
+    def _parse(self, sentences: list[Words]) -> Iterator[Parse]:
+        # The networks take all the first words, then all the second words, and so on.
+        words = list(chain.from_iterable(zip(*sentences)))
+        shape = len(sentences[0]), len(sentences)
+        vectors = np.frombuffer(b"".join(map(self.spelled.__getitem__, words)), np.float32).reshape(*shape, -1)
+        upos, xpos = (scores.argmax(2) for scores in self.tagger.run(None, {"words": vectors}))
+
+        lemmas, *ids = zip(*map(self.entry, words, upos.ravel().tolist()))
+        inputs = np.full((4, shape[0] + 1, shape[1]), _ROOT, np.int64)
+        inputs[:2, 1:], inputs[2, 1:], inputs[3, 1:] = np.reshape(ids, (2, *shape)), upos, xpos
+        arcs, dependents, governors = self.attacher.run(None, dict(zip(("words", "lemmas", "upos", "xpos"), inputs)))
+
+        heads = best_trees(arcs)[:, 1:]
+        pairs = {"dependents": dependents[:, 1:], "governors": governors[np.arange(len(heads))[:, None], heads]}
+        [scores] = self.labeller.run(None, {name: side.reshape(len(words), -1) for name, side in pairs.items()})
+        relations = scores.argmax(1).reshape(heads.shape)
+
+        columns = self.upos[upos.T], self.xpos[xpos.T], heads - 1, self.relations[relations]
+        each_lemmas = (lemmas[first :: len(sentences)] for first in range(len(sentences)))
+        return map(Parse, each_lemmas, *(map(tuple, column.tolist()) for column in columns))
+
+
+def _by_length(sequences: Iterable[S]) -> Iterator[list[S]]:
+    groups = defaultdict(list)
+    for sequence in sequences:
+        groups[len(sequence)].append(sequence)
+    for length, group in groups.items():
+        size = _BATCH_WORDS // length + 1
+        yield from (group[first : first + size] for first in range(0, len(group), size))
+
+
+def _simplify(word: str) -> str:
+    """Stanza reads "??!" as "?"."""
+    return _REPEATED_MARKS.sub("", word) if word[0] in "?!" else word

@@ -1,0 +1,115 @@
+"""Choose Beam's runner, and run one pipeline on it."""
+
+import argparse
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import apache_beam as beam
+from apache_beam.io.filesystems import FileSystems
+from apache_beam.options.pipeline_options import (
+    DirectOptions,
+    GoogleCloudOptions,
+    PipelineOptions,
+    StandardOptions,
+    TestOptions,
+    _BeamArgumentParser,
+)
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from apache_beam.runners.runner import PipelineState, create_runner
+
+from ...models.errors import JobError, SitusError
+
+_LOCAL_RUNNERS = ("direct", "switchingdirect", "bundlebaseddirect", "fnapi")
+_OWN_ERROR = re.compile(r"situs\.models\.errors\.(?:Situs|Job)Error: (.+?)(?: \[while running|$)", re.MULTILINE)
+_STEP = re.compile(r" \[while running '.*")
+
+
+def unknown_to_beam(arguments: list[str]) -> list[str]:
+    """Beam only warns of an option that it does not know, and then runs the job without it."""
+    parser = _BeamArgumentParser(allow_abbrev=False, exit_on_error=False, conflict_handler="resolve")
+    for options in PipelineOptions.__subclasses__():
+        options._add_argparse_args(parser)
+    try:
+        return parser.parse_known_args(arguments)[1]
+    except argparse.ArgumentError as error:
+        raise SitusError(f"{error}.") from error
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Beam's options, as the command line gave them."""
+
+    arguments: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, args: argparse.Namespace) -> Self:
+        """Also hands the options to the file systems, so call it before touching a path."""
+        runner = cls((*args.beam_arguments, *(f"--{option}" for option in args.runner_option)))
+        options = runner.options()
+        if runner.is_local and options.view_as(DirectOptions).direct_running_mode != "in_memory":
+            raise SitusError("--direct_running_mode opens unauthenticated ports to patient data. Use --workers N.")
+        dataflow = "dataflow" in (options.view_as(StandardOptions).runner or "").lower()
+        # Other runners ignore the option and run the job; and a finished result is deleted before a job starts.
+        if options.view_as(TestOptions).dry_run and (not dataflow or args.overwrite):
+            raise SitusError("--dry_run needs --runner=DataflowRunner, and cannot go with --overwrite.")
+        if not runner.is_local:
+            try:
+                create_runner(options.view_as(StandardOptions).runner)
+            except (ValueError, ImportError) as error:
+                raise SitusError(
+                    "--runner must be DirectRunner, FlinkRunner, PortableRunner, or DataflowRunner with situs[gcp]."
+                ) from error
+        FileSystems.set_options(options)
+        return runner
+
+    def options(self) -> PipelineOptions:
+        # The workers import Situs as an installed package, and need nothing from the launcher's session.
+        return PipelineOptions(["--no_save_main_session", *self.arguments])
+
+    @property
+    def is_local(self) -> bool:
+        name = self.options().view_as(StandardOptions).runner or "direct"
+        return name.rsplit(".", 1)[-1].lower().removesuffix("runner") in _LOCAL_RUNNERS
+
+    @property
+    def waits(self) -> bool:
+        """False when the job is only translated, submitted or saved as a template. It writes its manifest itself."""
+        options = self.options()
+        detached = options.view_as(StandardOptions).no_wait_until_finish or options.view_as(TestOptions).dry_run
+        return self.is_local or not (detached or options.view_as(GoogleCloudOptions).template_location)
+
+    def unwatched(self, output: str) -> str:
+        """What to tell the user of a job that was not waited for."""
+        if self.options().view_as(TestOptions).dry_run:
+            return "The job was translated, and not submitted."
+        return f"The job is handed over. {output} is finished when it has a manifest.json."
+
+    def run(self, build: Callable[[beam.Pipeline], object]) -> None:
+        """Build a pipeline and run it. A failure becomes one line, which quotes no document."""
+        # DirectRunner would download Prism and start it as a server; this is its engine that runs in the process.
+        pipeline = beam.Pipeline(FnApiRunner() if self.is_local else None, self.options())
+        build(pipeline)
+        try:
+            result = pipeline.run()
+            state = result.wait_until_finish() if self.waits else PipelineState.DONE
+        except Exception as error:
+            raise _one_line(error) from error
+        if state != PipelineState.DONE:
+            raise JobError(f"The job ended as {state}. The runner's own logs say why.")
+
+
+def _one_line(error: BaseException) -> SitusError:
+    cause: BaseException | None = error
+    while cause is not None:
+        if isinstance(cause, SitusError):
+            return JobError(_STEP.sub("", str(cause)))
+        if isinstance(cause, OSError) and cause.strerror:
+            return JobError(
+                f"The job failed: {_STEP.sub('', cause.strerror)}. Mend that, and run the same command again."
+            )
+        cause = cause.__cause__ or cause.__context__
+    if own := _OWN_ERROR.search(str(error)):
+        return JobError(own[1])
+    return JobError(f"The job failed with {type(error).__name__}. Add --verbose to see where.")

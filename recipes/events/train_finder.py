@@ -1,0 +1,100 @@
+"""Train the narrative finder: python train_finder.py DATA [--evaluate]
+
+It learns from the narratives of this folder's labels and from the corpus's notes that describe no operation. It never
+sees a note of DATA/labels, so figures on those hold for it. --evaluate cross-validates on the notes that describe no
+operation, and writes nothing.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+import pyarrow.parquet as pq
+from sklearn.linear_model import LogisticRegression
+
+from situs.models.events import load_procedures
+from situs.models.events.labels import LabelFiles, read_marked
+from situs.models.events.narrative import FINDER, NarrativeFinder, Outline, context, log_odds
+from situs.models.events.recognition import Recognizer
+from situs.models.events.sections import find_sections
+from situs.models.extraction import Document
+from situs.models.learning.features import Features
+from situs.models.learning.linear import Linear
+from situs.models.learning.storage import StoredModel
+from situs.models.text.parsing import Sentence
+
+HERE = Path(__file__).parent
+FOLDS = 3
+
+Notes = list[tuple[Sequence[Sentence], tuple[int, int]]]
+"""Each note's sentences, and the span of its narrative."""
+
+
+def outline(notes: Notes) -> Outline:
+    sentences = [sentences for sentences, _ in notes]
+    return Outline.of(sentences, [find_sections(each) for each in sentences])
+
+
+def inside(notes: Notes) -> np.ndarray:
+    return np.array([start < s.end and s.start < end for sentences, (start, end) in notes for s in sentences])
+
+
+def fit_wording(notes: Notes) -> Linear:
+    lines = outline(notes)
+    labels = np.zeros(len(lines.wording), bool)
+    labels[lines.rows[inside(notes)]] = True
+    return Linear.fit(
+        LogisticRegression(C=0.3, solver="liblinear", dual=True, random_state=0), lines.wording, labels, least=4
+    )
+
+
+def fit(operative: Notes, others: Notes) -> NarrativeFinder:
+    """The second classifier learns from held-out odds, of operative notes with their headings and without."""
+    parts, labels = [], []
+    for fold in range(FOLDS):
+        wording = fit_wording([note for index, note in enumerate(operative) if index % FOLDS != fold] + others)
+        held_out = operative[fold::FOLDS]
+        held_out += [([s for s in sentences if not s.is_heading], span) for sentences, span in held_out]
+        lines = outline(held_out)
+        parts.append(context(lines, log_odds(wording, lines.wording)[lines.rows]))
+        labels.append(inside(held_out))
+    keys, dense = np.concatenate([part.keys for part in parts]), np.vstack([part.dense for part in parts])
+    features = Features.of_columns([keys.reshape(len(dense), -1)], dense)
+    in_context = Linear.fit(LogisticRegression(C=1, max_iter=500), features, np.concatenate(labels))
+    return NarrativeFinder(fit_wording(operative + others), in_context)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--evaluate", action="store_true")
+    args = parser.parse_args()
+    corpus = {row["note_id"]: row for row in pq.read_table(args.data / "corpora/notes.parquet").to_pylist()}
+    narratives = LabelFiles.read(HERE / "labels").narratives
+    operative = [
+        (Document.of(corpus[key]["text"]).sentences, (row["start"], row["end"])) for key, row in narratives.items()
+    ]
+    for file in sorted(HERE.glob("synthetic/*.txt")):
+        operative += [(note.document.sentences, note.narrative) for note in read_marked(file)]
+    others = [Document.of(row["text"]) for row in corpus.values() if row["category"] == "not_operative"]
+
+    if args.evaluate:
+        recognizer, right = Recognizer(load_procedures()), 0
+        for fold in range(4):
+            finder = fit(
+                operative, [(each.sentences, (0, 0)) for each in others if crc32(each.text.encode()) % 4 != fold]
+            )
+            held_out = [each for each in others if crc32(each.text.encode()) % 4 == fold]
+            right += sum(draft.procedure is None for draft in recognizer(held_out, finder))
+        print(f"{right} of {len(others)} notes that describe no operation get no procedure")
+        return
+    finder = fit(operative, [(each.sentences, (0, 0)) for each in others])
+    card = {"part": "narrative finder", "trained_on": {"narratives": len(operative), "other_notes": len(others)}}
+    arrays = finder.by_wording.to_arrays("by_wording") | finder.in_context.to_arrays("in_context")
+    StoredModel.of("events", card, arrays).write(FINDER, overwrite=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Batches of documents, and the steps that segment, parse and classify them."""

@@ -1,0 +1,111 @@
+"""The models and tables of the questions job."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+
+from ...models.concepts import Coding
+from ...models.extraction import Document
+from ...models.learning.storage import StoredModel
+from ...models.phrase import Node
+from ...models.spatial import Mention, Question, Relation, SpatialExtractor
+from ..io.tables import QUESTION_TABLES
+from .choices import ModelChoice, ParserChoice
+from .columns import Rows
+from .job_models import Labels, Models
+from .vocabulary_choice import VocabularyChoice
+
+
+@dataclass(frozen=True)
+class QuestionModels(Models):
+    id_column = "question_id"
+    documents_table = "questions"
+    labels_table = "mentions"
+    schemas = QUESTION_TABLES
+
+    model: ModelChoice
+    vocabulary: VocabularyChoice
+    parser: ParserChoice
+
+    @classmethod
+    def read(
+        cls, models: str | Path | None = None, vocabulary: str | Path | None = None, parser: str | Path | None = None
+    ) -> Self:
+        return cls(ModelChoice.of("relations", models), VocabularyChoice.of(vocabulary), ParserChoice.of(parser))
+
+    def fingerprints(self) -> dict[str, str]:
+        return {"relations": self.model.fingerprint, "vocabulary": self.vocabulary.fingerprint}
+
+    def decode(self, stored: StoredModel) -> SpatialExtractor:
+        return SpatialExtractor(stored, parser=self.parser.load())
+
+    def tabulate(
+        self, rows: Rows, documents: Sequence[Document], results: Sequence[Question]
+    ) -> dict[str, dict[str, Any]]:
+        code, mention_codes, phrase_codes = self.vocabulary.load().code, [], []
+        for document, question in zip(documents, results):
+            contexts = [_context(document, mention) for mention in question.mentions]
+            mention_codes += map(code, (mention.node for mention in question.mentions), contexts)
+            phrase_codes += (code(phrase.tree, contexts[phrase.mention]) for phrase in question.phrases)
+
+        mentions = rows.flatten([question.mentions for question in results])
+        relations = rows.flatten([question.relations for question in results])
+        phrases = rows.flatten([question.phrases for question in results])
+        mention, relation = mentions.columns(Mention), relations.columns(Relation)
+        return {
+            "questions": {},
+            "mentions": {
+                **mention,
+                **_coded(mention_codes),
+                "mention_id": mentions.ids("m"),
+                "question_id": mentions.owners,
+                "sentence_id": mentions.ids("s", mention["sentence"]),
+            },
+            "relations": {
+                **relation,
+                "relation_id": relations.ids("r"),
+                "question_id": relations.owners,
+                "trajector_id": relations.ids("m", relation["trajector"]),
+                "landmark_id": relations.ids("m", relation["landmark"]),
+            },
+            "phrases": {
+                **_coded(phrase_codes),
+                "phrase_id": phrases.ids("p"),
+                "question_id": phrases.owners,
+                "mention_id": phrases.ids("m", [phrase.mention for phrase in phrases.records]),
+                "text": [phrase.text for phrase in phrases.records],
+                "tree": [json.dumps(_as_json(phrase.tree)) for phrase in phrases.records],
+            },
+        }
+
+    @staticmethod
+    def labels(table: pa.Table) -> Labels:
+        columns = (table[name].to_pylist() for name in ("question_id", "start", "end", "kind", "concept_id"))
+        return {
+            (id_, start, end): f"{kind} ({'coded' if concept else 'uncoded'})"
+            for id_, start, end, kind, concept in zip(*columns)
+        }
+
+
+def _context(document: Document, mention: Mention) -> str:
+    return "" if mention.sentence is None else " ".join(document.sentences[mention.sentence].words)
+
+
+def _coded(codings: Sequence[Coding]) -> dict[str, list[str | None]]:
+    concepts = [coding.concept for coding in codings]
+    return {
+        "concept_id": [concept and concept.id for concept in concepts],
+        "concept_name": [concept and concept.name for concept in concepts],
+        "cui": [concept and concept.cui for concept in concepts],
+        "expression": [coding.expression for coding in codings],
+        "region": [coding.region for coding in codings],
+    }
+
+
+def _as_json(node: Node) -> dict[str, Any]:
+    own = {"text": node.text, "kind": node.kind, "laterality": node.laterality, "indicator": node.indicator}
+    return own | {"sites": [_as_json(site) for site in node.sites]}

@@ -1,0 +1,147 @@
+"""Paths on any file system that Beam has."""
+
+import errno
+import glob
+import io
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import IO
+
+from apache_beam.io.filesystem import BeamIOError, CompressionTypes, FileMetadata
+from apache_beam.io.filesystems import FileSystems
+
+from ...models.errors import SitusError
+
+
+def is_local(path: str) -> bool:
+    return FileSystems.get_scheme(path) is None
+
+
+def absolute(path: str | Path) -> str:
+    """A path that means the same to a worker in another folder."""
+    path = str(path).removeprefix("file://")
+    if is_local(path):
+        return str(Path(path).expanduser().resolve())
+    try:
+        FileSystems.get_filesystem(path)
+    except ValueError as error:
+        raise SitusError(
+            f"No file system is installed for {path}. gs:// needs situs[gcp], s3:// situs[aws]."
+        ) from error
+    return path.rstrip("/")
+
+
+def join(folder: str, *names: str) -> str:
+    return "/".join((folder, *names))
+
+
+def name_of(path: str) -> str:
+    return path.rsplit("/", 1)[-1]
+
+
+def parent_of(path: str) -> str:
+    return path.rsplit("/", 1)[0]
+
+
+def matching(pattern: str) -> list[FileMetadata]:
+    """The files that a glob matches, sorted."""
+    if is_local(pattern):
+        # Beam would walk the whole tree under the pattern's first wildcard.
+        paths = (Path(path) for path in glob.iglob(pattern, recursive=True, include_hidden=True))  # noqa: PTH207
+        found = [FileMetadata(str(path), (s := path.stat()).st_size, s.st_mtime) for path in paths if path.is_file()]
+    else:
+        try:
+            found = FileSystems.match([pattern])[0].metadata_list
+        except BeamIOError as error:
+            raise SitusError(
+                f"Cannot list {pattern}. Check the bucket's name, the endpoint and your access."
+            ) from error
+    return sorted((file for file in found if not file.path.endswith("/")), key=lambda file: file.path)
+
+
+def inside(folder: str, pattern: str = "**") -> list[FileMetadata]:
+    return matching(join(glob.escape(folder), pattern))
+
+
+def metadata(path: str) -> FileMetadata | None:
+    return next(iter(matching(glob.escape(path))), None)
+
+
+def exists(path: str) -> bool:
+    return metadata(path) is not None
+
+
+def open_file(path: str) -> IO[bytes]:
+    with _as_os_errors(path):
+        return FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED)
+
+
+def read_bytes(path: str) -> bytes:
+    with _as_os_errors(path), open_file(path) as file:
+        return file.read()
+
+
+def write_bytes(path: str, data: bytes | memoryview) -> None:
+    write_file(path, io.BytesIO(data))
+
+
+def write_file(path: str, source: IO[bytes]) -> None:
+    """Write a file whole or not at all, so that a retried or killed worker leaves no half of one."""
+    # An object store shows an object only once it is complete.
+    target = join(parent_of(path), f".situs-{uuid.uuid4().hex}.tmp") if is_local(path) else path
+    with _as_os_errors(path), FileSystems.create(target, compression_type=CompressionTypes.UNCOMPRESSED) as file:
+        shutil.copyfileobj(source, file)
+    if target != path:
+        Path(target).replace(path)
+
+
+def delete(paths: list[str]) -> None:
+    # Locally and on GCS, FileSystems.delete takes a path for a glob, so that "run[1]" would mean "run1".
+    for path in filter(is_local, paths):
+        Path(path).unlink(missing_ok=True)
+    if remote := [path for path in paths if not is_local(path)]:
+        with _as_os_errors(remote[0]):
+            if remote[0].startswith("gs://"):
+                store = FileSystems.get_filesystem(remote[0])._gcsIO()  # pyright: ignore[reportAttributeAccessIssue]
+                for path in remote:
+                    store.delete(path)
+            else:
+                FileSystems.delete(remote)
+
+
+@contextmanager
+def _as_os_errors(path: str) -> Iterator[None]:
+    """Each object store's client raises exceptions of its own."""
+    try:
+        yield
+    except Exception as error:
+        if is_local(path):
+            raise
+        raise OSError(
+            errno.EIO, "The object store failed. Check the path, the endpoint and your access", path
+        ) from error
+
+
+def local_folder(folder: str | Path) -> Path:
+    """The folder itself, or a private copy of a remote one that lasts as long as this process."""
+    folder = absolute(folder)
+    return Path(folder) if is_local(folder) else Path(_download(folder).name)
+
+
+@cache
+def _download(folder: str) -> tempfile.TemporaryDirectory[str]:
+    found = inside(folder)
+    if not found:
+        raise SitusError(f"{folder} does not exist or is empty.")
+    copy = tempfile.TemporaryDirectory(prefix="situs-")
+    for file in found:
+        target = Path(copy.name, *(part for part in file.path.removeprefix(folder).split("/") if part != ".."))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with open_file(file.path) as source, target.open("wb") as sink:
+            shutil.copyfileobj(source, sink)
+    return copy

@@ -1,0 +1,23 @@
+"""The one reader behind every command's `--input`."""
+
+from collections.abc import Collection
+
+from ....models.errors import SitusError
+from .documents import InputOptions
+from .pieces import Piece
+from .survey import Survey
+
+__all__ = ["InputOptions", "Piece", "Survey", "read_texts"]
+
+
+def read_texts(options: InputOptions, ids: Collection[str] | None = None) -> dict[str, str]:
+    """The texts by id, in memory: all of them, or those among `ids`. For training and evaluation."""
+    texts, wanted = {}, None if ids is None else set(ids)
+    for table in Survey(options).read():
+        for row in table.select(["id", "text", "source", "row", "reason"]).to_pylist():
+            if row["id"] is None or (wanted is not None and row["id"] not in wanted):
+                continue
+            if row["reason"]:
+                raise SitusError(f"{row['source']}, row {row['row']}: {row['reason']}. Mend or remove the row.")
+            texts[row["id"]] = row["text"] or ""
+    return texts

@@ -1,0 +1,135 @@
+"""Reuse an earlier run: carry its rows over, or classify its documents again on its stored parses."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..extract.batches import REJECTED, Batch
+from ..extract.job_models import Models
+from ..extract.stored_parses import read_parses
+from .inputs import Piece, Survey
+from .inputs.documents import DOCUMENT, KEPT, ORIGIN
+from .inputs.pieces import BATCH_BYTES
+from .reading import Work, admit, digests
+from .runs import Run, part_path
+
+_COST_OF_CARRYING = 0.05
+
+
+@dataclass(frozen=True)
+class Carried:
+    """Parts of the previous run that become one part of this run, less the documents that changed or are gone."""
+
+    run: Run
+    kind: type[Models]
+    name: str
+    dropped: Mapping[str, pa.Array]
+    """For each of those parts, the ids to leave out."""
+
+    def read(self, table: str) -> pa.Table:
+        parts = []
+        for part, dropped in self.dropped.items():
+            rows = self.run.read_part(table, part)
+            # A document's rows lie together, so what stays is a few slices, which need no copying.
+            is_dropped = pc.is_in(rows[self.kind.id_column], dropped).to_numpy()
+            edges = np.flatnonzero(np.diff(is_dropped, prepend=True, append=True)).tolist()
+            parts += rows[:0], *(rows[start:stop] for start, stop in zip(edges[::2], edges[1::2]))
+        return pa.concat_tables(parts)
+
+    def batches(self) -> Iterator[Batch]:
+        tables = {name: self.read(name) for name in self.kind.schemas if name != "rejects"}
+        count, nothing = len(tables["texts"]), pa.unify_schemas([DOCUMENT, ORIGIN]).empty_table()
+        counts = Counter({"documents.read": count, "documents.reused": count})
+        yield Batch(self.name, nothing, nothing.select(REJECTED), counts, tables=tables)
+
+
+@dataclass(frozen=True)
+class Redone(Carried):
+    """The same, when a model, an option or the code has changed."""
+
+    reuses_parses: bool = False
+
+    def batches(self) -> Iterator[Batch]:
+        texts, listed = self.read("texts"), self.read(self.kind.documents_table)
+        kept = listed.drop_columns(self.kind.schemas[self.kind.documents_table].names)
+        source = part_path(self.run.folder, "texts", next(iter(self.dropped)))
+        origin = [pa.repeat(source, len(texts)), *(pa.nulls(len(texts), field.type) for field in list(ORIGIN)[1:])]
+        documents = pa.table(
+            [*texts.drop_columns("digest").columns, *kept.columns, *origin],
+            [*DOCUMENT.names, *(KEPT + name for name in kept.column_names), *ORIGIN.names],
+        )
+        yield replace(
+            admit(self.name, documents),
+            parses=read_parses(self.read("parses")) if self.reuses_parses else {},
+            earlier_labels=self.kind.labels(self.read(self.kind.labels_table)),
+        )
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How an input differs from the previous run's, found by comparing hashes."""
+
+    unchanged: np.ndarray
+    """The positions of the input that need no reading."""
+    work: list[Work]
+    effort: float
+    """What `work` costs, in bytes of new text."""
+    changes: dict[str, int]
+
+    def remaining(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
+        """The pieces that hold something new or changed, set to pass over the rest."""
+        for piece in pieces:
+            first, last = self.unchanged.searchsorted([piece.positions.start, piece.positions.stop])
+            if last - first < len(piece.positions):
+                yield replace(piece, unchanged=self.unchanged[first:last])
+
+
+def compare(survey: Survey, previous: Run, models: Models, *, append: bool) -> Difference:
+    hashed = [
+        table.select(["id", "position", "reason"]).append_column("digest", digests(table)) for table in survey.read()
+    ]
+    fields = {"id": pa.string(), "position": pa.int64(), "reason": pa.string(), "digest": pa.string()}
+    new = pa.concat_tables([pa.schema(fields).empty_table(), *hashed])
+    parts = previous.parts()
+    stored = [previous.read_part("texts", part, [models.id_column, "digest"]) for part in parts]
+    old = pa.concat_tables(stored).rename_columns(["id", "digest"])
+
+    same = new.filter(pc.and_(pc.is_in(new["digest"], old["digest"]), new["reason"].is_null()))
+    is_same, is_given = pc.is_in(old["digest"], same["digest"]).to_numpy(), pc.is_in(old["id"], new["id"]).to_numpy()
+    keep = is_same | (~is_given & append)
+    changes = {
+        "added": len(new["id"].unique().drop_null()) - int(is_given.sum()),
+        "changed": int((is_given & ~is_same).sum()),
+        "removed": int((~is_given & ~keep).sum()),
+        "unchanged": int(keep.sum()),
+    }
+
+    settings, earlier = models.settings(), previous.manifest["models"]
+    same_parser = all(settings[name] == earlier[name] for name in ("parser", "parsing_code"))
+    work: list[Work] = []
+    for group in _groups(previous, stored, keep):
+        name, run = f"previous-{len(work):06}", replace(previous, manifest={})
+        carried = Carried(run, type(models), name, group)
+        work.append(carried if settings == earlier else Redone(run, type(models), name, group, same_parser))
+    effort = len(work) * BATCH_BYTES * (_COST_OF_CARRYING if settings == earlier else 1)
+    return Difference(np.sort(same["position"].to_numpy()), work, effort, changes)
+
+
+def _groups(previous: Run, stored: list[pa.Table], keep: np.ndarray) -> Iterator[dict[str, pa.Array]]:
+    """Small parts are joined, or nightly runs would gather more files every night."""
+    group, size = {}, 0.0
+    kept_by_part = np.split(keep, np.cumsum([len(table) for table in stored])[:-1])
+    for (part, part_size), table, kept in zip(previous.manifest["parts"].items(), stored, kept_by_part):
+        if not kept.any():
+            continue
+        if group and size + part_size * kept.mean() > 1.5 * BATCH_BYTES:
+            yield group
+            group, size = {}, 0.0
+        group[part] = table.column(0).filter(pa.array(~kept)).combine_chunks()
+        size += part_size * kept.mean()
+    if group:
+        yield group

@@ -1,0 +1,79 @@
+"""Work items in, batches of accepted documents out."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, Protocol
+
+import apache_beam as beam
+import pyarrow as pa
+
+from ...models.extraction import LONGEST_TEXT
+from ..extract.batches import REJECTED, Batch
+from .inputs import Piece
+from .inputs.documents import ORIGIN
+
+EMPTY = "empty text"
+
+
+class Work(Protocol):
+    """Something that one worker can turn into batches by itself."""
+
+    def batches(self) -> Iterator[Batch]: ...
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """Documents of the input."""
+
+    piece: Piece
+
+    def batches(self) -> Iterator[Batch]:
+        for documents in self.piece.read():
+            yield admit(f"{documents['position'][0].as_py():010}", documents)
+
+
+class ReadBatches(beam.PTransform):
+    """Nothing in, Batch out. Only the work items are shuffled, never their text."""
+
+    def __init__(self, work: Sequence[Work]) -> None:
+        super().__init__()
+        self.work = work
+
+    def expand(self, input_or_inputs: Any) -> beam.PCollection:
+        items = input_or_inputs | "Work items" >> beam.Create(self.work).with_output_types(Any)
+        return items | "Read" >> beam.FlatMap(_batches).with_output_types(Batch)
+
+
+def _batches(work: Work) -> Iterator[Batch]:
+    return work.batches()
+
+
+def admit(part: str, documents: pa.Table) -> Batch:
+    """A batch of the rows that can be processed, and the reason why each of the others cannot."""
+    batch = Batch(part, documents, documents.select(REJECTED)[:0], Counter({"documents.read": len(documents)}))
+    columns = (documents[name].to_pylist() for name in ("id", "text", "mentions", "reason"))
+    return batch.rejecting([reason or _fault(id_, text, mentions) for id_, text, mentions, reason in zip(*columns)])
+
+
+def _fault(id_: str | None, text: str | None, mentions: str | None) -> str | None:
+    if not text or text.isspace():
+        return EMPTY
+    if id_ is None:
+        return "no id"
+    if len(text) > LONGEST_TEXT:
+        return f"text longer than {LONGEST_TEXT:,} characters"
+    if mentions and any(end > len(text) for _, end, _ in json.loads(mentions)):
+        return "a span of --mentions ends after the text"
+    return None
+
+
+def digests(documents: pa.Table) -> pa.Array:
+    """For each document, a hash of all that the user gave for it."""
+    given = documents.drop_columns(ORIGIN.names)
+    names = repr(given.schema.names) + repr(given.schema.types)
+    others = (f"{names}{rest}".encode() for rest in zip(*(c.to_pylist() for c in given.drop_columns("text").columns)))
+    texts = given["text"].cast(pa.binary()).fill_null(b"").to_pylist()
+    return pa.array([sha256(rest + text).hexdigest()[:24] for rest, text in zip(others, texts)], pa.string())
