@@ -62,21 +62,21 @@ class Trial:
     def curve(self, name: str, seed: int) -> Iterator[list[float]]:
         """The scores at each checkpoint. Being asked about a word again costs a decision too."""
         sampler = SAMPLERS[name](self.learner, np.random.default_rng(seed))
-        lessons: dict[int, EventLabel] = {}
-        state = State(self.learner.fit({}), np.ones(len(self.truth), bool), lessons)
+        training_labels: dict[int, EventLabel] = {}
+        state = State(self.learner.fit({}), np.ones(len(self.truth), bool), training_labels)
         for decision in range(1, CHECKPOINTS[-1] + 1):
             item, _ = sampler.draw(state)
-            lessons[item], state.free[item] = self.truth[item], False
+            training_labels[item], state.free[item] = self.truth[item], False
             if decision in CHECKPOINTS:
-                yield self.score(self.trained_on(lessons))
+                yield self.score(self.trained_on(training_labels))
             if name != "random" and decision % REFIT_EVERY == 0:
-                state = replace(state, beliefs=self.learner.fit(lessons))
+                state = replace(state, predictions=self.learner.fit(training_labels))
             if name == "paper" and decision % CROSS_VALIDATE_EVERY == REFIT_EVERY:
-                state = replace(state, misclassified=self.learner.misclassified(lessons))
+                state = replace(state, misclassified=self.learner.misclassified(training_labels))
 
-    def trained_on(self, lessons: dict[int, EventLabel]) -> StoredModel:
+    def trained_on(self, training_labels: dict[int, EventLabel]) -> StoredModel:
         labels, pool = defaultdict(list), self.pool
-        for place, answer in lessons.items():
+        for place, answer in training_labels.items():
             item = pool.items[place]
             labels[item.document].append(Label(item.start, item.end, answer.event_type, answer.steps, answer.negated))
         notes = [LabelledNote(pool.documents[d], own, GENERIC, pool.anchors[d].narrative) for d, own in labels.items()]

@@ -27,10 +27,10 @@ import pyarrow.compute as pc
 
 from situs.models.events import EventExtractor
 from situs.pipelines.label_corpus import RunCorpus
-from situs.review.labelling.desk import Desk
 from situs.review.labelling.event_task import EventTask
 from situs.review.labelling.labels import EventLabel
 from situs.review.labelling.store import Store
+from situs.review.labelling.work_queue import WorkQueue
 from situs.transforms.io.runs import Run, write_manifest, write_part
 
 ANSWERS = {"active": 400, "batch": 200}
@@ -102,25 +102,25 @@ def coverage(run: Run, analysis: Run, scratch: Path) -> None:
     truth = {(e["note_id"], e["start"]): EventLabel(e["event_type"], tuple(e["steps"]), e["negated"]) for e in events}
     corpus = RunCorpus(run, analysis)
     task = EventTask(EventExtractor(parser=corpus.parser), corpus.procedures.most_common(1)[0][0])
-    desk = Desk(task, corpus, Store.open(scratch / "labels.db", create_for="notes"), seed=0)
-    desk.work()
-    pool = desk.sitting.pool
+    queue = WorkQueue(task, corpus, Store.open(scratch / "labels.db", create_for="notes"), seed=0)
+    queue.work()
+    pool = queue.picker.pool
     answers = [truth.get((pool.anchors[item.document].id, item.start), EventLabel("NOT_EVENT")) for item in pool.items]
     is_event = np.array([answer.event_type != "NOT_EVENT" for answer in answers])
     batches = unticks = right = 0
-    while (offer := desk.next("benchmark", "batch")) and (
-        covered := (is_event & ~offer.sitting.ledger.free).sum()
+    while (offer := queue.next("benchmark", "batch")) and (
+        covered := (is_event & ~offer.picker.pool_labels.free).sum()
     ) < COVERAGE * len(truth):
         votes = [Counter(answers[item] for item in items) for items in offer.question.items]
         label = sum(votes, Counter()).most_common(1)[0][0]
         unticked = [place for place, own in enumerate(votes) if own[label] < max(own.values())]
-        desk.decide("benchmark", offer.id, label, unticked)
+        queue.decide("benchmark", offer.id, label, unticked)
         right += sum(own[label] for place, own in enumerate(votes) if place not in unticked)
         batches, unticks = batches + 1, unticks + len(unticked)
         if batches % 100 == 0:
-            desk.work()
+            queue.work()
     print(f"{batches:,} batches and {unticks:,} unticks cover {covered:,} of {len(truth):,} events")
-    print(f"{right / (~desk.sitting.ledger.free).sum():.2%} of the labels given equal the run's")
+    print(f"{right / (~queue.picker.pool_labels.free).sum():.2%} of the labels given equal the run's")
 
 
 def main() -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from ..models.errors import SitusError
 from ..models.events import GENERIC, EventExtractor, blank_model, procedure_texts
 from ..models.spatial import SpatialExtractor
-from ..review.labelling.desk import Desk
 from ..review.labelling.event_task import EventTask
 from ..review.labelling.label_files import Harvest
 from ..review.labelling.labels import Job
@@ -15,6 +14,7 @@ from ..review.labelling.learning import Task
 from ..review.labelling.question_task import QuestionTask
 from ..review.labelling.server import Project
 from ..review.labelling.store import Store
+from ..review.labelling.work_queue import WorkQueue
 from ..transforms.extract.vocabulary_choice import VocabularyChoice
 from ..transforms.io import files
 from ..transforms.io.runs import Run
@@ -40,8 +40,10 @@ def _notes(args: argparse.Namespace, corpus: RunCorpus, models: Path | None) -> 
         raise SitusError(f"{args.run} has no note that describes an operation, so there is nothing to label.")
     # The user's own procedures first: they are why the page was opened.
     offered = sorted({*counts, *added}, key=lambda name: (name not in own, name == GENERIC, -counts[name], name))
-    open_desk, notices = _desks(args, corpus, "notes", lambda name: EventTask(extractor, str(name), args.from_scratch))
-    return Project("notes", open_desk, [extractor.procedures[name] for name in offered], notices=notices)
+    open_queue, notices = _queues(
+        args, corpus, "notes", lambda name: EventTask(extractor, str(name), args.from_scratch)
+    )
+    return Project("notes", open_queue, [extractor.procedures[name] for name in offered], notices=notices)
 
 
 def _questions(args: argparse.Namespace, corpus: RunCorpus, models: Path | None) -> Project:
@@ -49,19 +51,19 @@ def _questions(args: argparse.Namespace, corpus: RunCorpus, models: Path | None)
         raise SitusError("--from-scratch is for notes: questions need a model to find their mentions. Leave it out.")
     normalizer = VocabularyChoice.of(args.vocabulary or corpus.run.manifest["options"]["vocabulary"]).load()
     task = QuestionTask(SpatialExtractor(models, parser=corpus.parser), normalizer)
-    open_desk, notices = _desks(args, corpus, "questions", lambda _: task)
-    return Project("questions", open_desk, normalizer=normalizer, notices=notices)
+    open_queue, notices = _queues(args, corpus, "questions", lambda _: task)
+    return Project("questions", open_queue, normalizer=normalizer, notices=notices)
 
 
-def _desks(
+def _queues(
     args: argparse.Namespace, corpus: RunCorpus, job: Job, task_of: Callable[[str | None], Task]
-) -> tuple[Callable[[str | None], Desk], list[str]]:
-    """What opens a procedure's desk, and the notices about stored labels that do not fit this run."""
+) -> tuple[Callable[[str | None], WorkQueue], list[str]]:
+    """What opens a procedure's queue, and the notices about stored labels that do not fit this run."""
     store = Store.open(args.store, create_for=job)
 
-    def open_desk(procedure: str | None) -> Desk:
-        desk = Desk(task_of(procedure), corpus, store, args.sampler)
-        desk.start()
-        return desk
+    def open_queue(procedure: str | None) -> WorkQueue:
+        queue = WorkQueue(task_of(procedure), corpus, store, args.sampler)
+        queue.start()
+        return queue
 
-    return open_desk, Harvest.of(store, corpus.texts(store.ids())).notices()
+    return open_queue, Harvest.of(store, corpus.texts(store.ids())).notices()

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .labels import EventLabel, Label
-from .learning import Beliefs
-from .ledger import Ledger
+from .learning import Predictions
 from .pool import Indices, Pool
+from .pool_labels import PoolLabels
 
 _MOST_WORDINGS = 30
 """A batch labels only what it shows. The rest of a larger cluster comes in another."""
@@ -37,36 +37,36 @@ class Batch:
 
 
 class Batches:
-    def __init__(self, pool: Pool, ledger: Ledger) -> None:
-        self._pool, self._ledger = pool, ledger
+    def __init__(self, pool: Pool, pool_labels: PoolLabels) -> None:
+        self._pool, self._pool_labels = pool, pool_labels
         self._cluster = pool.cluster.copy()
 
-    def best(self, beliefs: Beliefs, passed: Collection[int]) -> Batch | None:
+    def best(self, predictions: Predictions, passed: Collection[int]) -> Batch | None:
         """The largest and surest cluster with two or more unlabelled items, outside the `passed` wordings."""
         counts = self._unlabelled()
         counts[list(passed)] = 0
         sizes = np.bincount(self._cluster, counts)
-        sureness = np.bincount(self._cluster, counts * beliefs.confidence) / np.maximum(sizes, 1)
+        sureness = np.bincount(self._cluster, counts * predictions.confidence) / np.maximum(sizes, 1)
         # A cluster of words that are no event adds nothing to the tables, so it waits.
-        matters = np.bincount(self._cluster, counts * (beliefs.matters + 0.0001))
+        matters = np.bincount(self._cluster, counts * (predictions.matters + 0.0001))
         merit = np.where(sizes > 1, matters * sureness**2, 0)
-        return self._batch(int(merit.argmax()), counts, beliefs) if merit.any() else None
+        return self._batch(int(merit.argmax()), counts, predictions) if merit.any() else None
 
-    def around(self, item: int, beliefs: Beliefs) -> Batch | None:
-        return self._batch(int(self._cluster[self._pool.wording[item]]), self._unlabelled(), beliefs)
+    def around(self, item: int, predictions: Predictions) -> Batch | None:
+        return self._batch(int(self._cluster[self._pool.wording[item]]), self._unlabelled(), predictions)
 
     def split_off(self, wordings: Sequence[int]) -> None:
         """Each unticked wording becomes a cluster of its own."""
         self._cluster[list(wordings)] = self._cluster.max() + 1 + np.arange(len(wordings))
 
     def _unlabelled(self) -> Indices:
-        return np.bincount(self._pool.wording[self._ledger.free], minlength=len(self._cluster))
+        return np.bincount(self._pool.wording[self._pool_labels.free], minlength=len(self._cluster))
 
     def _said(self, wording: int) -> Label | None:
         members = self._pool.members[wording]
-        return self._ledger.label(int(members[~self._ledger.free[members]][0]))
+        return self._pool_labels.label(int(members[~self._pool_labels.free[members]][0]))
 
-    def _batch(self, cluster: int, counts: Indices, beliefs: Beliefs) -> Batch | None:
+    def _batch(self, cluster: int, counts: Indices, predictions: Predictions) -> Batch | None:
         whole = np.flatnonzero(self._cluster == cluster)
         shown = whole[np.argsort(-counts[whole], kind="stable")][:_MOST_WORDINGS]
         wordings = shown[counts[shown] > 0].tolist()
@@ -74,13 +74,13 @@ class Batches:
             return None
         # What a person has said of a wording, or else of the cluster, outweighs the model.
         said = {wording: self._said(wording) for wording in whole[counts[whole] < self._pool.counts[whole]].tolist()}
-        suggestions = [said.get(wording) or beliefs.suggest(wording) for wording in wordings]
+        suggestions = [said.get(wording) or predictions.suggest(wording) for wording in wordings]
         if not (votes := Counter(filter(None, said.values()))):
             for wording, suggestion in zip(wordings, suggestions):
                 votes[suggestion] += int(counts[wording])
         label = max(votes, key=votes.__getitem__)
-        items = [members[self._ledger.free[members]] for members in map(self._pool.members.__getitem__, wordings)]
-        confidence = float(np.average(beliefs.confidence[wordings], weights=counts[wordings]))
+        items = [members[self._pool_labels.free[members]] for members in map(self._pool.members.__getitem__, wordings)]
+        confidence = float(np.average(predictions.confidence[wordings], weights=counts[wordings]))
         return Batch(wordings, items, suggestions, label if isinstance(label, EventLabel) else None, confidence)
 
 

@@ -9,13 +9,13 @@ from ...models import events
 from ...models.events import Candidates, Correction, EventExtractor
 from ...models.events.records import ACTION, STEPLESS
 from ...models.extraction import Document
+from .label_value import LabelValue
 from .labels import Anchor, EventLabel, Label
-from .learning import Beliefs, Lessons, distinct, margin
+from .learning import Predictions, TrainingLabels, distinct, margin
 from .pool import Found, Pool, Source, number
-from .worth import Worth
 
 _NOTES_AT_ONCE = 400
-_MOST_LESSONS = 3000
+_MOST_LABELS = 3000
 _FOLDS = 3
 _SECOND_STEP = 0.35
 """A word with two steps is learned as half of each."""
@@ -70,10 +70,10 @@ class EventLearner:
         self.pool, self._run_steps = pool, run_steps
         firsts = map(pool.first, range(len(pool.members)))
         self.kin = number(pool.anchors[item.document].text[item.start : item.end].lower() for item in firsts)
-        self._candidates, self._worth = candidates, Worth(candidates.keys, pool)
+        self._candidates, self._label_value = candidates, LabelValue(candidates.keys, pool)
 
-    def fit(self, lessons: Lessons) -> Beliefs:
-        few = distinct(self.pool, lessons, _MOST_LESSONS)
+    def fit(self, training_labels: TrainingLabels) -> Predictions:
+        few = distinct(self.pool, training_labels, _MOST_LABELS)
         scored = self._correction(few)(self._candidates) if few else self._candidates
         probabilities, types = np.exp(scored.scores), np.exp(scored.type_scores)
         steps, names, step_ids = np.exp(scored.step_scores), scored.procedure.labels, scored.procedure.step_ids
@@ -89,17 +89,17 @@ class EventLearner:
             likely = dict(zip(names, probabilities[wording] > _SECOND_STEP)) if few else {}
             return EventLabel(ACTION, tuple(step for step in step_ids if step in joined or likely.get(step)), negated)
 
-        return Beliefs(
+        return Predictions(
             suggest,
             confidence=probabilities[np.arange(len(chosen)), chosen],
             margins=(margin(types.max(1)), np.where(is_action, margin(steps.max(1)), np.inf)),
-            worth=self._worth(probabilities, self.pool.wording[list(few)]),
+            label_value=self._label_value(probabilities, self.pool.wording[list(few)]),
             matters=(chosen > 0).astype(float),
-            taught=frozenset(lessons),
+            trained_on=frozenset(training_labels),
         )
 
-    def misclassified(self, lessons: Lessons) -> tuple[list[int], list[int]]:
-        few = list(distinct(self.pool, lessons, _MOST_LESSONS).items())
+    def misclassified(self, training_labels: TrainingLabels) -> tuple[list[int], list[int]]:
+        few = list(distinct(self.pool, training_labels, _MOST_LABELS).items())
         wrong_types, wrong_steps = [], []
         for fold in range(_FOLDS if len(few) >= _FOLDS else 0):
             held = dict(few[fold::_FOLDS])
@@ -114,9 +114,9 @@ class EventLearner:
                     wrong_steps.append(item)
         return wrong_types, wrong_steps
 
-    def _correction(self, lessons: Lessons) -> Correction:
-        labels = [label for label in lessons.values() if isinstance(label, EventLabel)]
+    def _correction(self, training_labels: TrainingLabels) -> Correction:
+        labels = [label for label in training_labels.values() if isinstance(label, EventLabel)]
         return Correction.fit(
-            self._candidates.take(self.pool.wording[list(lessons)]),
+            self._candidates.take(self.pool.wording[list(training_labels)]),
             [events.Label(0, 0, label.event_type, label.steps, label.negated) for label in labels],
         )

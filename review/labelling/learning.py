@@ -9,12 +9,12 @@ import numpy as np
 from .labels import Label
 from .pool import Indices, Numbers, Pool, Source
 
-Lessons = Mapping[int, Label]
+TrainingLabels = Mapping[int, Label]
 """Labels by item, oldest first."""
 
 
 @dataclass(frozen=True)
-class Beliefs:
+class Predictions:
     """What a model thinks of a pool. Each array has an entry a wording."""
 
     suggest: Callable[[int], Label]
@@ -22,11 +22,11 @@ class Beliefs:
     """The probability that the suggestion is right."""
     margins: Sequence[Numbers]
     """For each classifier, its raw confidence. Infinite where it has nothing to decide."""
-    worth: Numbers
+    label_value: Numbers
     """How much a label would teach."""
     matters: Numbers
     """1 where the suggestion is an event or holds a mention, else 0."""
-    taught: frozenset[int] = frozenset()
+    trained_on: frozenset[int] = frozenset()
     """The items whose labels it has learned from."""
 
 
@@ -35,9 +35,9 @@ class Learner(Protocol):
     kin: Indices
     """The same number for wordings that teach much the same."""
 
-    def fit(self, lessons: Lessons) -> Beliefs: ...
+    def fit(self, training_labels: TrainingLabels) -> Predictions: ...
 
-    def misclassified(self, lessons: Lessons) -> Sequence[Sequence[int]]:
+    def misclassified(self, training_labels: TrainingLabels) -> Sequence[Sequence[int]]:
         """For each classifier, the items that it gets wrong when it has not learned from them."""
         ...
 
@@ -68,7 +68,7 @@ def margin(probability: Numbers) -> Numbers:
     return np.log(odds / (1 - odds)) / 2
 
 
-def distinct(pool: Pool, lessons: Lessons, limit: int) -> dict[int, Label]:
+def distinct(pool: Pool, training_labels: TrainingLabels, limit: int) -> dict[int, Label]:
     """One item for each wording and label, so that a thousand copies count once. At most the last `limit`."""
-    last = {(pool.wording[item], label): item for item, label in lessons.items()}
+    last = {(pool.wording[item], label): item for item, label in training_labels.items()}
     return {item: label for (_, label), item in list(last.items())[-limit:]}

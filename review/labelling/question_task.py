@@ -12,10 +12,10 @@ from ...models.spatial import Question, SpatialExtractor, labels
 from ...models.spatial.training import adapt
 from ...models.text.parsing import Sentence
 from .labels import Anchor, Label, MentionLabel, QuestionLabels, RelationLabel, SentenceLabel
-from .learning import Beliefs, Lessons, distinct, margin
+from .learning import Predictions, TrainingLabels, distinct, margin
 from .pool import Found, Pool, Source
 
-_MOST_LESSONS = 1000
+_MOST_LABELS = 1000
 # Only a relation has a probability. A sentence without one is ranked by how likely it is that one was missed.
 _NOTHING_FOUND, _UNRELATED_MENTIONS, _UNRELATED_SITE = 0.99, 0.85, 0.6
 
@@ -57,31 +57,33 @@ class QuestionLearner:
         self.pool, self.kin, self._task = pool, pool.cluster, task
         self._start = task.extractor(pool.documents)
 
-    def fit(self, lessons: Lessons) -> Beliefs:
+    def fit(self, training_labels: TrainingLabels) -> Predictions:
         pool, base, results = self.pool, self._task.extractor, self._start
-        examples, chosen = self._lessons(distinct(pool, lessons, _MOST_LESSONS))
+        examples, chosen = self._examples(distinct(pool, training_labels, _MOST_LABELS))
         if examples:
             results = SpatialExtractor(adapt(examples, base.model, base.parser), parser=base.parser)(pool.documents)
         firsts = list(map(pool.first, range(len(pool.members))))
         sureness = [_confidences(question) for question in results]
         confidence = np.array([sureness[item.document].get(item.sentence, _NOTHING_FOUND) for item in firsts])
-        return Beliefs(
+        return Predictions(
             lambda wording: self._label(results, pool.members[wording][0], chosen),
             confidence=confidence,
             margins=(margin(confidence),),
-            worth=(1 - confidence) ** 2 * np.sqrt(pool.cluster_sizes),
+            label_value=(1 - confidence) ** 2 * np.sqrt(pool.cluster_sizes),
             matters=np.array([item.sentence in sureness[item.document] for item in firsts], float),
-            taught=frozenset(lessons),
+            trained_on=frozenset(training_labels),
         )
 
-    def misclassified(self, lessons: Lessons) -> list[list[int]]:
+    def misclassified(self, training_labels: TrainingLabels) -> list[list[int]]:
         """By the starting model, which has learned from none of them."""
-        return [[item for item, label in lessons.items() if self._label(self._start, item, {}).name != label.name]]
+        return [
+            [item for item, label in training_labels.items() if self._label(self._start, item, {}).name != label.name]
+        ]
 
-    def _lessons(self, lessons: Lessons) -> tuple[list[labels.Example], dict[str, MentionLabel]]:
+    def _examples(self, training_labels: TrainingLabels) -> tuple[list[labels.Example], dict[str, MentionLabel]]:
         """What the model trains on, and the mention last labelled for each term, whose concept is suggested again."""
         by_document, chosen = defaultdict(list), {}
-        for place, label in lessons.items():
+        for place, label in training_labels.items():
             assert isinstance(label, SentenceLabel)
             item = self.pool.items[place]
             by_document[item.document].append((item.start, item.end, label))

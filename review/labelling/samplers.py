@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .learning import Beliefs, Learner
+from .learning import Learner, Predictions
 from .pool import Numbers, Pool, number
 
 PAPER_SHARES = {"UNIFORM": 0.1, "JACCARD": 0.2, "CLASSIFIER": 0.65, "MISCLASSIFIED": 0.05}
@@ -20,7 +20,7 @@ ALPHA = 2
 class State:
     """What a sampler may know."""
 
-    beliefs: Beliefs
+    predictions: Predictions
     free: NDArray[np.bool_]
     """For each item, whether it has no label and may be offered."""
     labelled: Collection[int]
@@ -83,7 +83,7 @@ class PaperSampler(UniformSampler):
         return self.weighted(state, self._novelty(state.labelled) ** ALPHA, "JACCARD")
 
     def classifier(self, state: State) -> Draw | None:
-        margins = state.beliefs.margins
+        margins = state.predictions.margins
         return self.weighted(state, 1 - confidence(margins[next(self._classifier_turns) % len(margins)]), "CLASSIFIER")
 
     def misclassified(self, state: State) -> Draw | None:
@@ -108,12 +108,12 @@ class SitusSampler(UniformSampler):
         pool = self.pool
         labelled = pool.wording[list(state.labelled)]
         unlearned = pool.wording[
-            [*state.pending, *(item for item in state.labelled if item not in state.beliefs.taught)]
+            [*state.pending, *(item for item in state.labelled if item not in state.predictions.trained_on)]
         ]
-        worth = state.beliefs.worth * (np.bincount(pool.wording, state.free, len(pool.members)) > 0)
-        worth[np.isin(pool.cluster, pool.cluster[labelled])] *= 0.01
-        worth[np.isin(self._kin, self._kin[unlearned])] *= 0.01
-        return self.weighted(state, (worth == worth.max(initial=0)) * worth, "SITUS") or super().draw(state)
+        value = state.predictions.label_value * (np.bincount(pool.wording, state.free, len(pool.members)) > 0)
+        value[np.isin(pool.cluster, pool.cluster[labelled])] *= 0.01
+        value[np.isin(self._kin, self._kin[unlearned])] *= 0.01
+        return self.weighted(state, (value == value.max(initial=0)) * value, "SITUS") or super().draw(state)
 
 
 SAMPLERS = {"situs": SitusSampler, "paper": PaperSampler, "random": UniformSampler}

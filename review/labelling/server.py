@@ -12,10 +12,10 @@ from ...models.concepts import Normalizer
 from ...models.errors import SitusError
 from ...models.events import Procedure
 from .access import HEADERS, Access
-from .desk import Desk, StaleOffer, Way
 from .figures import agreements, tallies
 from .labels import Job, Label, Span
 from .views import screen
+from .work_queue import StaleOffer, Way, WorkQueue
 
 _LARGEST_REQUEST = 1 << 20
 _CONCEPTS_OFFERED = 9
@@ -26,7 +26,7 @@ class Project:
     """`procedures` are those on offer, the likeliest first, and `notices` are shown above the work."""
 
     job: Job
-    open_desk: Callable[[str | None], Desk]
+    open_queue: Callable[[str | None], WorkQueue]
     procedures: Sequence[Procedure] = ()
     normalizer: Normalizer | None = None
     notices: Sequence[str] = ()
@@ -62,18 +62,18 @@ _Body = TypeVar("_Body")
 def create_app(project: Project, access: Access) -> Flask:
     app = Flask(__name__, static_folder="page")
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
-    desks: dict[str | None, Desk] = {}
+    queues: dict[str | None, WorkQueue] = {}
     names, opening = [each.name for each in project.procedures] or [None], Lock()
 
-    def desk_of(procedure: str | None) -> Desk:
+    def queue_of(procedure: str | None) -> WorkQueue:
         if procedure not in names:
             raise SitusError("The run has no notes of that procedure. Reload the page.")
         with opening:
-            if procedure not in desks:
-                desks[procedure] = project.open_desk(procedure)
-            return desks[procedure]
+            if procedure not in queues:
+                queues[procedure] = project.open_queue(procedure)
+            return queues[procedure]
 
-    desk_of(names[0])
+    queue_of(names[0])
 
     @app.before_request
     def guard() -> Response | None:
@@ -100,45 +100,45 @@ def create_app(project: Project, access: Access) -> Flask:
     @app.post("/api/next")
     def draw() -> Response:
         visit = _body(Visit)
-        desk = desk_of(visit.procedure)
-        return _json(screen(desk, visit.who, desk.next(visit.who, visit.mode)))
+        queue = queue_of(visit.procedure)
+        return _json(screen(queue, visit.who, queue.next(visit.who, visit.mode)))
 
     @app.post("/api/decide")
     def decide() -> Response:
         answer = _body(Answer)
-        desk = desk_of(answer.procedure)
+        queue = queue_of(answer.procedure)
         if answer.word:
-            return _json(screen(desk, answer.who, desk.mark(answer.who, answer.offer, answer.word, answer.label)))
-        desk.decide(answer.who, answer.offer, answer.label, answer.unticked)
+            return _json(screen(queue, answer.who, queue.mark(answer.who, answer.offer, answer.word, answer.label)))
+        queue.decide(answer.who, answer.offer, answer.label, answer.unticked)
         return draw()
 
     @app.post("/api/open")
     def open_line() -> Response:
         chosen = _body(Line)
-        desk = desk_of(chosen.procedure)
-        return _json(screen(desk, chosen.who, desk.open_line(chosen.who, chosen.offer, chosen.line)))
+        queue = queue_of(chosen.procedure)
+        return _json(screen(queue, chosen.who, queue.open_line(chosen.who, chosen.offer, chosen.line)))
 
     @app.post("/api/skip")
     def skip() -> Response:
         answer = _body(Answer)
-        desk_of(answer.procedure).skip(answer.who, answer.offer)
+        queue_of(answer.procedure).skip(answer.who, answer.offer)
         return draw()
 
     @app.post("/api/undo")
     def undo() -> Response:
         visit = _body(Visit)
-        desk = desk_of(visit.procedure)
-        return _json(screen(desk, visit.who, desk.undo(visit.who, visit.mode)))
+        queue = queue_of(visit.procedure)
+        return _json(screen(queue, visit.who, queue.undo(visit.who, visit.mode)))
 
     @app.post("/api/move-on")
     def move_on() -> Response:
-        desk_of(_body(Visit).procedure).move_on()
+        queue_of(_body(Visit).procedure).move_on()
         return draw()
 
     @app.post("/api/figures")
     def figures() -> Response:
         procedure = _body(Visit).procedure
-        store = desk_of(procedure).store
+        store = queue_of(procedure).store
         return _json({"modes": tallies(store, procedure), "agreements": agreements(store, procedure)})
 
     @app.post("/api/concepts")

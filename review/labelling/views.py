@@ -6,9 +6,9 @@ from typing import Any
 
 from ...models.text.parsing import Sentence
 from .batches import Batch, warning
-from .desk import Desk, Offer
 from .labels import EventLabel
-from .sitting import Single, Sitting
+from .picker import Picker, Single
+from .work_queue import Offer, WorkQueue
 
 _SENTENCES_AROUND = 60
 _LONGEST_GAP = 200
@@ -16,23 +16,23 @@ _LONGEST_GAP = 200
 Json = dict[str, Any]
 
 
-def screen(desk: Desk, who: str, offer: Offer | None) -> Json:
-    with desk.lock:
-        labelled, total = desk.sitting.progress() if desk.sitting else (0, 0)
-        view: Json = {"kind": "reading" if desk.reading else "empty", "failure": desk.failure}
-        view["progress"] = {"labelled": labelled, "total": total, "pool": desk.turn + 1, "pools": len(desk.pools)}
-        view["progress"]["reading"] = desk.reading
+def screen(queue: WorkQueue, who: str, offer: Offer | None) -> Json:
+    with queue.lock:
+        labelled, total = queue.picker.progress() if queue.picker else (0, 0)
+        view: Json = {"kind": "reading" if queue.reading else "empty", "failure": queue.failure}
+        view["progress"] = {"labelled": labelled, "total": total, "pool": queue.turn + 1, "pools": len(queue.pools)}
+        view["progress"]["reading"] = queue.reading
         if offer is None:
             return view
         question = offer.question
         view |= {"offer": offer.id, "label": question.label, "confidence": question.confidence}
         if isinstance(question, Single):
-            return view | _single(offer.sitting, question)
-        return view | _batch(offer.sitting, question) | {"warning": warning(question, sum(desk.corrected[who]))}
+            return view | _single(offer.picker, question)
+        return view | _batch(offer.picker, question) | {"warning": warning(question, sum(queue.corrected[who]))}
 
 
-def _single(sitting: Sitting, single: Single) -> Json:
-    pool = sitting.pool
+def _single(picker: Picker, single: Single) -> Json:
+    pool = picker.pool
     item = pool.items[single.item]
     anchor, sentences = pool.anchors[item.document], pool.documents[item.document].sentences
     first = max(item.sentence - _SENTENCES_AROUND, 0)
@@ -44,14 +44,14 @@ def _single(sitting: Sitting, single: Single) -> Json:
         place = anchor.key, word["start"]
         if word["start"] == item.start:
             continue
-        if label := sitting.ledger.at.get(place):
+        if label := picker.pool_labels.at.get(place):
             word |= {"label": label, "saved": True}
         elif (other := pool.places.get(place)) is not None:
-            word["label"] = sitting.beliefs.suggest(int(pool.wording[other]))
+            word["label"] = picker.predictions.suggest(int(pool.wording[other]))
     return {
         "kind": "single",
         "reason": single.reason,
-        "earlier": sitting.ledger.label(single.item) if single.reason == "MISCLASSIFIED" else None,
+        "earlier": picker.pool_labels.label(single.item) if single.reason == "MISCLASSIFIED" else None,
         "document": anchor.id,
         "sentences": shown,
         "sentence": item.sentence - first,
@@ -59,8 +59,8 @@ def _single(sitting: Sitting, single: Single) -> Json:
     }
 
 
-def _batch(sitting: Sitting, batch: Batch) -> Json:
-    pool, members = sitting.pool, []
+def _batch(picker: Picker, batch: Batch) -> Json:
+    pool, members = picker.pool, []
     usual = pool.sentence(pool.items[batch.items[0][0]]).words
     for items, suggestion in zip(batch.items, batch.suggestions):
         item = pool.items[items[0]]

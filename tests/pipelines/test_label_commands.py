@@ -39,18 +39,18 @@ def project_of(*arguments):
     return open_project(parser.parse_args([str(argument) for argument in arguments]))
 
 
-def desk_of(project):
-    desk = project.open_desk(project.procedures[0].name if project.procedures else None)
-    while desk.reading:
+def queue_of(project):
+    queue = project.open_queue(project.procedures[0].name if project.procedures else None)
+    while queue.reading:
         time.sleep(0.02)
-    assert desk.failure is None
-    return desk
+    assert queue.failure is None
+    return queue
 
 
-def accept(desk, way, count):
+def accept(queue, way, count):
     for _ in range(count):
-        offer = desk.next("Ann", way)
-        desk.decide("Ann", offer.id, offer.question.label)
+        offer = queue.next("Ann", way)
+        queue.decide("Ann", offer.id, offer.question.label)
 
 
 def rows(path, *columns):
@@ -59,14 +59,14 @@ def rows(path, *columns):
 
 def test_the_analysis_clusters_become_batches_and_the_store_trains_a_model(runs, situs, tmp_path):
     store = tmp_path / "labels"
-    desk = desk_of(project_of("--run", runs / "notes", "--analysis", runs / "analysis", "--store", store))
-    batch = desk.next("Ann", "batch").question
+    queue = queue_of(project_of("--run", runs / "notes", "--analysis", runs / "analysis", "--store", store))
+    batch = queue.next("Ann", "batch").question
     sizes = dict(rows(runs / "analysis/clusters", "cluster_id", "size"))
-    (found,) = {desk.sitting.pool.found[wording].cluster for wording in batch.wordings}
+    (found,) = {queue.picker.pool.found[wording].cluster for wording in batch.wordings}
     assert batch.size == sizes[found]
-    accept(desk, "batch", 2)
-    accept(desk, "active", 3)
-    labelled = desk.sitting.ledger.sync() and len(desk.sitting.ledger.at)
+    accept(queue, "batch", 2)
+    accept(queue, "active", 3)
+    labelled = queue.picker.pool_labels.sync() and len(queue.picker.pool_labels.at)
 
     arguments = "train", "events", "--labels", store, "--output", tmp_path / "model", "--overwrite"
     assert f"on {labelled} labels" in situs(*arguments, "--input", runs / "notes.parquet")
@@ -90,7 +90,7 @@ def test_the_analysis_clusters_become_batches_and_the_store_trains_a_model(runs,
 
 
 def test_a_store_of_questions_trains_a_model(runs, situs, tmp_path):
-    accept(desk_of(project_of("--run", runs / "questions", "--store", tmp_path / "store")), "active", 4)
+    accept(queue_of(project_of("--run", runs / "questions", "--store", tmp_path / "store")), "active", 4)
     arguments = "--input", runs / "questions.parquet", "--labels", tmp_path / "store", "--output", tmp_path / "model"
     assert "on 4 sentences" in situs("train", "relations", *arguments)
 
@@ -98,9 +98,9 @@ def test_a_store_of_questions_trains_a_model(runs, situs, tmp_path):
 def test_a_procedure_newer_than_the_run_can_be_labelled_and_trained(runs, situs, tmp_path):
     project = project_of("--run", runs / "notes", "--store", tmp_path / "store", "--procedures", PROCEDURES)
     assert [each.name for each in project.procedures] == ["inguinal_hernia", "appendectomy", "generic"]
-    desk = desk_of(project)
+    queue = queue_of(project)
     start = HERNIA.index("ligated")
-    desk.mark("Ann", desk.next("Ann", "active").id, (start, start + 7), EventLabel("ACTION", ("HER09",)))
+    queue.mark("Ann", queue.next("Ann", "active").id, (start, start + 7), EventLabel("ACTION", ("HER09",)))
     arguments = "--input", runs / "notes.parquet", "--labels", tmp_path / "store", "--output", tmp_path / "model"
     assert "--procedures" in situs("train", "events", *arguments, code=2)
     situs("train", "events", *arguments, "--procedures", PROCEDURES)

@@ -6,12 +6,12 @@ from situs.models.concepts import Normalizer
 from situs.models.events import EventExtractor
 from situs.models.spatial import SpatialExtractor
 from situs.review.labelling.access import Access
-from situs.review.labelling.desk import Desk
 from situs.review.labelling.event_task import EventTask
 from situs.review.labelling.pool import Found, Source
 from situs.review.labelling.question_task import QuestionTask
 from situs.review.labelling.server import Project, create_app
 from situs.review.labelling.store import Store
+from situs.review.labelling.work_queue import WorkQueue
 
 NOTE = (
     "PROCEDURE: Laparoscopic appendectomy.\n\nDESCRIPTION OF PROCEDURE: The {} was brought to the operating room. "
@@ -44,22 +44,22 @@ def notes():
 
 
 @pytest.fixture
-def open_desk(tmp_path, event_extractor, notes):
-    """A desk with no background thread: `work` does its next job."""
+def open_queue(tmp_path, event_extractor, notes):
+    """A queue with no background thread: `work` does its next job."""
 
     def open_(sources=notes, task=None, sampler="situs", **options):
         task = task or EventTask(event_extractor, "appendectomy", **options)
         store = Store.open(tmp_path / "labels.db", create_for="notes" if task.procedure else "questions")
-        desk = Desk(task, Listed(sources), store, sampler, seed=1)
-        desk.work()
-        return desk
+        queue = WorkQueue(task, Listed(sources), store, sampler, seed=1)
+        queue.work()
+        return queue
 
     return open_
 
 
 @pytest.fixture
-def desk(open_desk):
-    return open_desk()
+def queue(open_queue):
+    return open_queue()
 
 
 @pytest.fixture(scope="session")
@@ -69,11 +69,11 @@ def question_task():
 
 @pytest.fixture
 def client_of(event_extractor):
-    def client(desk, access=None):
-        if desk.task.procedure:
-            project = Project("notes", lambda _: desk, [event_extractor.procedures[desk.task.procedure]])
+    def client(queue, access=None):
+        if queue.task.procedure:
+            project = Project("notes", lambda _: queue, [event_extractor.procedures[queue.task.procedure]])
         else:
-            project = Project("questions", lambda _: desk, normalizer=desk.task.normalizer)
+            project = Project("questions", lambda _: queue, normalizer=queue.task.normalizer)
         return create_app(project, access or Access(token="secret")).test_client()
 
     return client
@@ -83,11 +83,11 @@ def client_of(event_extractor):
 def page_of(client_of):
     """Calls the server as the page does."""
 
-    def page(desk, who="Ann"):
-        client = client_of(desk)
+    def page(queue, who="Ann"):
+        client = client_of(queue)
 
         def call(name, status=200, **body):
-            body = {"who": who, "procedure": desk.task.procedure, **body}
+            body = {"who": who, "procedure": queue.task.procedure, **body}
             response = client.post(f"/api/{name}", json=body, headers={"Authorization": "Bearer secret"})
             assert response.status_code == status, response.text
             return response.json

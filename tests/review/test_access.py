@@ -31,13 +31,13 @@ PRIVATE, OPEN = Access(token="secret"), Access("0.0.0.0", ["labels.example.org"]
         (OPEN, {"Host": "192.0.2.7:8642", "Authorization": ""}, 403),
     ],
 )
-def test_only_known_hosts_and_origins_with_the_token_get_in(desk, client_of, access, headers, status):
-    response = client_of(desk, access).get("/api/project", headers={"Authorization": "Bearer secret", **headers})
+def test_only_known_hosts_and_origins_with_the_token_get_in(queue, client_of, access, headers, status):
+    response = client_of(queue, access).get("/api/project", headers={"Authorization": "Bearer secret", **headers})
     assert response.status_code == status
 
 
-def test_every_route_but_the_pages_own_files_needs_the_token(desk, client_of):
-    client = client_of(desk)
+def test_every_route_but_the_pages_own_files_needs_the_token(queue, client_of):
+    client = client_of(queue)
     for rule in client.application.url_map.iter_rules():
         if rule.endpoint != "static":
             assert client.open(rule.rule, method="POST" if "POST" in rule.methods else "GET").status_code == 403
@@ -48,8 +48,8 @@ def test_every_route_but_the_pages_own_files_needs_the_token(desk, client_of):
 
 
 @pytest.mark.parametrize("body", [b"", b"[]", b"\xff", b'{"who": " "}', b'{"who": "Ann", "procedure": "other"}'])
-def test_a_malformed_request_gets_a_plain_error(desk, client_of, body):
-    response = client_of(desk).post("/api/next?token=secret", data=body)
+def test_a_malformed_request_gets_a_plain_error(queue, client_of, body):
+    response = client_of(queue).post("/api/next?token=secret", data=body)
     assert (response.status_code, list(response.json)) == (400, ["error"])
 
 

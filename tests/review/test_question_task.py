@@ -7,8 +7,8 @@ TEXTS = ["Hi 😀. I have pain in my left knee.", "I have pain in my left knee."
 
 
 @pytest.fixture
-def desk(open_desk, question_task):
-    return open_desk([Source(f"q{number}", text) for number, text in enumerate(TEXTS)], question_task)
+def queue(open_queue, question_task):
+    return open_queue([Source(f"q{number}", text) for number, text in enumerate(TEXTS)], question_task)
 
 
 def sentence_with(page, word):
@@ -18,42 +18,42 @@ def sentence_with(page, word):
     return view
 
 
-def exported(desk, table, *columns):
-    rows = tables("questions", Harvest.of(desk.store).documents)[table].to_pylist()
+def exported(queue, table, *columns):
+    rows = tables("questions", Harvest.of(queue.store).documents)[table].to_pylist()
     return [tuple(row[column] for column in columns) for row in rows]
 
 
-def test_a_batch_gives_each_copy_of_a_sentence_its_mentions_at_its_own_offsets(desk, page_of):
-    page = page_of(desk)
+def test_a_batch_gives_each_copy_of_a_sentence_its_mentions_at_its_own_offsets(queue, page_of):
+    page = page_of(queue)
     view = page("next", mode="batch")
     assert (view["size"], view["label"]) == (2, None)
     page("decide", mode="batch", offer=view["offer"])
-    assert exported(desk, "mentions", "question_id", "start", "text") == [
+    assert exported(queue, "mentions", "question_id", "start", "text") == [
         ("q0", 13, "pain"),
         ("q0", 24, "left knee"),
         ("q1", 7, "pain"),
         ("q1", 18, "left knee"),
     ]
-    assert exported(desk, "relations", "trajector_id", "indicator", "landmark_id") == [
+    assert exported(queue, "relations", "trajector_id", "indicator", "landmark_id") == [
         ("q0:m0", "in", "q0:m1"),
         ("q1:m0", "in", "q1:m1"),
     ]
 
 
-def test_a_line_of_a_batch_is_corrected_once_for_all_its_copies(open_desk, question_task, page_of):
-    desk = open_desk([Source(f"q{number}", TEXTS[1]) for number in range(3)], question_task)
-    page = page_of(desk)
+def test_a_line_of_a_batch_is_corrected_once_for_all_its_copies(open_queue, question_task, page_of):
+    queue = open_queue([Source(f"q{number}", TEXTS[1]) for number in range(3)], question_task)
+    page = page_of(queue)
     offer = page("next", mode="batch")["offer"]
     page("open", 400, mode="batch", offer=offer, line=1)
     view = page("open", mode="batch", offer=offer, line=0)
     label = {"type": "sentence", "mentions": view["label"]["mentions"][:1], "relations": []}
     rest = page("decide", mode="batch", offer=view["offer"], label=label)
     page("decide", mode="batch", offer=rest["offer"])
-    assert exported(desk, "mentions", "text") == [("pain",)] * 3
+    assert exported(queue, "mentions", "text") == [("pain",)] * 3
 
 
-def test_mentions_relations_and_concepts_are_corrected_and_learned_from(desk, page_of):
-    page = page_of(desk)
+def test_mentions_relations_and_concepts_are_corrected_and_learned_from(queue, page_of):
+    page = page_of(queue)
     view = sentence_with(page, "zorp")
     rash = page("concepts", text="rash")["concepts"][0]
     mentions = [
@@ -62,11 +62,11 @@ def test_mentions_relations_and_concepts_are_corrected_and_learned_from(desk, pa
     ]
     relations = [{"trajector": 0, "landmark": 1, "indicator": [18, 20]}]
     page("decide", offer=view["offer"], label={"type": "sentence", "mentions": mentions, "relations": relations})
-    assert exported(desk, "concepts", "text", "concept_ids") == [("zorp", [rash["id"]]), ("elbow", [])]
-    assert exported(desk, "sentences", "question_id", "start", "end") == [("q2", 0, 31)]
-    desk.work()
-    (item,) = desk.sitting.beliefs.taught
-    elbow = desk.sitting.beliefs.suggest(desk.sitting.pool.wording[item]).mentions[-1]
+    assert exported(queue, "concepts", "text", "concept_ids") == [("zorp", [rash["id"]]), ("elbow", [])]
+    assert exported(queue, "sentences", "question_id", "start", "end") == [("q2", 0, 31)]
+    queue.work()
+    (item,) = queue.picker.predictions.trained_on
+    elbow = queue.picker.predictions.suggest(queue.picker.pool.wording[item]).mentions[-1]
     assert view["label"]["mentions"][-1]["concept_id"] is not None
     assert (elbow.start, elbow.concept_id) == (25, None)
 
@@ -79,7 +79,7 @@ def test_mentions_relations_and_concepts_are_corrected_and_learned_from(desk, pa
         {"mentions": [{"start": 0, "end": 2, "kind": "anatomy"}], "relations": [{"trajector": 0, "landmark": 1}]},
     ],
 )
-def test_a_label_that_does_not_fit_its_sentence_is_refused(desk, page_of, label):
-    page = page_of(desk)
+def test_a_label_that_does_not_fit_its_sentence_is_refused(queue, page_of, label):
+    page = page_of(queue)
     page("decide", 400, offer=page("next")["offer"], label={"type": "sentence", **label})
-    assert not Harvest.of(desk.store).documents
+    assert not Harvest.of(queue.store).documents

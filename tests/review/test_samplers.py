@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from situs.models.extraction import Document
+from situs.review.labelling.label_value import LabelValue
 from situs.review.labelling.labels import Anchor
-from situs.review.labelling.learning import Beliefs
+from situs.review.labelling.learning import Predictions
 from situs.review.labelling.pool import Found, Pool
 from situs.review.labelling.samplers import PaperSampler, SitusSampler, State
-from situs.review.labelling.worth import Worth
 
 SENTENCES = [
     "the appendix was stapled",
@@ -37,8 +37,8 @@ def sampler_of(kind, kin=(0, 1, 2, 3, 4)):
 
 def state_of(*labelled):
     ones = np.ones(5)
-    beliefs = Beliefs(None, ones, (TYPE_MARGINS, STEP_MARGINS), np.array([5.0, 4, 3, 2, 1]), ones)
-    return State(beliefs, ~np.isin(range(6), labelled), labelled)
+    predictions = Predictions(None, ones, (TYPE_MARGINS, STEP_MARGINS), np.array([5.0, 4, 3, 2, 1]), ones)
+    return State(predictions, ~np.isin(range(6), labelled), labelled)
 
 
 def assert_follows(draws, weights):
@@ -102,14 +102,14 @@ def test_situs_takes_the_worthiest_that_is_unlike_what_the_model_has_yet_to_lear
         return {draw.item for draw in (sampler.draw(state) for _ in range(40)) if draw.reason == "SITUS"}
 
     assert chosen(state) == {2, 3}
-    assert chosen(replace(state, beliefs=replace(state.beliefs, taught=frozenset([0])))) == {1}
+    assert chosen(replace(state, predictions=replace(state.predictions, trained_on=frozenset([0])))) == {1}
     assert chosen(replace(state, pending=[2])) == {4}
 
 
 def test_doubt_is_worth_more_in_a_larger_cluster_and_less_once_its_features_are_known():
     pool = pool_of(["one", "two", "three"], {"two": Found("c", 100)})
-    worth = Worth(np.array([[1, 2], [3, 4], [5, 6]], np.uint32), pool)
+    label_value = LabelValue(np.array([[1, 2], [3, 4], [5, 6]], np.uint32), pool)
     probabilities = np.array([[0.1, 0.45, 0.45], [0.1, 0.45, 0.45], [0, 1, 0]])
-    alone, clustered, sure = worth(probabilities, np.array([], int))
+    alone, clustered, sure = label_value(probabilities, np.array([], int))
     assert clustered > alone > sure == 0
-    assert worth(probabilities, np.array([1]))[1] < clustered
+    assert label_value(probabilities, np.array([1]))[1] < clustered

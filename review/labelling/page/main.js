@@ -37,7 +37,7 @@ async function send(name, body = {}, done = "") {
 function show(next) {
   view = next;
   if (view.offer && view.reason !== "LABELLER") visit.mode = view.kind === "batch" ? "batch" : "active";
-  const desk = {
+  const controls = {
     view,
     procedure: procedure(),
     say,
@@ -47,7 +47,7 @@ function show(next) {
     buttons: () => [button("S", "Skip", actions.s), button("U", "Undo", actions.u)],
   };
   const single = project.job === "notes" ? wordScreen : sentenceScreen;
-  screen = { single, batch: batchScreen, reading: idleScreen, empty: idleScreen }[view.kind](desk);
+  screen = { single, batch: batchScreen, reading: idleScreen, empty: idleScreen }[view.kind](controls);
   if (!view.offer && view.progress.reading) polling = setTimeout(() => send("next"), 400);
   drawHeader();
   redraw();

@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from .labels import Label
-from .learning import Lessons, Task
+from .learning import Task, TrainingLabels
 from .pool import Pool
 from .store import Recorded, Store
 
 
-class Ledger:
+class PoolLabels:
     def __init__(self, store: Store, task: Task, pool: Pool) -> None:
         self._store, self._pool, self._allows = store, pool, lru_cache(1024)(task.allows)
         self._documents = {anchor.key for anchor in pool.anchors}
@@ -30,7 +30,7 @@ class Ledger:
         self._last = last
         return True
 
-    def lessons(self) -> Lessons:
+    def training_labels(self) -> TrainingLabels:
         """The labels given one at a time come last, so that they are the last to be left out."""
         return dict(self._in_batches.values()) | self._singly
 

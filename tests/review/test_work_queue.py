@@ -30,8 +30,10 @@ def shown(member):
     return " ".join(f"*{word['text']}*" if word["differs"] else word["text"] for word in member["words"])
 
 
-def stored(desk):
-    return [(n.text[start:end], label.name) for n in Harvest.of(desk.store).documents for start, end, label in n.events]
+def stored(queue):
+    return [
+        (n.text[start:end], label.name) for n in Harvest.of(queue.store).documents for start, end, label in n.events
+    ]
 
 
 def batch_of(page, word):
@@ -41,78 +43,78 @@ def batch_of(page, word):
     return view
 
 
-def test_a_word_is_shown_in_its_whole_note(desk, page_of, notes):
-    view = page_of(desk)("next")
+def test_a_word_is_shown_in_its_whole_note(queue, page_of, notes):
+    view = page_of(queue)("next")
     text = next(note.text for note in notes if note.id == view["document"])
     assert "".join(word["gap"] + word["text"] for word in words_of(view)) == text
     assert view["start"] in [word["start"] for word in view["sentences"][view["sentence"]]]
 
 
-def test_a_label_is_stored_and_undo_asks_again(desk, page_of):
-    page = page_of(desk)
+def test_a_label_is_stored_and_undo_asks_again(queue, page_of):
+    page = page_of(queue)
     first = page("next")
     second = page("decide", offer=first["offer"], label=event("APP11+APP12", negated=True))
-    assert stored(desk) == [(asked(first), "APP11+APP12")]
+    assert stored(queue) == [(asked(first), "APP11+APP12")]
     assert second["progress"]["labelled"] == 1
     again = page("undo")
     assert (again["document"], again["start"], again["progress"]["labelled"]) == (first["document"], first["start"], 0)
     assert "nothing to undo" in page("undo", 400)["error"]
 
 
-def test_an_answer_counts_once(desk, page_of):
-    page = page_of(desk)
+def test_an_answer_counts_once(queue, page_of):
+    page = page_of(queue)
     offer = page("next")["offer"]
     page("decide", offer=offer, label=event("REPORT"))
     assert "nothing was saved" in page("decide", 409, offer=offer, label=event("REPORT"))["error"]
-    assert len(stored(desk)) == 1
+    assert len(stored(queue)) == 1
 
 
 @pytest.mark.parametrize(
     "label", [None, event("ACTION"), event("APP99"), event("OTHER"), event("NOT_EVENT", True), {"type": "sentence"}]
 )
-def test_a_label_that_does_not_fit_is_refused(desk, page_of, label):
-    page = page_of(desk)
+def test_a_label_that_does_not_fit_is_refused(queue, page_of, label):
+    page = page_of(queue)
     page("decide", 400, offer=page("next")["offer"], label=label)
-    assert not stored(desk)
+    assert not stored(queue)
 
 
-def test_everything_is_offered_once_including_words_that_are_no_event(desk, page_of):
-    page, seen = page_of(desk), []
+def test_everything_is_offered_once_including_words_that_are_no_event(queue, page_of):
+    page, seen = page_of(queue), []
     view = page("next")
     while view["kind"] == "single":
         seen.append((asked(view), view["label"]["event_type"]))
         view = page("skip", offer=view["offer"])
     assert {("room", "NOT_EVENT"), ("stapled", "ACTION")} <= set(seen)
-    assert len(seen) == len(desk.sitting.pool.members)
-    assert not stored(desk)
+    assert len(seen) == len(queue.picker.pool.members)
+    assert not stored(queue)
 
 
-def test_any_word_of_the_note_can_be_marked(desk, page_of):
-    page = page_of(desk)
+def test_any_word_of_the_note_can_be_marked(queue, page_of):
+    page = page_of(queue)
     view = page("next")
     word = next(word for word in words_of(view) if word["text"] == "Laparoscopic")
     page("decide", 400, offer=view["offer"], label=event("REPORT"), word=[word["start"], word["end"] - 1])
     after = page("decide", offer=view["offer"], label=event("REPORT"), word=[word["start"], word["end"]])
     assert after["offer"] == view["offer"]
     assert [each["text"] for each in words_of(after) if each.get("saved")] == ["Laparoscopic"]
-    assert stored(desk) == [("Laparoscopic", "REPORT")]
+    assert stored(queue) == [("Laparoscopic", "REPORT")]
 
 
-def test_a_batch_folds_identical_sentences_and_marks_what_differs(desk, page_of):
-    page = page_of(desk)
+def test_a_batch_folds_identical_sentences_and_marks_what_differs(queue, page_of):
+    page = page_of(queue)
     view = batch_of(page, "brought")
     assert [(member["count"], shown(member)) for member in view["members"]] == [
         (6, "The patient was brought to the operating room ."),
         (2, "The *child* was brought to the operating room ."),
     ]
     page("decide", mode="batch", offer=view["offer"])
-    assert stored(desk) == [("brought", "APP01")] * 8
+    assert stored(queue) == [("brought", "APP01")] * 8
     assert page("undo", mode="batch")["size"] == 8
-    assert not stored(desk)
+    assert not stored(queue)
 
 
-def test_the_largest_batches_of_events_come_first(desk, page_of):
-    page, order = page_of(desk), []
+def test_the_largest_batches_of_events_come_first(queue, page_of):
+    page, order = page_of(queue), []
     view = page("next", mode="batch")
     for _ in range(5):
         order.append((view["size"], view["label"]["event_type"] != "NOT_EVENT"))
@@ -120,17 +122,17 @@ def test_the_largest_batches_of_events_come_first(desk, page_of):
     assert order == [(8, True)] * 3 + [(2, True)] * 2
 
 
-def test_unticked_members_stay_unlabelled_and_come_back_on_their_own(desk, page_of):
-    page = page_of(desk)
+def test_unticked_members_stay_unlabelled_and_come_back_on_their_own(queue, page_of):
+    page = page_of(queue)
     view = batch_of(page, "brought")
     page("decide", 400, mode="batch", offer=view["offer"], unticked=[0, 1])
     page("decide", mode="batch", offer=view["offer"], unticked=[1], label=event("APP02"))
-    assert stored(desk) == [("brought", "APP02")] * 6
+    assert stored(queue) == [("brought", "APP02")] * 6
     assert batch_of(page, "child")["size"] == 2
 
 
-def test_the_labeller_is_told_when_batches_keep_needing_correction(desk, page_of):
-    page = page_of(desk)
+def test_the_labeller_is_told_when_batches_keep_needing_correction(queue, page_of):
+    page = page_of(queue)
     view = page("next", mode="batch")
     for _ in range(3):
         assert view["warning"] is None
@@ -138,18 +140,18 @@ def test_the_labeller_is_told_when_batches_keep_needing_correction(desk, page_of
     assert "no longer reliable" in view["warning"]
 
 
-def test_a_batch_spares_a_colleagues_label_and_the_next_one_follows_it(open_desk, page_of):
-    anns, bos = page_of(desk := open_desk()), page_of(open_desk(), "Bo")
+def test_a_batch_spares_a_colleagues_label_and_the_next_one_follows_it(open_queue, page_of):
+    anns, bos = page_of(queue := open_queue()), page_of(open_queue(), "Bo")
     batch, view = batch_of(anns, "brought"), bos("next")
     word = next(word for word in words_of(view) if word["text"] == "brought")
     bos("decide", offer=view["offer"], label=event("APP17"), word=[word["start"], word["end"]])
     anns("decide", mode="batch", offer=batch["offer"])
-    assert sorted(stored(desk)) == [("brought", "APP01")] * 7 + [("brought", "APP17")]
+    assert sorted(stored(queue)) == [("brought", "APP01")] * 7 + [("brought", "APP17")]
     assert anns("undo", mode="batch")["label"] == event("APP17")
 
 
-def test_two_labellers_get_different_items_except_for_second_opinions(desk, page_of):
-    anns, bos = page_of(desk), page_of(desk, "Bo")
+def test_two_labellers_get_different_items_except_for_second_opinions(queue, page_of):
+    anns, bos = page_of(queue), page_of(queue, "Bo")
     first = anns("next")
     held = anns("decide", offer=first["offer"], label=event("REPORT"))
     views = [bos("next") for _ in range(60)]
@@ -162,52 +164,52 @@ def test_two_labellers_get_different_items_except_for_second_opinions(desk, page
 
 
 @pytest.mark.parametrize("sampler", ["situs", "paper"])
-def test_from_nothing_the_model_learns_what_it_is_told_and_keeps_it_over_a_restart(open_desk, page_of, sampler):
+def test_from_nothing_the_model_learns_what_it_is_told_and_keeps_it_over_a_restart(open_queue, page_of, sampler):
     task = EventTask(EventExtractor(blank_model()), "appendectomy", from_scratch=True)
-    desk = open_desk(task=task, sampler=sampler)
-    page, before = page_of(desk), desk.sitting.beliefs.confidence
+    queue = open_queue(task=task, sampler=sampler)
+    page, before = page_of(queue), queue.picker.predictions.confidence
     view = page("next")
     for _ in range(12):
         view = page("decide", offer=view["offer"], label=event("REPORT"))
-    desk.work()
-    for beliefs in (desk.sitting.beliefs, open_desk(task=task).sitting.beliefs):
-        assert {beliefs.suggest(wording).name for wording in range(len(before))} == {"REPORT"}
-        assert beliefs.confidence.mean() > before.mean()
+    queue.work()
+    for predictions in (queue.picker.predictions, open_queue(task=task).picker.predictions):
+        assert {predictions.suggest(wording).name for wording in range(len(before))} == {"REPORT"}
+        assert predictions.confidence.mean() > before.mean()
 
 
-def test_cross_validation_finds_a_slip(open_desk, page_of):
-    page = page_of(desk := open_desk(sampler="paper"))
+def test_cross_validation_finds_a_slip(open_queue, page_of):
+    page = page_of(queue := open_queue(sampler="paper"))
     view = page("next")
     while view["kind"] == "single":
         label = event("REPORT") if asked(view) == "prepped" else view["label"]
         view = page("decide", offer=view["offer"], label=label)
-    desk.work()
-    pool = desk.sitting.pool
-    (item,) = (pool.items[place] for place in desk.sitting.misclassified[0])
+    queue.work()
+    pool = queue.picker.pool
+    (item,) = (pool.items[place] for place in queue.picker.misclassified[0])
     assert pool.anchors[item.document].text[item.start : item.end] == "prepped"
 
 
-def test_a_large_run_is_taken_a_pool_at_a_time_and_keeps_what_was_studied(open_desk, page_of):
-    page = page_of(desk := open_desk(budget=60))
-    first, view = {anchor.id for anchor in desk.sitting.pool.anchors}, page("next")
+def test_a_large_run_is_taken_a_pool_at_a_time_and_keeps_what_was_studied(open_queue, page_of):
+    page = page_of(queue := open_queue(budget=60))
+    first, view = {anchor.id for anchor in queue.picker.pool.anchors}, page("next")
     page("decide", offer=view["offer"], label=event("REPORT"))
     waiting = page("move-on")
-    desk.work()
+    queue.work()
     assert len(first) < 8
-    assert {anchor.id for anchor in desk.sitting.pool.anchors} & first == {view["document"]}
+    assert {anchor.id for anchor in queue.picker.pool.anchors} & first == {view["document"]}
     page("decide", offer=waiting["offer"], label=event("REPORT"))
-    assert len(stored(desk)) == 2
+    assert len(stored(queue)) == 2
 
 
-def test_labels_outlive_a_new_run_unless_the_text_has_changed(open_desk, page_of, notes):
-    page = page_of(open_desk())
+def test_labels_outlive_a_new_run_unless_the_text_has_changed(open_queue, page_of, notes):
+    page = page_of(open_queue())
     page("decide", mode="batch", offer=batch_of(page, "brought")["offer"])
     rerun = [replace(notes[0], text=notes[0].text + " Done."), *reversed(notes[1:])]
-    assert page_of(open_desk(rerun))("next")["progress"]["labelled"] == 7
+    assert page_of(open_queue(rerun))("next")["progress"]["labelled"] == 7
 
 
-def test_notes_with_nothing_to_label_give_an_empty_screen(open_desk, page_of):
-    assert page_of(open_desk([Source("n", "Seen in clinic today.")]))("next")["kind"] == "empty"
+def test_notes_with_nothing_to_label_give_an_empty_screen(open_queue, page_of):
+    assert page_of(open_queue([Source("n", "Seen in clinic today.")]))("next")["kind"] == "empty"
 
 
 @given(st.lists(st.integers(0, 50), max_size=30), st.integers(1, 200))

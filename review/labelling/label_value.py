@@ -7,7 +7,7 @@ from ...models.learning.features import ABSENT, Keys
 from .pool import Indices, Numbers, Pool
 
 
-class Worth:
+class LabelValue:
     """Doubt alone picks oddities, whose labels help no other word."""
 
     def __init__(self, keys: Keys, pool: Pool) -> None:
@@ -25,6 +25,6 @@ class Worth:
         doubt, may_be_event = 1 - (first - second), np.sqrt(np.maximum(1 - probabilities[:, 0], 0))
         at_stake = self._features.T @ (doubt * may_be_event * self._sizes)
         seen = np.bincount(self._features[labelled].indices, minlength=len(at_stake))
-        # The first word's worth of doubt is the wording's own.
+        # The first unit of doubt is the wording's own.
         reach = self._features @ (np.sqrt(np.maximum(at_stake - 1, 0)) / (1 + seen))
         return doubt**2 * may_be_event * (1 + reach)
