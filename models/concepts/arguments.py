@@ -4,11 +4,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..phrase import Node, Side
+from ..text.sides import SIDES
 from .lexicon import word_class, word_lists
 from .matcher import Match, Matcher, Space
 from .places import region_anchors, region_by_stem, runs
 from .vocabulary import Record
-from .words import SIDES, Words, key_of, split
+from .words import Words, key_of, split
 
 _SIDE_WORDS = {side: word for word, side in SIDES.items()}
 

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from ..text.plurals import singular
 from .matcher import Matcher
-from .words import Words, content, singular, split
+from .words import Words, content, split
 
 SEARCHES = ("exact", "approximate", "left_trunc", "right_trunc", "words", "norm_words", "norm_str")
 METHODS = ("tfidf_pref", "tfidf_all", *SEARCHES, "vote")

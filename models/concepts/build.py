@@ -13,9 +13,9 @@ from pathlib import Path
 
 from ..errors import SitusError
 from . import lexicon
-from .claims import Claims
 from .entries import Entry, Rank, Source
 from .merging import find_representatives
+from .name_index import NameIndex
 from .places import Places
 from .storage import write_blocks, write_keys
 from .vocabulary import CONCEPTS, FORMAT_VERSION, MANIFEST, NAMES, POSTINGS, WORDS, Vocabulary
@@ -83,10 +83,10 @@ def _write_concepts(folder: Path, entries: list[Entry], own: int) -> None:
     rows = {entry.id: row for row, entry in enumerate(entries)}
     parents = [tuple(rows[parent] for parent in entry.parents if parent in rows) for entry in entries]
     sites = {row: rows[entry.site] for row, entry in enumerate(entries) if entry.site in rows}
-    claims = Claims(entries, parents, thesaurus, own)
-    representatives = find_representatives(claims)
-    places = Places(claims, representatives, parents, sites, thesaurus)
-    write_keys(folder, ((hashed, row << 2 | rank) for hashed, row, rank in claims.resolve(representatives)))
+    index = NameIndex(entries, parents, thesaurus, own)
+    representatives = find_representatives(index)
+    places = Places(index, representatives, parents, sites, thesaurus)
+    write_keys(folder, ((hashed, row << 2 | rank) for hashed, row, rank in index.resolve(representatives)))
 
     equals = defaultdict(list)
     for row, first in enumerate(representatives):
@@ -98,7 +98,7 @@ def _write_concepts(folder: Path, entries: list[Entry], own: int) -> None:
         group = [row, *equals.get(row, ())]
         cui = next(filter(None, (entries[member].cui for member in group)), None)
         snomed = next(filter(None, (entries[member].snomed for member in group)), None)
-        wordings = _wordings(claims, group, representatives) if representatives[row] == row else []
+        wordings = _wordings(index, group, representatives) if representatives[row] == row else []
         place = places.regions.get(row), places.sites.get(row)
         return entry.id, entry.name, cui, snomed, entry.group, *place, parents[row], wordings
 
@@ -107,15 +107,15 @@ def _write_concepts(folder: Path, entries: list[Entry], own: int) -> None:
     write_blocks(folder / "names.arrow", NAMES, ((e.synonyms, e.related, row) for e, row in zip(entries, same_as)))
 
 
-def _wordings(claims: Claims, group: list[int], representatives: Sequence[int]) -> list[str]:
+def _wordings(index: NameIndex, group: list[int], representatives: Sequence[int]) -> list[str]:
     """The shortest of the exact keys that stand for this group of concepts."""
     keys = {
-        key: claim.space
+        key: candidate.space
         for row in group
-        for key, claim in claims.made_by(row)
-        if claim.space != "acronym" and claim.rank != Rank.RELATED and key.count(" ") < _WORDING_TERMS
+        for key, candidate in index.keys_of(row)
+        if candidate.space != "acronym" and candidate.rank != Rank.RELATED and key.count(" ") < _WORDING_TERMS
     }
-    winners = ((key, claims.winner(keys[key], key)) for key in sorted(keys, key=lambda key: key.count(" ")))
+    winners = ((key, index.winner(keys[key], key)) for key in sorted(keys, key=lambda key: key.count(" ")))
     return list(islice((key for key, won in winners if won and representatives[won.row] == group[0]), _WORDINGS))
 
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from ..text.anatomy import REGIONS
+from ..text.plurals import singular
+from ..text.spelling import Speller
 from .entries import Rank
 from .lexicon import english, word_class, word_lists
-from .spelling import Speller
 from .vocabulary import Record, Vocabulary
-from .words import Words, key_of, literal, singular, split
+from .words import STOP_WORDS, Words, key_of, literal, split
 
 Space = Literal["disorder", "anatomy"]
 
@@ -45,9 +47,14 @@ class Matcher:
         self.vocabulary = vocabulary
         self.terms = lru_cache(maxsize=1 << 15)(vocabulary.thesaurus.terms)
         self._lay = {space: self._meanings(f"lay_{space}") for space in ("disorder", "anatomy")}
-        lists = [word_lists(name) for name in ("lay_disorder", "lay_anatomy", "equivalents", "regions", "located")]
+        lists = [REGIONS, *map(word_lists, ("lay_disorder", "lay_anatomy", "equivalents", "located"))]
         familiar = split(" ".join(" ".join([heading, *items]) for one in lists for heading, items in one.items()))
-        self.speller = Speller(vocabulary, {*familiar, *map(singular, familiar)})
+        self.speller = Speller(
+            english=english(),
+            familiar={*familiar, *map(singular, familiar)},
+            medical=vocabulary.words,
+            stop_words=STOP_WORDS,
+        )
         self._hedges, self._relative = word_class("hedges"), word_class("parts") | word_class("positions")
         self.match = lru_cache(maxsize=1 << 15)(self._match)
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import combinations
 
-from .claims import Claim, Claims
 from .entries import Entry, Rank
+from .name_index import Candidate, NameIndex
 
 # Evidence that two concepts are one: a shared name, by how many of the two have it as their title; or a shared CUI.
 _SHARED_NAME, _SHARED_CUI = (1, 2, 6), 6
@@ -14,27 +14,27 @@ _ENOUGH = 4
 _CROWD = 12
 
 
-def find_representatives(claims: Claims) -> list[int]:
+def find_representatives(index: NameIndex) -> list[int]:
     """For each row, the first row of the same meaning. The best evidence joins first, and never two of one source."""
-    first = list(range(len(claims.entries)))
+    first = list(range(len(index.entries)))
     members: dict[int, list[int]] = {}
-    evidence = _evidence(claims)
+    evidence = _evidence(index)
     for pair in sorted((pair for pair in evidence if evidence[pair] >= _ENOUGH), key=lambda p: (-evidence[p], p)):
         a, b = sorted(first[row] for row in pair)
         ours, theirs = members.get(a, [a]), members.get(b, [b])
-        if a != b and all(_may_join(claims, x, y) for x in ours for y in theirs):
+        if a != b and all(_may_join(index, x, y) for x in ours for y in theirs):
             members[a] = ours + members.pop(b, theirs)
             for row in theirs:
                 first[row] = a
     return first
 
 
-def _evidence(claims: Claims) -> Counter[tuple[int, int]]:
-    entries, evidence = claims.entries, Counter[tuple[int, int]]()
-    for _, rivals in claims.by_key():
-        titled = _titled(claims, rivals) if len(rivals) > 1 and rivals[0].space != "acronym" else {}
+def _evidence(index: NameIndex) -> Counter[tuple[int, int]]:
+    entries, evidence = index.entries, Counter[tuple[int, int]]()
+    for _, rivals in index.by_key():
+        titled = _titled(index, rivals) if len(rivals) > 1 and rivals[0].space != "acronym" else {}
         for a, b in combinations(sorted(titled), 2) if len(titled) <= _CROWD else ():
-            if _may_join(claims, a, b):
+            if _may_join(index, a, b):
                 # A concept with only its title has no second name to show.
                 sole = any(titled[row] and (_is_icd(entries[row]) or not entries[row].synonyms) for row in (a, b))
                 evidence[a, b] += _ENOUGH if sole and titled[a] != titled[b] else _SHARED_NAME[titled[a] + titled[b]]
@@ -45,20 +45,20 @@ def _evidence(claims: Claims) -> Counter[tuple[int, int]]:
     return evidence
 
 
-def _titled(claims: Claims, rivals: list[Claim]) -> dict[int, bool]:
-    """For each concept with an exact claim, whether that is by its title. ICD-10-CM's synonyms are reworded titles."""
+def _titled(index: NameIndex, rivals: list[Candidate]) -> dict[int, bool]:
+    """For each concept with an exact name, whether that is by its title. ICD-10-CM's synonyms are reworded titles."""
     titled: dict[int, bool] = {}
     for rank, row, *_ in rivals:
         if rank != Rank.RELATED:
-            titled[row] = titled.get(row) or rank == Rank.PREFERRED or _is_icd(claims.entries[row])
+            titled[row] = titled.get(row) or rank == Rank.PREFERRED or _is_icd(index.entries[row])
     return titled
 
 
-def _may_join(claims: Claims, a: int, b: int) -> bool:
-    if claims.entries[a].prefix != claims.entries[b].prefix:
+def _may_join(index: NameIndex, a: int, b: int) -> bool:
+    if index.entries[a].prefix != index.entries[b].prefix:
         return True
     # ICD-10-CM says the same thing twice: a category, and its "unspecified" code.
-    return _is_icd(claims.entries[a]) and (a in claims.above(b) or b in claims.above(a))
+    return _is_icd(index.entries[a]) and (a in index.above(b) or b in index.above(a))
 
 
 def _is_icd(entry: Entry) -> bool:

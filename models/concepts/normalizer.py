@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from ..errors import SitusError
-from ..phrase import Node, spell_sides
+from ..phrase import Node
+from ..text.plurals import singular
+from ..text.sides import spell_sides
 from . import baselines
 from .arguments import Arguments, Meaning
 from .composition import Composer
@@ -14,7 +16,7 @@ from .matcher import LAY_SCORE, Match, Matcher
 from .senses import Senses
 from .structure import PhraseReader, phrase_words
 from .vocabulary import Concept, Vocabulary
-from .words import content, singular, split
+from .words import content, split
 
 METHODS = ("default", *baselines.METHODS)
 MAX_CHARACTERS = 500

@@ -6,9 +6,10 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from .claims import Claims
+from ..text.anatomy import REGIONS
 from .entries import Rank
 from .lexicon import word_class, word_lists
+from .name_index import NameIndex
 from .words import Thesaurus, Words, key_of, split
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ _SURNAME = re.compile(r"-[A-Z][a-z]+")
 
 def region_anchors(thesaurus: Thesaurus) -> dict[str, str]:
     """The region of each listed part, by key."""
-    return {thesaurus.key(part): region for region, parts in word_lists("regions").items() for part in parts}
+    return {thesaurus.key(part): region for region, parts in REGIONS.items() for part in parts}
 
 
 def region_by_stem(terms: Words) -> str | None:
@@ -40,13 +41,13 @@ class Places:
 
     def __init__(
         self,
-        claims: Claims,
+        index: NameIndex,
         representatives: Sequence[int],
         parents: Sequence[Collection[int]],
         stated_sites: Mapping[int, int],
         thesaurus: Thesaurus,
     ) -> None:
-        self._claims, self._representatives = claims, representatives
+        self._index, self._representatives = index, representatives
         self._children = defaultdict(list)
         for row, above in enumerate(parents):
             # One source's links place a concept: Mondo files reflux under hereditary disease, and HPO by its organ.
@@ -59,15 +60,15 @@ class Places:
 
         sites: dict[int, int] = {}
         regions: dict[int, str | None] = {}
-        for row, entry in enumerate(claims.entries):
+        for row, entry in enumerate(index.entries):
             first, terms = representatives[row], thesaurus.terms(split(_SURNAME.sub("", entry.name)))
             if entry.group != "anatomy" and (site := stated_sites.get(row, self._site_in(terms))) is not None:
                 sites.setdefault(first, representatives[site])
             region = regions.get(first) or self._of_parts.get(sites.get(first, first)) or region_by_stem(terms)
             if region or first in sites:  # a site of no one region, such as the airway, hands none down
                 regions[first] = region
-        classes = filter(None, (claims.winner("disorder", thesaurus.key(name)) for name in word_class("unplaced")))
-        unplaced = self._inherit({representatives[claim.row]: None for claim in classes})
+        classes = filter(None, (index.winner("disorder", thesaurus.key(name)) for name in word_class("unplaced")))
+        unplaced = self._inherit({representatives[candidate.row]: None for candidate in classes})
         self.sites, self.regions = self._inherit(sites, excluded=unplaced), self._inherit(regions, excluded=unplaced)
 
     def _site_in(self, terms: Words) -> int | None:
@@ -77,11 +78,11 @@ class Places:
 
     def _part_named(self, key: str) -> int | None:
         """One word counts only if it is well known as a part: the "simplex" of herpes is also a lobule's synonym."""
-        claim = self._claims.winner("anatomy", key)
-        if not claim or key in word_class("parts") or key in word_class("not sites"):
+        candidate = self._index.winner("anatomy", key)
+        if not candidate or key in word_class("parts") or key in word_class("not sites"):
             return None
-        sure = " " in key or key in self._anchors or claim.rank == Rank.PREFERRED
-        return self._representatives[claim.row] if sure else None
+        sure = " " in key or key in self._anchors or candidate.rank == Rank.PREFERRED
+        return self._representatives[candidate.row] if sure else None
 
     def _inherit(self, seeds: Mapping[int, T], excluded: Container[int] = ()) -> dict[int, T]:
         """Give each concept the value of its nearest ancestor that has one."""

@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import groupby, product
 
 from ..phrase import Node
+from ..text.sides import LEFT_AND_RIGHT
 from .lexicon import word_class
 from .words import DETERMINERS, NESTING, Words, split
 
 _CONJUNCTIONS = frozenset({"and", "or"})
 _LIST_MARK = re.compile(r"[,/]|&(?!#39;)|(?<!&#39);")
-_BOTH_SIDES = re.compile(r"\b(?:left (?:and|or|&) right|right (?:and|or|&) left)\b", re.IGNORECASE)
 _LONGEST_INDICATOR, _LONGEST_SITE = 3, 6
 
 
 def phrase_words(text: str) -> Words:
-    return split(_LIST_MARK.sub(" and ", _BOTH_SIDES.sub("bilateral", text)))
+    return split(_LIST_MARK.sub(" and ", LEFT_AND_RIGHT.sub("bilateral", text)))
 
 
 class PhraseReader:

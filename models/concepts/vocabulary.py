@@ -95,7 +95,7 @@ class Vocabulary:
         return Thesaurus(lexicon.read_lists(self.folder / "equivalents.txt"))
 
     def find(self, space: str, key: str) -> list[tuple[int, int]]:
-        """The row and `Rank` of each concept filed under a key in one of the key spaces of `claims`."""
+        """The row and `Rank` of each concept filed under a key in one of the key spaces of `name_index`."""
         return [divmod(value, 4) for value in self._keys[key_hash(space, key)]]
 
     def names(self, row: int) -> list[str]:

@@ -6,10 +6,9 @@ Names and queries pass through the same functions, so a change here needs a new 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from itertools import filterfalse
 
-from ..phrase import Side
+from ..text.plurals import singular
 
 Words = tuple[str, ...]
 
@@ -17,24 +16,9 @@ LINKS = frozenset({"of", "in", "on", "at", "to", "into", "onto"})
 NESTING = frozenset({"of", "in", "on"})
 DETERMINERS = frozenset({"the", "an", "my", "his", "her", "their", "your", "our", "its"})
 STOP_WORDS = LINKS | DETERMINERS
-SIDES: dict[str, Side] = {"left": "left", "right": "right", "bilateral": "both"}
 
 _WORD = re.compile(r"[^\W_]+")
 _SILENT = re.compile(r"(?:['‘’`]|&#39;)(?:s\b)?|[\u0300-\u036f]")
-_BRITISH = re.compile(
-    r"(?<=h)a(?=em)|a(?=emi|esth|edi|ec[au]|ece)|o(?=edem|esoph|eliac)|(?<=rrh)o(?=ea)|(?<=pn)o(?=ea)"
-    r"|(?<=tumo|colo)u(?=r)|(?<=odo)u(?=r)"
-)
-_PLURALS = [
-    (re.compile(pattern), ending)
-    for pattern, ending in [
-        (r"(?<=\w\w)ies$", "y"),
-        (r"(?<=[^a]ch|.sh|.ss|.[^a]x)es$|(?<=\w[^aob]us)es$", ""),
-        (r"(?<=\w\w\w)oses$", "osis"),
-        (r"ae$", "a"),
-        (r"(?<=\w\w[^sui])s$", ""),
-    ]
-]
 
 
 def split(text: str) -> Words:
@@ -44,17 +28,6 @@ def split(text: str) -> Words:
     elif text.replace(" ", "").isalnum():
         return tuple(text.lower().split())
     return tuple(_WORD.findall(_SILENT.sub("", text.lower())))
-
-
-@lru_cache(maxsize=1 << 16)
-def singular(word: str) -> str:
-    """A word's singular, in American spelling. It need not be English, only the same for every form of the word."""
-    word = _BRITISH.sub("", word)
-    if word.endswith(("s", "ae")):
-        for pattern, ending in _PLURALS:
-            if match := pattern.search(word):
-                return word[: match.start()] + ending
-    return word
 
 
 def content(words: Sequence[str]) -> Words:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..learning.features import Keys, hashes
+from ..text.anatomy import OPERATIVE_PARTS
 from .lexicon import CUES, TERMS, TOPICS, Phrases
 from .procedure import Procedures
 from .words import NOTHING, Flags, Indices, WordTable, among, either
@@ -18,11 +19,8 @@ _WIDEST_COORDINATION = 7
 
 def anatomy_phrases(procedures: Procedures) -> Phrases:
     """The built-in parts of the body, and any others that steps name."""
-    parts = [
-        *TERMS["parts"]["names"],
-        *(p for each in procedures.values() for step in each.steps for p in step.anatomy),
-    ]
-    return Phrases({part: [part] for part in parts} | TERMS["anatomy"])
+    parts = [part for each in procedures.values() for step in each.steps for part in step.anatomy]
+    return Phrases({part: [part] for part in parts} | OPERATIVE_PARTS)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The word lists of this folder, and finding their phrases among words."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count
@@ -8,14 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..text.parsing.tokens import tokenize
-from ..text.wordlists import word_lists
+from ..text.wordlists import phrase_lists, word_lists
 
 CUES = word_lists(Path(__file__).with_name("cues.toml"))
 TOPICS = word_lists(Path(__file__).with_name("topics.toml"))
-TERMS: dict[str, dict[str, list[str]]] = {
-    group: {name: [phrase.strip() for phrase in phrases.split(",")] for name, phrases in terms.items()}
-    for group, terms in tomllib.loads(Path(__file__).with_name("terms.toml").read_text("utf-8")).items()
-}
+TERMS = phrase_lists(Path(__file__).with_name("terms.toml"))
 
 
 class Match(NamedTuple):

@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..extraction import GivenMention
-from ..phrase import Node, spell_sides
+from ..phrase import Node
 from ..text.parsing import Parses
 from ..text.parsing.cleaning import clean
+from ..text.sides import spell_sides
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import sides
 from .links import Links, best_of_each

@@ -7,3 +7,11 @@ from pathlib import Path
 def word_lists(path: Path) -> dict[str, frozenset[str]]:
     """A TOML file whose values are strings of words, as sets."""
     return {name: frozenset(words.split()) for name, words in tomllib.loads(path.read_text("utf-8")).items()}
+
+
+def phrase_lists(path: Path) -> dict[str, dict[str, list[str]]]:
+    """A TOML file of tables whose values are phrases with commas between them, as lists."""
+    return {
+        table: {name: [phrase.strip() for phrase in phrases.split(",")] for name, phrases in lists.items()}
+        for table, lists in tomllib.loads(path.read_text("utf-8")).items()
+    }

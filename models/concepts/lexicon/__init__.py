@@ -5,6 +5,8 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+from ...text import anatomy
+
 FOLDER = Path(__file__).parent
 ENGLISH = FOLDER / "english.txt.gz"
 
@@ -36,4 +38,5 @@ def english() -> dict[str, int]:
 
 @cache
 def digest() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.txt*")))).hexdigest()
+    files = [*sorted(FOLDER.glob("*.txt*")), anatomy.FILE]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

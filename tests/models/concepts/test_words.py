@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.concepts import lexicon
-from situs.models.concepts.words import Thesaurus, singular, split
+from situs.models.concepts.words import Thesaurus, split
+from situs.models.text.plurals import singular
 
 THESAURUS = Thesaurus(lexicon.word_lists("equivalents"))
 

@@ -3,15 +3,13 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from .lexicon import english
-from .vocabulary import Vocabulary
-from .words import STOP_WORDS, Words, singular
+from .plurals import singular
 
 # Shorter words are one edit from too many others, and are often abbreviations.
 _SHORTEST, _LONGEST = 4, 30
@@ -37,12 +35,21 @@ def _sound(word: str) -> str:
 
 
 class Speller:
-    """`familiar` words are those that lay writers use of the body, and are the likeliest to be meant."""
+    """`english` has each ordinary word's rank by frequency. `familiar` words are those that lay writers use of the
+    body, and are the likeliest to be meant. `medical` gives the vocabulary's words with an initial, each with its row
+    and its number of uses. `stop_words` may run into the word after them: "myknee".
+    """
 
-    def __init__(self, vocabulary: Vocabulary, familiar: Iterable[str]) -> None:
-        self._vocabulary = vocabulary
-        self._familiar = frozenset(familiar)
-        self._english = english()
+    def __init__(
+        self,
+        *,
+        english: Mapping[str, int],
+        familiar: Iterable[str],
+        medical: Callable[[str], Mapping[str, tuple[int, int]]] = lambda _: {},
+        stop_words: Container[str] = (),
+    ) -> None:
+        self._english, self._familiar = english, frozenset(familiar)
+        self._medical, self._stop_words = medical, stop_words
         self._by_length = lru_cache(maxsize=64)(self._group_by_length)
         self.is_known = lru_cache(maxsize=1 << 16)(self._is_known)
         self.suggest = lru_cache(maxsize=1 << 15)(self._suggest)
@@ -51,7 +58,7 @@ class Speller:
         return singular(word) in self._familiar
 
     def is_medical(self, word: str) -> bool:
-        return word in self._familiar or word in self._vocabulary.words(word[0])
+        return word in self._familiar or word in self._medical(word[0])
 
     def neighbors(self, word: str) -> list[str]:
         """The familiar words of the same length that are one edit away."""
@@ -62,7 +69,7 @@ class Speller:
     def _is_known(self, word: str) -> bool:
         return word in self._english or self.is_medical(word) or self.is_medical(singular(word))
 
-    def _suggest(self, word: str) -> list[Words]:
+    def _suggest(self, word: str) -> list[tuple[str, ...]]:
         """What may have been meant, the likeliest first: one word, or two that ran together."""
         if not _SHORTEST <= len(word) <= _LONGEST or not word.isalpha() or self.is_known(word):
             return []
@@ -89,10 +96,10 @@ class Speller:
         cost -= 0.5 * (_sound(word) == _sound(other)) + 0.15 * (len(other) > len(word) or sorted(other) == sorted(word))
         return cost - 0.6 * self.is_familiar(other) - 0.2 * self.is_medical(other)
 
-    def _halves(self, word: str) -> Iterator[Words]:
+    def _halves(self, word: str) -> Iterator[tuple[str, ...]]:
         for cut in range(2, len(word) - 2):
             first, second = word[:cut], word[cut:]
-            if (first in STOP_WORDS or (cut > 2 and first in self._familiar)) and self.is_familiar(second):
+            if (first in self._stop_words or (cut > 2 and first in self._familiar)) and self.is_familiar(second):
                 yield first, second
 
     @cached_property
@@ -103,7 +110,7 @@ class Speller:
         return by_initial
 
     def _group_by_length(self, initial: str) -> dict[int, list[str]]:
-        medical = self._vocabulary.words(initial)
+        medical = self._medical(initial)
         commonest = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
         by_length = defaultdict(list)
         for word in dict.fromkeys((*self._ordinary.get(initial, ()), *commonest)):

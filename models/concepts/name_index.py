@@ -23,8 +23,8 @@ SPACES = ("disorder", "anatomy", "acronym")
 _ACRONYM = re.compile(r"(?=\w{2,8}$)[a-z]?[A-Z][a-z]?[A-Z0-9]\w*")
 
 
-class Claim(NamedTuple):
-    """A concept's claim on a key, through the name at `position` among its names."""
+class Candidate(NamedTuple):
+    """A concept that a key may stand for, by the name at `position` among its names."""
 
     rank: Rank
     row: int
@@ -32,10 +32,10 @@ class Claim(NamedTuple):
     space: str
 
 
-class Claims:
+class NameIndex:
     """Entries come in order of precedence, and the first `own` of them are the user's.
 
-    UMLS has millions of names, so claims are held as integers in arrays that are sorted by the key's hash.
+    UMLS has millions of names, so candidates are held as integers in arrays that are sorted by the key's hash.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Claims:
         hashes, packed = array("Q"), array("Q")
         parts: set[str] = set()
         for row in sorted(range(len(entries)), key=lambda row: entries[row].group != "anatomy"):
-            for key, (rank, _, position, space) in self.made_by(row):
+            for key, (rank, _, position, space) in self.keys_of(row):
                 if space == "anatomy":
                     parts.add(key)
                 # A part's name alone is no disorder, though sources file "epididymis" under epididymitis.
@@ -56,7 +56,7 @@ class Claims:
         order = np.argsort(hashes, kind="stable")
         self._hashes, self._packed = np.asarray(hashes)[order].data, np.asarray(packed)[order].data
 
-    def made_by(self, row: int) -> Iterator[tuple[str, Claim]]:
+    def keys_of(self, row: int) -> Iterator[tuple[str, Candidate]]:
         entry, own = self.entries[row], row < self._own
         title = set(self._thesaurus.terms(split(entry.name)))
         qualifiers = set() if "(" in entry.name else title & word_class("qualifiers")
@@ -65,32 +65,34 @@ class Claims:
             terms = self._thesaurus.terms(split(name))
             # "COLD" and "MASS" stand for diseases, and must not answer for the words.
             if not own and _ACRONYM.fullmatch(name) and set(terms) != title:
-                yield name.lower(), Claim(rank, row, position, "acronym")
+                yield name.lower(), Candidate(rank, row, position, "acronym")
             elif terms and (own or not (title.issuperset(terms) and qualifiers.difference(terms))):
-                yield from ((key_of(terms), Claim(Rank.PREFERRED if own else rank, row, position, s)) for s in spaces)
+                yield from (
+                    (key_of(terms), Candidate(Rank.PREFERRED if own else rank, row, position, s)) for s in spaces
+                )
 
-    def by_key(self) -> Iterator[tuple[int, list[Claim]]]:
-        """The claims on each key, with the key's hash."""
+    def by_key(self) -> Iterator[tuple[int, list[Candidate]]]:
+        """The candidates for each key, with the key's hash."""
         start = 0
         for stop in range(1, len(self._hashes) + 1):
             if stop == len(self._hashes) or self._hashes[stop] != self._hashes[start]:
                 yield self._hashes[start], self._slice(start, stop)
                 start = stop
 
-    def winner(self, space: str, key: str) -> Claim | None:
+    def winner(self, space: str, key: str) -> Candidate | None:
         wanted = key_hash(space, key)
-        claims = self._slice(bisect_left(self._hashes, wanted), bisect_right(self._hashes, wanted))
-        return self._best(claims) if claims else None
+        candidates = self._slice(bisect_left(self._hashes, wanted), bisect_right(self._hashes, wanted))
+        return self._best(candidates) if candidates else None
 
     def resolve(self, representatives: Sequence[int]) -> Iterator[tuple[int, int, Rank]]:
         """Each key's hash, with the concept that it stands for. An acronym keeps all its readings."""
-        for hashed, claims in self.by_key():
-            if claims[0].space == "acronym":
-                yield from ((hashed, row, Rank.SYNONYM) for row in {representatives[claim.row] for claim in claims})
+        for hashed, candidates in self.by_key():
+            if candidates[0].space == "acronym":
+                yield from ((hashed, row, Rank.SYNONYM) for row in {representatives[each.row] for each in candidates})
                 continue
-            best = self._best(claims)
+            best = self._best(candidates)
             yield hashed, representatives[best.row], best.rank
-            for wording, winner in self._told_apart(claims, best):
+            for wording, winner in self._told_apart(candidates, best):
                 if representatives[winner.row] != representatives[best.row]:
                     yield key_hash(f"{best.space}=", wording), representatives[winner.row], winner.rank
 
@@ -98,23 +100,25 @@ class Claims:
         """Parents and grandparents."""
         return {above for parent in self._parents[row] for above in (parent, *self._parents[parent])}
 
-    def _slice(self, start: int, stop: int) -> list[Claim]:
+    def _slice(self, start: int, stop: int) -> list[Candidate]:
         packed = self._packed[start:stop]
-        return [Claim(Rank(bits & 3), bits >> 32, bits >> 4 & 0xFFFFFFF, SPACES[bits >> 2 & 3]) for bits in packed]
+        return [Candidate(Rank(bits & 3), bits >> 32, bits >> 4 & 0xFFFFFFF, SPACES[bits >> 2 & 3]) for bits in packed]
 
-    def _best(self, claims: list[Claim]) -> Claim:
-        """The surest claim. Among equals, a concept that lies below a rival says more than the name does."""
-        best = min(claims)
-        rivals = {claim.row for claim in claims if claim.rank == best.rank}
+    def _best(self, candidates: list[Candidate]) -> Candidate:
+        """The surest each. Among equals, a concept that lies below a rival says more than the name does."""
+        best = min(candidates)
+        rivals = {each.row for each in candidates if each.rank == best.rank}
         if len(rivals) == 1 or best.row < self._own:
             return best
-        return min(claims, key=lambda claim: (claim.rank, not rivals.isdisjoint(self.above(claim.row)), claim.row))
+        return min(candidates, key=lambda each: (each.rank, not rivals.isdisjoint(self.above(each.row)), each.row))
 
-    def _told_apart(self, claims: list[Claim], best: Claim) -> list[tuple[str, Claim]]:
-        """The winner of each wording within the best claim's source, which may tell apart what the terms do not."""
+    def _told_apart(self, candidates: list[Candidate], best: Candidate) -> list[tuple[str, Candidate]]:
+        """The winner of each wording within the best candidate's source, which may tell apart what the terms do not."""
+        if all(each.row == best.row for each in candidates):
+            return []
         by_wording = defaultdict(list)
-        for claim in claims if any(claim.row != best.row for claim in claims) else ():
-            entry = self.entries[claim.row]
-            if entry.prefix == self.entries[best.row].prefix and claim.rank != Rank.RELATED:
-                by_wording[literal(split(entry.names[claim.position]))].append(claim)
+        for each in candidates:
+            entry = self.entries[each.row]
+            if entry.prefix == self.entries[best.row].prefix and each.rank != Rank.RELATED:
+                by_wording[literal(split(entry.names[each.position]))].append(each)
         return [(wording, self._best(rivals)) for wording, rivals in by_wording.items()]
