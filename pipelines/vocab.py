@@ -41,7 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..models.concepts import Vocabulary
     from ..models.concepts.build import build_vocabulary, check_free
-    from ..models.concepts.sources import read_icd10cm, read_obo, read_terms, read_umls
+    from ..models.concepts.sources import read_icd10cm, read_obo, read_umls, terms
+    from ..transforms.io.inputs import read_rows
 
     if not (args.umls or args.obo or args.icd10cm or args.terms or args.with_default):
         raise SitusError("no source is named. Give --umls, --obo, --icd10cm or --terms.")
@@ -49,11 +50,12 @@ def run(args: argparse.Namespace) -> None:
         raise SitusError("--umls-sources filters a UMLS release. Give its folder with --umls.")
     check_free(args.output)
     # The small files are read first, so that a mistake in one does not wait for UMLS.
-    sources = [*map(read_terms, args.terms), *map(read_obo, args.obo)]
+    tables = {path: read_rows(path, terms.REQUIRED, terms.OPTIONAL, aliases=terms.ALIASES) for path in args.terms}
+    sources = [*(terms.read_terms(path, rows) for path, rows in tables.items()), *map(read_obo, args.obo)]
     if args.icd10cm:
         sources.append(read_icd10cm(args.icd10cm))
     if args.umls:
-        sources.insert(len(args.terms), read_umls(args.umls, args.umls_sources))
+        sources.insert(len(tables), read_umls(args.umls, args.umls_sources))
     if args.with_default:
         sources.append(Vocabulary.open().as_source())
     vocabulary = build_vocabulary(sources, args.output, snomed_expressions=args.snomed_expressions)

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
-from situs.transforms.io.inputs import InputOptions, Survey, read_texts
+from situs.transforms.io.inputs import InputOptions, Survey, read_rows, read_texts
 
 TEXTS = {"1": 'The "port"; was placed,\nthen closed.', "2": "Café\r\nskin closed.", "30": "No drain."}
 TABLE = pa.table({"note_id": list(TEXTS), "text": list(TEXTS.values())})
@@ -126,6 +126,19 @@ def test_pieces_hold_every_row_once_and_mark_repeats(tmp_path_factory, ids, grou
     pq.write_table(table[7:], folder / "b.parquet")
     expected = [(id_, str(i), "duplicate id" if id_ and id_ in ids[:i] else None) for i, id_ in enumerate(ids)]
     assert rows(folder, ["id", "text", "reason"], pieces) == expected
+
+
+def test_a_side_table_is_read_whole_as_text(tmp_path):
+    path = write_csv(tmp_path / "a.csv", [["ID", "Blood Loss", "codes"], ["7.0", " 50 ", "A:1; B:2"], ["8", "", ""]])
+    first, second = read_rows(path, ["note_id"], aliases={"note_id": ["id"]})
+    assert (first.id("note_id"), first.whole_number("blood_loss"), first.codes("codes")) == ("7", 50, ["A:1", "B:2"])
+    with pytest.raises(SitusError, match=r"a\.csv, row 2: blood_loss is empty"):
+        second.text("blood_loss")
+
+
+def test_quotation_marks_in_a_database_export_are_text(tmp_path):
+    (tmp_path / "a.csv").write_text('id\ttext\n1\t"Bathing" trunk\n2\t"open\n3\t5" long\n')
+    assert rows(tmp_path / "a.csv") == [("1", '"Bathing" trunk'), ("2", '"open'), ("3", '5" long')]
 
 
 def test_one_row_group_is_spread(tmp_path):

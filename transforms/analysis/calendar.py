@@ -7,11 +7,11 @@ from typing import Literal, Self
 import pyarrow as pa
 
 from ...models.errors import SitusError
+from ..io.dates import read_date
 from ..io.runs import Run
 
 Period = Literal["month", "quarter", "year"]
 
-_ISO_DATE = re.compile(r"\s*(\d{4})[-/]?(0[1-9]|1[0-2])[-/]?[0-3]\d(?!\d)")
 _LIKE_A_DATE, _OF_BIRTH = re.compile("date|time", re.IGNORECASE), re.compile("birth|dob|death", re.IGNORECASE)
 
 
@@ -41,9 +41,8 @@ class Calendar:
                 return cls(field.name, period)
         return None
 
-    def period_of(self, date: str | None) -> str | None:
-        """None unless the year comes first: 03/04/2021 is one day in Dallas and another in Leeds."""
-        if not (match := _ISO_DATE.match(date or "")):
+    def period_of(self, text: str | None) -> str | None:
+        if not (day := read_date(text)):
             return None
-        year, month = match.groups()
-        return {"month": f"{year}-{month}", "quarter": f"{year}-Q{(int(month) + 2) // 3}", "year": year}[self.period]
+        quarter = (day.month + 2) // 3
+        return {"month": f"{day:%Y-%m}", "quarter": f"{day:%Y}-Q{quarter}", "year": f"{day:%Y}"}[self.period]

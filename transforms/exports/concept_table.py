@@ -6,11 +6,9 @@ from typing import Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv as csv
-import pyarrow.parquet as pq
 
 from ...models.errors import SitusError
-from ..io import files
+from ..io.inputs.sources import as_strings, find_sources
 from .codes import Code
 
 _PREFIXES = {"HPO": "HP"}
@@ -64,33 +62,7 @@ def _integer(id_: str, path: str) -> int:
 def _rows(path: str, columns: Sequence[str], column: str, values: Collection[str]) -> Iterator[tuple[str, ...]]:
     """As strings, the rows whose `column`, in upper case, has one of the `values`."""
     wanted = pa.array(list(values), pa.string())
-    try:
-        for batch in _batches(path, columns):
-            strings = [array.cast(pa.string()).fill_null("") for array in batch.columns]
-            kept = pc.is_in(pc.utf8_upper(strings[columns.index(column)]), wanted)
-            yield from zip(*(array.filter(kept).to_pylist() for array in strings))
-    except pa.ArrowException as error:
-        raise SitusError(f"Cannot read {path}. Give Athena's tab-separated file, or CSV or Parquet.") from error
-
-
-def _batches(path: str, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-    with files.open_file(path) as file:
-        if path.lower().endswith(".parquet"):
-            table = pq.ParquetFile(file)
-            yield from table.iter_batches(columns=_as_named(table.schema_arrow.names, columns, path))
-            return
-        header = file.readline().decode("utf-8-sig", "replace")
-        # Athena's files are named .csv, but hold tabs, and quotation marks that are part of the names.
-        dialect = csv.ParseOptions(delimiter="\t", quote_char=False) if "\t" in header else csv.ParseOptions()
-        names = [name.strip().strip('"') for name in header.split(dialect.delimiter)]
-        chosen = _as_named(names, columns, path)
-        file.seek(0)
-        as_text = csv.ConvertOptions(include_columns=chosen, column_types=dict.fromkeys(chosen, pa.string()))
-        yield from csv.open_csv(file, csv.ReadOptions(column_names=names, skip_rows=1), dialect, as_text)
-
-
-def _as_named(names: Sequence[str], columns: Sequence[str], path: str) -> list[str]:
-    given = {name.lower(): name for name in names}
-    if missing := [column for column in columns if column not in given]:
-        raise SitusError(f"{path} has no column {missing[0]}. Give the table as OMOP defines it, with its header.")
-    return [given[column] for column in columns]
+    for source in find_sources(path):
+        for table in source.rows({name: source.require([name]) for name in columns}):
+            found = table.filter(pc.is_in(pc.utf8_upper(as_strings(table[column])), wanted))
+            yield from zip(*(as_strings(cells).fill_null("").to_pylist() for cells in found.columns))

@@ -6,12 +6,12 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Any
 from urllib.parse import quote
 
 from ...models.errors import SitusError
 from ...models.events import Procedure
+from ..io.dates import read_date
 from ..io.runs import Run
 from .codes import SITUS, SNOMED, UMLS, Code, Crosswalk, finding_code, operation_name, procedure_codes, step_code
 from .complaints import Site, read_complaints
@@ -88,10 +88,10 @@ class Resources:
 
     def _day(self, text: str | None) -> str | None:
         """FHIR takes a time only with its zone, which such columns seldom have."""
-        try:
-            return text and date.fromisoformat(text[:10]).isoformat()
-        except ValueError:
-            raise SitusError(f"--date-column {self.date_column} must hold dates, or text such as 2024-12-31.") from None
+        day = read_date(text)
+        if text and not day:
+            raise SitusError(f"--date-column {self.date_column} must hold dates, or text such as 2024-12-31.")
+        return day and day.isoformat()
 
     def _of_notes(self, part: str) -> Iterator[Json]:
         documents = self._documents(part)

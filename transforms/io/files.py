@@ -1,8 +1,9 @@
-"""Paths on any file system that Beam has."""
+"""Paths on any file system that Beam has. Beam takes a second to import, so a local path does without it."""
 
 import errno
 import glob
 import io
+import re
 import shutil
 import tempfile
 import uuid
@@ -10,16 +11,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import IO
-
-from apache_beam.io.filesystem import BeamIOError, CompressionTypes, FileMetadata
-from apache_beam.io.filesystems import FileSystems
+from typing import IO, Any, NamedTuple
 
 from ...models.errors import SitusError
 
+_AS_STORED = "uncompressed"  # Beam would otherwise unpack a file by its ending.
+
+
+class FileMetadata(NamedTuple):
+    path: str
+    size_in_bytes: int
+    last_updated_in_seconds: float
+
+
+def _stores() -> Any:
+    from apache_beam.io.filesystems import FileSystems
+
+    return FileSystems
+
 
 def is_local(path: str) -> bool:
-    return FileSystems.get_scheme(path) is None
+    return not re.match(r"[a-zA-Z][-a-zA-Z0-9+.]*://", path)
 
 
 def absolute(path: str | Path) -> str:
@@ -28,7 +40,7 @@ def absolute(path: str | Path) -> str:
     if is_local(path):
         return str(Path(path).expanduser().resolve())
     try:
-        FileSystems.get_filesystem(path)
+        _stores().get_filesystem(path)
     except ValueError as error:
         raise SitusError(
             f"No file system is installed for {path}. gs:// needs situs[gcp], s3:// situs[aws]."
@@ -53,15 +65,17 @@ def matching(pattern: str) -> list[FileMetadata]:
     if is_local(pattern):
         # Beam would walk the whole tree under the pattern's first wildcard.
         paths = (Path(path) for path in glob.iglob(pattern, recursive=True, include_hidden=True))  # noqa: PTH207
-        found = [FileMetadata(str(path), (s := path.stat()).st_size, s.st_mtime) for path in paths if path.is_file()]
+        statuses = {str(path): path.stat() for path in paths if path.is_file()}
+        found = [FileMetadata(path, status.st_size, status.st_mtime) for path, status in statuses.items()]
     else:
         try:
-            found = FileSystems.match([pattern])[0].metadata_list
-        except BeamIOError as error:
+            listed = _stores().match([pattern])[0].metadata_list
+        except OSError as error:
             raise SitusError(
                 f"Cannot list {pattern}. Check the bucket's name, the endpoint and your access."
             ) from error
-    return sorted((file for file in found if not file.path.endswith("/")), key=lambda file: file.path)
+        found = [FileMetadata(file.path, file.size_in_bytes, file.last_updated_in_seconds) for file in listed]
+    return sorted(file for file in found if not file.path.endswith("/"))
 
 
 def inside(folder: str, pattern: str = "**") -> list[FileMetadata]:
@@ -78,7 +92,7 @@ def exists(path: str) -> bool:
 
 def open_file(path: str) -> IO[bytes]:
     with _as_os_errors(path):
-        return FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED)
+        return Path(path).open("rb") if is_local(path) else _stores().open(path, compression_type=_AS_STORED)
 
 
 def read_bytes(path: str) -> bytes:
@@ -94,7 +108,7 @@ def write_file(path: str, source: IO[bytes]) -> None:
     """Write a file whole or not at all, so that a retried or killed worker leaves no half of one."""
     # An object store shows an object only once it is complete.
     target = join(parent_of(path), f".situs-{uuid.uuid4().hex}.tmp") if is_local(path) else path
-    with _as_os_errors(path), FileSystems.create(target, compression_type=CompressionTypes.UNCOMPRESSED) as file:
+    with _as_os_errors(path), _stores().create(target, compression_type=_AS_STORED) as file:
         shutil.copyfileobj(source, file)
     if target != path:
         Path(target).replace(path)
@@ -107,11 +121,11 @@ def delete(paths: list[str]) -> None:
     if remote := [path for path in paths if not is_local(path)]:
         with _as_os_errors(remote[0]):
             if remote[0].startswith("gs://"):
-                store = FileSystems.get_filesystem(remote[0])._gcsIO()  # pyright: ignore[reportAttributeAccessIssue]
+                store = _stores().get_filesystem(remote[0])._gcsIO()
                 for path in remote:
                     store.delete(path)
             else:
-                FileSystems.delete(remote)
+                _stores().delete(remote)
 
 
 @contextmanager

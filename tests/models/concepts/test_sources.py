@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from situs.models.concepts import Normalizer
 from situs.models.concepts.build import build_vocabulary
 from situs.models.concepts.entries import Entry
-from situs.models.concepts.sources import read_icd10cm, read_obo, read_terms, read_umls
+from situs.models.concepts.sources import read_icd10cm, read_obo, read_umls, terms
 from situs.models.errors import SitusError
+from situs.transforms.io.inputs import read_rows
 
 OBO = r"""format-version: 1.2
 data-version: 2026-01
@@ -43,6 +44,12 @@ ICD = """<?xml version="1.0" encoding="utf-8"?>
 </diag></ICD10CM.tabular>
 """
 TERMS = 'ID, Term,kind,cui,parent\r\nMY:1,"Knee, left",Anatomy,C1,MY:2\r\n\r\nMY:1,port hinge,,,\r\n'
+
+
+def read_terms(path):
+    return terms.read_terms(path, read_rows(path, terms.REQUIRED, terms.OPTIONAL, aliases=terms.ALIASES))
+
+
 FILES = {"a.obo": (read_obo, OBO), "a.xml": (read_icd10cm, ICD), "a.csv": (read_terms, TERMS)}
 
 
@@ -90,14 +97,13 @@ def test_umls_is_filtered_by_source(umls):
         ("a.obo", b"hock", b"\xff", 16),
         ("a.xml", b"</note></inclusionTerm>\n", b"</inclusionTerm>\n", 4),
         ("a.xml", b"<name>I10.8</name>", b"", 5),
-        ("a.csv", b"Term", b"Label", 1),
-        ("a.csv", b"Anatomy", b"drug", 2),
-        ("a.csv", b"port hinge", b"", 4),
-        ("a.csv", b"port hinge", b"port, hinge", 4),
+        ("a.csv", b"Anatomy", b"drug", 1),
+        ("a.csv", b"port hinge", b"", 2),
+        ("a.csv", b"port hinge", b"port, hinge, a, b, c", 4),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_name_and_line(tmp_path, name, sound, broken, line):
-    with pytest.raises(SitusError, match=f"{name}, line {line}: "):
+    with pytest.raises(SitusError, match=f"{name}, (line|row) {line}: "):
         read(tmp_path, name, FILES[name][1].encode().replace(sound, broken))
 
 

@@ -136,7 +136,7 @@ def test_a_wrong_concept_file_is_named(questions, export, tmp_path):
     run, path = questions({1: "[pain]"}), tmp_path / "concept.csv"
     assert "is not a file" in export("omop", run, "--concept", path, status=2)
     path.write_text("concept_id,name\n1,a\n")
-    assert "no column vocabulary_id" in export("omop", run, "--concept", path, status=2)
+    assert 'no column "vocabulary_id"' in export("omop", run, "--concept", path, status=2)
 
 
 def test_a_real_run_loads(export, select, tmp_path):

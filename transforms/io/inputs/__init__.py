@@ -1,13 +1,14 @@
-"""The one reader behind every command's `--input`."""
+"""The one reader of users' tables: every command's `--input`, and the files that go with it."""
 
 from collections.abc import Collection
 
 from ....models.errors import SitusError
 from .documents import InputOptions
 from .pieces import Piece
+from .side_tables import read_rows
 from .survey import Survey
 
-__all__ = ["InputOptions", "Piece", "Survey", "read_texts"]
+__all__ = ["InputOptions", "Piece", "Survey", "read_rows", "read_texts"]
 
 
 def read_texts(options: InputOptions, ids: Collection[str] | None = None) -> dict[str, str]:

@@ -61,6 +61,9 @@ class DocumentSource:
             raise SitusError(
                 f'{source.path}: column "{text}" holds {source.type_of(text)}, not text. See --text-column.'
             )
+        for name in filter(None, found.values()):
+            if pa.types.is_nested(kind := source.type_of(name)):
+                raise SitusError(f'{source.path}: column "{name}" holds {kind}, and Situs reads only plain values.')
         if found["line"] and not found["id"]:
             source.require(options.usual_ids, "--id-column")
         return cls(source, {role: name for role, name in found.items() if name is not None}, kept)
@@ -75,7 +78,8 @@ class DocumentSource:
         """Rows `start` to `stop` of a file whose first row is at position `offset`."""
         for table in self.source.rows(self.roles, start):
             table = table.slice(0, stop - start)
-            rows = range(start, start := start + len(table))
+            rows = range(start, start + len(table))
+            start = rows.stop
             blank = pa.nulls(len(table), pa.string())
             texts, reasons = self._texts(table["text"])
             columns = {
@@ -88,9 +92,9 @@ class DocumentSource:
                 "position": pa.array(range(offset + rows.start, offset + rows.stop), pa.int64()),
                 "reason": reasons or blank,
             }
-            yield pa.table(
-                columns | ({"line": self._cast(table, "line", pa.float64())} if "line" in self.roles else {})
-            )
+            if "line" in self.roles:
+                columns["line"] = self._cast(table, "line", pa.float64())
+            yield pa.table(columns)
             if start >= stop:
                 return
 

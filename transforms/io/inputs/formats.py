@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from typing import IO
 
@@ -104,7 +106,19 @@ class _TextFormat(Format):
 
 
 class Delimited(_TextFormat):
-    def _lines(self) -> Iterator[list[str]]:
+    @cached_property
+    def _has_plain_quotes(self) -> bool:
+        """Databases and Athena write tab-separated files in which a quotation mark is part of the text."""
+        with self._open() as file:
+            if "\t" not in file.readline():
+                return False
+        try:
+            deque(self._lines(plain_quotes=False), maxlen=0)
+        except SitusError:
+            return True
+        return False
+
+    def _lines(self, *, plain_quotes: bool) -> Iterator[list[str]]:
         csv.field_size_limit(2**31 - 1)
         with self._open() as file:
             first = next((line for line in file if line.strip(",;\t \r\n")), "")
@@ -115,7 +129,9 @@ class Delimited(_TextFormat):
             lines = file if first.lower().startswith("sep=") else chain([first], file)
             # Spaces after a delimiter are part of the text, unless the header has them after every one.
             padded = first.count(delimiter + " ") == first.count(delimiter) > 0
-            reader, width = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True), 0
+            quoting = csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL
+            reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=padded, strict=True)
+            width = 0
             try:
                 for cells in reader:
                     if not any(map(str.strip, cells)):
@@ -133,10 +149,10 @@ class Delimited(_TextFormat):
 
     def header(self) -> list[str]:
         # Later rows are read too, since their width shows when the first is a title.
-        return next(iter(list(islice(self._lines(), 20))), [])
+        return next(iter(list(islice(self._lines(plain_quotes=self._has_plain_quotes), 20))), [])
 
     def records(self, columns: Sequence[str]) -> Iterator[Sequence[str | None]]:
-        lines = self._lines()
+        lines = self._lines(plain_quotes=self._has_plain_quotes)
         places = list(map(next(lines).index, columns))
         return ([None if cells[place] in _NULLS else cells[place] for place in places] for cells in lines)
 

@@ -42,8 +42,8 @@ class Source:
     def find(self, names: Sequence[str]) -> str | None:
         """The first of these columns that the file has, in any case and with any stray spaces."""
         for name in names:
-            found = [column for column in self.layout.schema.names if _fold(column) == _fold(name)]
-            found = found or [column for column in self.constants if _fold(column) == _fold(name)]
+            found = [column for column in self.layout.schema.names if plain_name(column) == plain_name(name)]
+            found = found or [column for column in self.constants if plain_name(column) == plain_name(name)]
             exact = [column for column in found if column == name]
             if len(exact or found) > 1:
                 raise SitusError(f'{self.path} has several columns called "{name}". Rename all but one.')
@@ -59,9 +59,15 @@ class Source:
             # What stands where the names should be is then a document, which no message may quote.
             raise SitusError(f"{problem} Its first row does not look like column names: add a header row.")
         if flag == "--text-column":
-            likely = [column for column in self.columns if _TEXT_LIKE.search(column) and _fold(column)[-2:] != "id"]
+            likely = [
+                column for column in self.columns if _TEXT_LIKE.search(column) and plain_name(column)[-2:] != "id"
+            ]
         else:
-            likely = [column for column in self.columns if difflib.get_close_matches(_fold(names[0]), [_fold(column)])]
+            likely = [
+                column
+                for column in self.columns
+                if difflib.get_close_matches(plain_name(names[0]), [plain_name(column)])
+            ]
         advice = "" if not flag else f" Try {flag} {shlex.quote(likely[0].strip())}." if likely else f" See {flag}."
         raise SitusError(f"{problem} Its columns are {', '.join(self.columns[:40]) or 'none'}.{advice}")
 
@@ -70,8 +76,6 @@ class Source:
             return pa.string()
         kind = self.layout.schema.field(column).type
         kind = kind.value_type if pa.types.is_dictionary(kind) else kind
-        if pa.types.is_nested(kind):
-            raise SitusError(f'{self.path}: column "{column}" holds {kind}, and Situs reads only plain values.')
         return pa.string() if kind in (pa.large_string(), pa.string_view(), pa.null()) else kind
 
     def rows(self, roles: Mapping[str, str], start: int = 0) -> Iterator[pa.Table]:
@@ -127,7 +131,7 @@ def find_sources(path: str, encoding: str = "utf-8", *, outside: str | None = No
 
 def as_strings(values: pa.ChunkedArray) -> pa.ChunkedArray:
     """Ids and names as text, whatever their type: 7, 7.0 and "7" are one id. A blank is null."""
-    if pa.types.is_floating(values.type):
+    if pa.types.is_floating(values.type) or pa.types.is_nested(values.type):
         values = pa.chunked_array([list(map(as_string, values.to_pylist()))], pa.string())
     elif pa.types.is_fixed_size_binary(values.type) or isinstance(values.type, pa.UuidType):
         uuids = [value and (value.hex() if isinstance(value, bytes) else str(value)) for value in values.to_pylist()]
@@ -154,5 +158,6 @@ def _constants(file: Format, root: str) -> dict[str, str | None]:
     return constants
 
 
-def _fold(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A column's name in lower case, with underscores for its spaces."""
     return "_".join(name.replace("\ufeff", "").casefold().split())

@@ -46,7 +46,8 @@ class Survey:
         self.sizes = np.cumsum([0, *(sum(source.layout.blocks) for source in sources)])
         self._times_seen, self._last_position = _occurrences(self.ids)
         self.documents = int((self._times_seen == 0).sum()) if self.joins_lines else len(self.ids)
-        self.mention_sources, self.mentions = read_mentions(mentions, options.encoding) if mentions else ([], None)
+        self.mention_sources = find_sources(mentions, options.encoding) if mentions else []
+        self.mentions = read_mentions(self.mention_sources) if mentions else None
         if self.mentions and not pc.any(pc.is_in(self.ids, pa.array(list(self.mentions)))).as_py():
             raise SitusError(f"No question_id of {mentions} is in {options.path}. See --id-column.")
 
