@@ -26,7 +26,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from situs.models.events import EventExtractor
-from situs.pipelines.label_corpus import RunCorpus
+from situs.pipelines.labelling.corpus import RunCorpus
 from situs.review.labelling.event_task import EventTask
 from situs.review.labelling.labels import EventLabel
 from situs.review.labelling.store import Store

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from importlib import import_module
 from pathlib import Path
 
 import duckdb
@@ -10,6 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from situs.pipelines import cli
+from situs.pipelines.cli.commands import COMMANDS
+from situs.pipelines.cli.parsing import parse
 from situs.pipelines.synthetic import generate_notes, sample_questions
 from situs.transforms.io.tables import INTERNAL_TABLES, NOTE_TABLES, QUESTION_TABLES
 
@@ -59,11 +60,9 @@ def test_queries_find_rows(query, folder, monkeypatch):
 
 
 @pytest.mark.parametrize("code", [block for block in blocks("sh") if commands(*block.values)])
-def test_commands_have_the_options_shown(code, monkeypatch):
+def test_commands_have_the_options_shown(code):
     for command in commands(code):
-        called = []
-        monkeypatch.setattr(import_module(f"situs.pipelines.{cli._choose_command(command)[1]}"), "run", called.append)
-        assert (cli.main(command), len(called)) == (0, 1)
+        assert parse(COMMANDS, "situs", command).execute
 
 
 @pytest.mark.parametrize("schemas", [NOTE_TABLES, QUESTION_TABLES])

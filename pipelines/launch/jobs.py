@@ -1,6 +1,5 @@
 """Run a job that turns each document into rows: check, divide the work, run the pipeline, write the manifest."""
 
-import argparse
 import json
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +21,6 @@ from ...transforms.io.inputs.pieces import BATCH_BYTES
 from ...transforms.io.reading import Fresh, ReadBatches, Work
 from ...transforms.io.runs import Run
 from ...transforms.io.writing import WriteParts, add_up
-from ..arguments import input_options
 from . import output
 from .processes import run_locally, workers_for
 from .reuse import find_previous, kept_before, reuse
@@ -65,10 +63,10 @@ class Pipeline:
         return batches | beam.ParDo(WriteParts(self.folder, self.job.schemas))
 
 
-def run_job(job: Job, args: argparse.Namespace, runner: Runner) -> None:
+def run_job(job: Job, args: Any, runner: Runner, **more: Any) -> None:
     """`args` has the options of `add_job_arguments`, and perhaps those of `add_extraction_arguments`."""
     started, folder = time.monotonic(), files.absolute(args.output)
-    reading = input_options(args, job.id_column)
+    reading = args.input_options(job.id_column, **more)
     previous = find_previous(args, job.name, folder) if job.models else None
     kept = kept_before(previous, job.models, reading.keep) if previous and job.models and args.append else None
     survey = Survey(reading, mentions=getattr(args, "mentions", None), outside=folder, kept=kept)
@@ -133,7 +131,7 @@ def _keeping(job: Job, kept: pa.Schema) -> Job:
     return replace(job, schemas={**job.schemas, table: pa.unify_schemas([job.schemas[table], kept])})
 
 
-def _options(args: argparse.Namespace) -> dict[str, Any]:
+def _options(args: Any) -> dict[str, Any]:
     """Beam's options are left out, since they may hold keys to an object store."""
     private = ("beam_arguments", "runner_option", "verbose")
     return json.loads(

@@ -1,6 +1,5 @@
 """What `--previous` and `--append` mean, and when they are refused."""
 
-import argparse
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -11,9 +10,10 @@ from ...transforms.io import files
 from ...transforms.io.inputs import Survey
 from ...transforms.io.previous import Difference, compare
 from ...transforms.io.runs import MANIFEST, PART_PATTERN, Run
+from ..options import ExtractionOptions
 
 
-def find_previous(args: argparse.Namespace, job: str, output: str) -> Run | None:
+def find_previous(args: ExtractionOptions, job: str, output: str) -> Run | None:
     """The run named, or the newest finished one in the folder named, or none on the first night."""
     if not args.previous:
         if args.append:

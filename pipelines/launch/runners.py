@@ -20,6 +20,7 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.runner import PipelineState, create_runner
 
 from ...models.errors import JobError, SitusError
+from ..options import UsesBeam
 
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "bundlebaseddirect", "fnapi")
 _OWN_ERROR = re.compile(r"situs\.models\.errors\.(?:Situs|Job)Error: (.+?)(?: \[while running|$)", re.MULTILINE)
@@ -44,9 +45,9 @@ class Runner:
     arguments: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, args: argparse.Namespace) -> Self:
+    def of(cls, args: UsesBeam) -> Self:
         """Also hands the options to the file systems, so call it before touching a path."""
-        runner = cls((*args.beam_arguments, *(f"--{option}" for option in args.runner_option)))
+        runner = cls(args.beam_options())
         options = runner.options()
         if runner.is_local and options.view_as(DirectOptions).direct_running_mode != "in_memory":
             raise SitusError("--direct_running_mode opens unauthenticated ports to patient data. Use --workers N.")

@@ -1,15 +1,37 @@
 """The life of one local worker process. It imports little, so that it can quieten libraries before they load."""
 
+import atexit
+import gc
+import logging
 import multiprocessing
 import os
 import threading
-from multiprocessing.connection import Connection
+import warnings
+from typing import TYPE_CHECKING
 
 from ...models.errors import SitusError
-from ..cli import configure_process
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 
-def serve(pipe: Connection, verbose: bool) -> None:
+def configure_process(verbose: bool) -> None:
+    """Keep libraries quiet, and each process on one core. This has to come before they are imported."""
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # Arrow's allocator would hand each batch's memory back to the system at once, only to fault it in again.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "5000")
+    # Beam's import makes a million lasting objects. Scanning them as they come, and again at exit, takes half a second.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    logging.basicConfig(level=logging.INFO)
+    logging.disable(logging.NOTSET if verbose else logging.CRITICAL)
+    if not verbose:
+        os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+        warnings.simplefilter("ignore")
+
+
+def serve(pipe: "Connection", verbose: bool) -> None:
     """Receive a task, and send back whatever it reports, then None or the error that ended it."""
     configure_process(verbose)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,38 +1,35 @@
 """What can be checked of the image and the template without Docker or a cloud."""
 
-import argparse
 import json
 import os
 import re
 import runpy
 import subprocess
 import tomllib
-from importlib import import_module
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+
+from situs.pipelines.cli.commands import COMMANDS
+from situs.pipelines.cli.parsing import parse
 
 ROOT = Path(__file__).parents[2]
 LAUNCH = runpy.run_path(str(ROOT / "deploy/dataflow/launch.py"))
 PARAMETERS = [each["name"] for each in json.loads((ROOT / "deploy/dataflow/metadata.json").read_text())["parameters"]]
 
 
-def parser_of(command):
-    parser = argparse.ArgumentParser(allow_abbrev=False)
-    import_module(f"situs.pipelines.{command}").add_arguments(parser)
-    return parser
-
-
 @pytest.mark.parametrize("command", ["notes", "questions", "analyze"])
 def test_the_template_passes_on_every_option(command):
-    actions = {a.dest: a for a in parser_of(command)._actions if a.dest not in ("help", "workers", "runner_option")}
-    given = {name: "true" if a.nargs == 0 else str((a.choices or ["1"])[0]) for name, a in actions.items()}
+    local = ("workers", "runner_option", "verbose")
+    options = [field for field in fields(COMMANDS.commands[command]) if field.metadata and field.name not in local]
+    given = {f.name: "true" if f.type is bool else "month" if f.name == "period" else "1" for f in options}
     assert set(given) < set(PARAMETERS)
     flags = [f"--{name}={value}" for name, value in given.items()]
-    first, *rest = LAUNCH["command_line"](["--runner=DataflowRunner", f"--command={command}", *flags])
-    args, for_beam = parser_of(command).parse_known_args(rest)
-    assert (first, for_beam) == (command, ["--runner=DataflowRunner"])
-    assert all(getattr(args, name) != action.default for name, action in actions.items())
+    line = LAUNCH["command_line"](["--runner=DataflowRunner", f"--command={command}", *flags])
+    parsed = parse(COMMANDS, "situs", line)
+    assert parsed.beam_arguments == ["--runner=DataflowRunner"]
+    assert all(getattr(parsed, field.name) not in (field.default, []) for field in options)
 
 
 def test_template_lists_and_switches():

@@ -5,24 +5,35 @@ import sys
 
 import pytest
 
-IMPORT_EVERY_COMMAND = """
-import sys
-from importlib import import_module
-from situs.pipelines.cli import COMMANDS
-
-for command in sys.argv[1:]:
-    modules = COMMANDS[command][1]
-    for name in [modules] if isinstance(modules, str) else modules.values():
-        import_module(f"situs.pipelines.{name}")
-print(*sys.modules)
-"""
+from situs.models import concepts
+from situs.pipelines.cli import label, vocab
+from situs.pipelines.cli.commands import COMMANDS
+from situs.pipelines.cli.parsing import Group, parse
+from situs.review.labelling.samplers import SAMPLERS
 
 
-def test_help_loads_neither_beam_nor_a_parser():
-    commands = ["analyze", "label", "train", "evaluate", "vocab", "normalize", "import"]
-    loaded = subprocess.check_output([sys.executable, "-c", IMPORT_EVERY_COMMAND, *commands], text=True).split()
-    assert "situs.pipelines.train_events" in loaded
-    assert {"apache_beam", "stanza", "onnxruntime", "sklearn", "flask"}.isdisjoint(loaded)
+def test_help_loads_no_heavy_library():
+    script = "import sys, situs.pipelines.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"apache_beam", "numpy", "pyarrow", "flask"}.isdisjoint(loaded)
+
+
+def test_every_command_has_help(capsys):
+    for name, entry in COMMANDS.commands.items():
+        for words in [[name, word] for word in entry.commands] if isinstance(entry, Group) else [[name]]:
+            with pytest.raises(SystemExit, match="0"):
+                parse(COMMANDS, "situs", [*words, "--help"])
+            assert capsys.readouterr().out.startswith(" ".join(["usage: situs", *words]))
+
+
+def test_the_choices_shown_are_those_that_exist():
+    assert (concepts.METHODS, tuple(SAMPLERS)) == (vocab.METHODS, label.SAMPLERS)
+
+
+def test_lists_and_beams_options():
+    given = "notes --input a --keep x y --parallelism 8 --keep=z --output b --runner-option k=v"
+    command = parse(COMMANDS, "situs", given.split())
+    assert (command.keep, command.beam_options()) == (["x", "y", "z"], ("--parallelism", "8", "--k=v"))
 
 
 @pytest.mark.parametrize(

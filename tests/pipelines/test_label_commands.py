@@ -1,6 +1,5 @@
 """From a run to a store, and from a store to label files, brat and a model."""
 
-import argparse
 import socket
 import time
 from pathlib import Path
@@ -9,9 +8,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from situs.pipelines import label
 from situs.pipelines.cli import main
-from situs.pipelines.label_project import open_project
+from situs.pipelines.cli.label import Label
+from situs.pipelines.cli.parsing import parse
+from situs.pipelines.labelling.project import open_project
 from situs.pipelines.synthetic import generate_notes, sample_questions
 from situs.review.labelling.labels import EventLabel
 
@@ -35,8 +35,7 @@ def runs(tmp_path_factory):
 
 
 def project_of(*arguments):
-    label.add_arguments(parser := argparse.ArgumentParser())
-    return open_project(parser.parse_args([str(argument) for argument in arguments]))
+    return open_project(parse(Label, "situs label", [str(argument) for argument in arguments]))
 
 
 def queue_of(project):

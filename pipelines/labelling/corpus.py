@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..models.events import GENERIC
-from ..models.fingerprints import fingerprint
-from ..models.text.parsing import Parse, Parser, Words
-from ..review.labelling.pool import Found, Source
-from ..transforms.exports.documents import ID_COLUMNS
-from ..transforms.extract.stored_parses import read_parses
-from ..transforms.io.runs import Run
+from ...models.events import GENERIC
+from ...models.fingerprints import fingerprint
+from ...models.text.parsing import Parse, Parser, Words
+from ...review.labelling.pool import Found, Source
+from ...transforms.exports.documents import ID_COLUMNS
+from ...transforms.extract.stored_parses import read_parses
+from ...transforms.io.runs import Run
 
 
 class _RunParser(Parser):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..models.learning.scores import Score
+from ...models.learning.scores import Score
 
 SEEN_LABELS = "These figures hold only if {} was not trained on these labels. If it was, leave out --models."
 

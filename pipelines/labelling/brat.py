@@ -1,18 +1,13 @@
 """Turn a run's tables, or a store's labels, into a folder that brat can open."""
 
-import argparse
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, cast
 
 import msgspec
 
-from ..models.errors import SitusError
-from ..review.brat import write_folder
-from ..review.labelling.label_files import counted
-from ..review.labelling.labels import (
+from ...review.labelling.labels import (
+    DocumentLabels,
     EventLabel,
     Job,
     MentionLabel,
@@ -21,35 +16,25 @@ from ..review.labelling.labels import (
     RelationLabel,
     SentenceLabel,
 )
-from ..review.labelling.store import Store
-from ..transforms.exports.documents import ID_COLUMNS
-from ..transforms.io import files
-from ..transforms.io.runs import Run
+from ...review.labelling.store import Store
+from ...transforms.exports.documents import ID_COLUMNS
+from ...transforms.io.runs import Run
 from .stored_labels import harvest
 
 
-def write_collection(args: argparse.Namespace) -> None:
-    output = Path(args.output).resolve()
-    if not files.is_local(args.output):
-        raise SitusError("brat reads its files from a disk. Name a local --output.")
-    if output.exists() and any(output.iterdir()):
-        raise SitusError(f"{args.output} is not empty, and may hold corrections made in brat. Name a new --output.")
-    steps: dict[str, None] = {}
-    if args.store:
-        store = Store.open(args.store)
-        job, documents = store.job, harvest(store)
-    else:
-        source = Run.open(args.run, ("notes", "questions"))
-        job: Job = "notes" if source.job == "notes" else "questions"
-        documents = (document for part in source.parts() for document in _READERS[job](source, part))
-        for part in source.parts() if job == "notes" else ():
-            steps |= dict.fromkeys(source.read_part("note_steps", part, ["step"])["step"].unique().to_pylist())
-    output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".situs-", dir=output) as draft:
-        count = write_folder(Path(draft), job, documents, steps)
-        for file in list(Path(draft).iterdir()):
-            file.rename(output / file.name)
-    print(f"{args.output}: {counted(count, 'document')}, each a .txt and an .ann file")
+def store_labels(path: str) -> tuple[Job, Iterable[DocumentLabels], Collection[str]]:
+    """The job, its labelled documents, and the steps to offer besides those that the labels have."""
+    store = Store.open(path)
+    return store.job, harvest(store), ()
+
+
+def run_labels(folder: str) -> tuple[Job, Iterable[DocumentLabels], Collection[str]]:
+    """The same, with what the run found as the labels."""
+    run, steps = Run.open(folder, list(_READERS)), {}
+    if "note_steps" in run.manifest["rows"]:
+        steps = run.read("note_steps", ["step"])["step"].unique().to_pylist()
+    documents = (document for part in run.parts() for document in _READERS[run.job](run, part))
+    return cast(Job, run.job), documents, steps
 
 
 def _notes(run: Run, part: str) -> Iterator[NoteLabels]:

@@ -1,47 +1,26 @@
 """Read labelled terms, score the concepts found for them, and print the table."""
 
-import argparse
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..models.concepts import Normalizer, Vocabulary
-from ..models.concepts.evaluation import score, score_cuis, share_corrected
-from ..models.errors import SitusError
-from ..models.rows import Row
-from ..transforms.io.inputs import read_rows
+from ...models.concepts import Normalizer
+from ...models.concepts.evaluation import score
+from ...models.errors import SitusError
+from ...models.rows import Row
+from ...transforms.io.inputs import read_rows
 
 _MEASURES = {"accuracy": "Acc.", "precision": "P", "recall": "R", "f1": "F1"}
 
 
-def evaluate_concepts(args: argparse.Namespace) -> None:
-    normalizer = Normalizer(Vocabulary.open(args.vocabulary))
-    labels = _labels(args.labels, args.folds)
-    kinds = sorted({row.cells["kind"] for row in labels if "kind" in row.cells})
-    groups = {"all": labels} | {kind: [row for row in labels if row.cells.get("kind") == kind] for kind in kinds}
-    report: dict[str, Any] = {
-        "items": {name: len(rows) for name, rows in groups.items()},
-        "methods": {m: {name: _score(normalizer, m, rows) for name, rows in groups.items()} for m in args.method},
-    }
-    if args.cuis:
-        texts, cuis = _pairs(args.cuis, "text", "cui")
-        items, scores = score_cuis(normalizer, texts, cuis, args.method[0])
-        report["cuis"] = {"method": args.method[0], "items": items, **asdict(scores)}
-    if args.misspellings:
-        written, meant = _pairs(args.misspellings, "misspelling", "correction")
-        report["misspellings"] = {"items": len(written), "corrected": share_corrected(normalizer, written, meant)}
-    print(json.dumps(report, indent=1) if args.json else "\n".join(_lines(report)))
-
-
-def _pairs(path: Path, first: str, second: str) -> tuple[list[str], list[str]]:
+def read_pairs(path: Path, first: str, second: str) -> tuple[list[str], list[str]]:
     """Two columns, less the rows in which either is empty."""
     rows = [row for row in read_rows(path, [first, second], []) if len(row.cells) == 2]
     return [row.text(first) for row in rows], [row.text(second) for row in rows]
 
 
-def _labels(path: Path, folds: Sequence[int] | None) -> list[Row]:
+def read_labels(path: Path, folds: Sequence[int] | None) -> list[Row]:
     rows = read_rows(path, ["text", "concept_ids", *(["fold"] if folds else [])], ["kind"])
     rows = [row for row in rows if not folds or row.whole_number("fold") in folds]
     if not rows:
@@ -49,13 +28,13 @@ def _labels(path: Path, folds: Sequence[int] | None) -> list[Row]:
     return rows
 
 
-def _score(normalizer: Normalizer, method: str, rows: list[Row]) -> dict[str, float]:
+def score_method(normalizer: Normalizer, method: str, rows: list[Row]) -> dict[str, float]:
     codings = normalizer.normalize([row.cells.get("text", "") for row in rows], method)
     found = [coding.concept and coding.concept.id for coding in codings]
     return asdict(score(found, [row.codes("concept_ids") for row in rows]))
 
 
-def _lines(report: dict[str, Any]) -> Iterator[str]:
+def report_lines(report: dict[str, Any]) -> Iterator[str]:
     yield f"{'':<12}" + "".join(f"{f'{name} ({count:,})':^28}" for name, count in report["items"].items()).rstrip()
     yield f"{'method':<12}" + "".join(f"{heading:>7}" for heading in _MEASURES.values()) * len(report["items"])
     for method, groups in report["methods"].items():

@@ -1,28 +1,27 @@
 """Set up the labelling page for a run: its documents, the model to start from, and the store."""
 
-import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from ..models.errors import SitusError
-from ..models.events import GENERIC, EventExtractor, blank_model, procedure_texts
-from ..models.spatial import SpatialExtractor
-from ..review.labelling.event_task import EventTask
-from ..review.labelling.label_files import Harvest
-from ..review.labelling.labels import Job
-from ..review.labelling.learning import Task
-from ..review.labelling.question_task import QuestionTask
-from ..review.labelling.server import Project
-from ..review.labelling.store import Store
-from ..review.labelling.work_queue import WorkQueue
-from ..transforms.extract.vocabulary_choice import VocabularyChoice
-from ..transforms.io import files
-from ..transforms.io.runs import Run
-from .label_corpus import RunCorpus
+from ...models.errors import SitusError
+from ...models.events import GENERIC, EventExtractor, blank_model, procedure_texts
+from ...models.spatial import SpatialExtractor
+from ...review.labelling.event_task import EventTask
+from ...review.labelling.label_files import Harvest
+from ...review.labelling.labels import Job
+from ...review.labelling.learning import Task
+from ...review.labelling.question_task import QuestionTask
+from ...review.labelling.server import Project
+from ...review.labelling.store import Store
+from ...review.labelling.work_queue import WorkQueue
+from ...transforms.extract.vocabulary_choice import VocabularyChoice
+from ...transforms.io import files
+from ...transforms.io.runs import Run
+from ..cli.label import Label
+from .corpus import RunCorpus
 
 
-def open_project(args: argparse.Namespace) -> Project:
-    """`args` has the options of `situs label`."""
+def open_project(args: Label) -> Project:
     run = Run.open(args.run, ("notes", "questions"))
     analysis = Run.open(args.analysis, ("analyze",)) if args.analysis else None
     if analysis and analysis.manifest["run"]["key"] != run.manifest["key"]:
@@ -31,7 +30,7 @@ def open_project(args: argparse.Namespace) -> Project:
     return (_notes if run.job == "notes" else _questions)(args, RunCorpus(run, analysis), models)
 
 
-def _notes(args: argparse.Namespace, corpus: RunCorpus, models: Path | None) -> Project:
+def _notes(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     added = procedure_texts(files.local_folder(args.procedures) if args.procedures else None)
     own = corpus.run.manifest["procedure_files"] | added
     extractor = EventExtractor(blank_model() if args.from_scratch else models, procedures=own, parser=corpus.parser)
@@ -46,7 +45,7 @@ def _notes(args: argparse.Namespace, corpus: RunCorpus, models: Path | None) -> 
     return Project("notes", open_queue, [extractor.procedures[name] for name in offered], notices=notices)
 
 
-def _questions(args: argparse.Namespace, corpus: RunCorpus, models: Path | None) -> Project:
+def _questions(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     if args.from_scratch:
         raise SitusError("--from-scratch is for notes: questions need a model to find their mentions. Leave it out.")
     normalizer = VocabularyChoice.of(args.vocabulary or corpus.run.manifest["options"]["vocabulary"]).load()
@@ -56,7 +55,7 @@ def _questions(args: argparse.Namespace, corpus: RunCorpus, models: Path | None)
 
 
 def _queues(
-    args: argparse.Namespace, corpus: RunCorpus, job: Job, task_of: Callable[[str | None], Task]
+    args: Label, corpus: RunCorpus, job: Job, task_of: Callable[[str | None], Task]
 ) -> tuple[Callable[[str | None], WorkQueue], list[str]]:
     """What opens a procedure's queue, and the notices about stored labels that do not fit this run."""
     store = Store.open(args.store, create_for=job)

@@ -1,6 +1,5 @@
-"""What the OMOP and FHIR exports share: their options, and writing a folder whole or not at all."""
+"""What the OMOP and FHIR exports share: opening the run, and writing a folder whole or not at all."""
 
-import argparse
 import json
 import tempfile
 from collections import Counter
@@ -8,28 +7,21 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from ..models.errors import SitusError
-from ..models.fingerprints import fingerprint
-from ..transforms.exports.codes import Crosswalk
-from ..transforms.extract.job_models import code_fingerprints
-from ..transforms.io import files
-from ..transforms.io.runs import MANIFEST, Run, write_manifest
-from .arguments import add_output_arguments
-from .launch import output
-from .launch.runners import Runner
+from ...models.errors import SitusError
+from ...models.fingerprints import fingerprint
+from ...transforms.exports.codes import Crosswalk
+from ...transforms.extract.job_models import code_fingerprints
+from ...transforms.io import files
+from ...transforms.io.runs import MANIFEST, Run, write_manifest
+from ..options import ExportOptions
+from . import output
+from .runners import Runner
 
 Chunks = Iterable[tuple[str, int, bytes]]
 """Each is a file's name, a count of rows, and the bytes to add to that file."""
 
 
-def add_export_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--run", required=True, metavar="DIR", help="a result of `situs notes` or `situs questions`")
-    add_output_arguments(parser)
-    parser.add_argument("--vocabulary", metavar="DIR", help="one built from UMLS, to add SNOMED CT's codes")
-    parser.set_defaults(beam_arguments=[], runner_option=[])
-
-
-def open_run(args: argparse.Namespace) -> tuple[Run, Crosswalk]:
+def open_run(args: ExportOptions) -> tuple[Run, Crosswalk]:
     if not Runner.of(args).is_local:
         raise SitusError("An export runs in one local process. Leave out --runner.")
     run = Run.open(args.run, ["notes", "questions"])
@@ -38,7 +30,7 @@ def open_run(args: argparse.Namespace) -> tuple[Run, Crosswalk]:
 
 def export(
     job: str,
-    args: argparse.Namespace,
+    args: ExportOptions,
     run: Run,
     options: dict[str, Any],
     names: Sequence[str],
@@ -77,3 +69,9 @@ def export(
         write_manifest(folder, {**output.describe(job, key), "run": source, "options": options, "rows": rows})
     for name, count in rows.items():
         print(f"{files.join(args.output.rstrip('/'), name)}: {count:,} rows")
+
+
+def describe_table(path: str) -> dict[str, object]:
+    if not (file := files.metadata(path)):
+        raise SitusError(f"{path} is not a file. Name the table's own file, such as CONCEPT.csv.")
+    return {"path": path, "bytes": file.size_in_bytes, "modified": file.last_updated_in_seconds}

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from ..models.errors import SitusError
-from ..review.labelling.label_files import Harvest, counted, tables
-from ..review.labelling.labels import DocumentLabels, Job
-from ..review.labelling.store import Store, is_store
-from .local_paths import local_path
+from ...models.errors import SitusError
+from ...review.labelling.label_files import Harvest, counted, tables
+from ...review.labelling.labels import DocumentLabels, Job
+from ...review.labelling.store import Store, is_store
+from ..options import local_path
 
 _TASKS = {"notes": "events", "questions": "relations"}
 

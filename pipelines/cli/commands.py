@@ -1,0 +1,58 @@
+"""The list of commands, and the exit code of each way that one can end."""
+
+import sys
+from collections.abc import Sequence
+
+from ...models.errors import JobError, SitusError
+from ..launch.worker import configure_process
+from . import demo, evaluate, export, jobs, label, train, vocab
+from .parsing import Group, parse
+
+COMMANDS = Group(
+    "Situs puts what medical text says in its place. Start with `situs demo`.",
+    {
+        "demo": demo.Demo,
+        "notes": jobs.Notes,
+        "questions": jobs.Questions,
+        "analyze": jobs.Analyze,
+        "label": label.Label,
+        "train": Group("Train a model on your labels.", {"events": train.Events, "relations": train.Relations}),
+        "evaluate": Group(
+            "Measure accuracy against labels.",
+            {"events": evaluate.Events, "relations": evaluate.Relations, "concepts": evaluate.Concepts},
+        ),
+        "vocab": Group("Build a vocabulary.", {"build": vocab.Build}),
+        "normalize": jobs.Normalize,
+        "export": Group(
+            "Write a run as OMOP, FHIR or brat, or a label store as label files.",
+            {"omop": export.Omop, "fhir": export.Fhir, "brat": label.ExportBrat, "labels": label.ExportLabels},
+        ),
+        "import": Group("Read annotations as texts and label files.", {"brat": label.ImportBrat}),
+    },
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit with 0 for success, 1 for a job that failed, 2 for a usage error, and 130 when interrupted."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    if argv == ["--version"]:
+        from importlib.metadata import version
+
+        print("situs", version("situs"))
+        return 0
+    configure_process(verbose="--verbose" in argv)
+    try:
+        parse(COMMANDS, "situs", argv).execute()
+    except SitusError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return error.exit_code
+    except BrokenPipeError:
+        sys.stdout = None  # Its reader has left, as `head` does, and Python would try it again on the way out.
+        return JobError.exit_code
+    except OSError as error:
+        print(f"error: {error.filename or 'a file'}: {error.strerror or type(error).__name__}.", file=sys.stderr)
+        return JobError.exit_code
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 130
+    return 0

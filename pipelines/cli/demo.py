@@ -1,0 +1,57 @@
+"""The `demo` command."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...models.errors import SitusError
+from ..options import Command, option, switch
+from .jobs import Analyze, Notes, Questions
+
+_NOTES = 1410
+"""Half of the paper's corpus: enough for every planted omission to stand out."""
+
+
+@dataclass(kw_only=True)
+class Demo(Command):
+    """Run everything on synthetic examples, and print the path of the report."""
+
+    output: str = option("DIR", "a local folder (default: situs-demo)", "situs-demo")
+    overwrite: bool = switch("replace the results in that folder")
+
+    def execute(self) -> None:
+        from ..analyze import REPORT
+
+        if "://" in self.output:
+            raise SitusError("The demo writes to this machine. Give --output a local folder.")
+        folder = Path(self.output).expanduser().resolve()
+        notes, questions = _write_inputs(folder / "input")
+        print("The notes and questions of this demo are synthetic: they describe nobody.")
+        for command in (
+            Notes(input=str(notes), output=f"{folder}/notes", keep=["date"], workers=1),
+            Questions(input=str(questions), output=f"{folder}/questions"),
+            Analyze(run=f"{folder}/questions", output=f"{folder}/questions-analysis"),
+            Analyze(run=f"{folder}/notes", output=f"{folder}/analysis"),
+        ):
+            print()
+            replace(command, overwrite=self.overwrite, verbose=self.verbose).execute()
+        print(f"\nOpen the report in a browser:\n{folder / 'analysis' / REPORT}")
+
+
+def _write_inputs(folder: Path) -> list[Path]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    from ..synthetic import generate_notes, sample_questions
+
+    folder.mkdir(parents=True, exist_ok=True)
+    inputs = {
+        folder / "synthetic-notes.parquet": generate_notes(_NOTES),
+        folder / "synthetic-questions.parquet": sample_questions(),
+    }
+    for path, table in inputs.items():
+        pq.write_table(table, sink := pa.BufferOutputStream())
+        content = sink.getvalue().to_pybytes()
+        # A newer file would be a new input, and a second demo could not reuse the first one's results.
+        if not path.exists() or path.read_bytes() != content:
+            path.write_bytes(content)
+    return list(inputs)

@@ -1,0 +1,82 @@
+"""The commands that write a run in a health data standard."""
+
+import re
+from dataclasses import dataclass
+
+from ...models.errors import SitusError
+from ..options import ExportOptions, option, switch
+
+_USUAL_COLUMNS = ("patient_id", "person_id", "subject_id", "patient")
+
+
+@dataclass(kw_only=True)
+class Omop(ExportOptions):
+    """Write a run as OMOP CDM 5.4 NOTE_NLP rows, in a CSV file that loads into that table."""
+
+    concept: str | None = option("FILE", "your CONCEPT table (default: every concept id is 0)")
+    concept_relationship: str | None = option("FILE", "your CONCEPT_RELATIONSHIP table, to reach standard concepts")
+    note_id_column: str | None = option("NAME", "a kept column with NOTE.note_id (default: the id)")
+    first_id: int = option("N", "the first note_nlp_id (default: 1)", 1, type=int)
+    bigint: bool = switch("allow ids past 32 bits, if your table does")
+
+    def execute(self) -> None:
+        from ...transforms.exports.concept_table import ConceptTable
+        from ...transforms.exports.documents import ID_COLUMNS, require_kept
+        from ...transforms.exports.omop import FILE, NoteNlp
+        from ...transforms.io import files
+        from ..launch.exports import Chunks, describe_table, export, open_run
+
+        if self.concept_relationship and not self.concept:
+            raise SitusError("--concept-relationship needs --concept too.")
+        source, crosswalk = open_run(self)
+        column = self.note_id_column or ID_COLUMNS[source.job]
+        if column != ID_COLUMNS[source.job]:
+            require_kept(source, column, "--note-id-column")
+        table = NoteNlp(source, crosswalk, column, self.first_id, 64 if self.bigint else 32)
+        numbers = table.number()
+        concept, relationship = (path and files.absolute(path) for path in (self.concept, self.concept_relationship))
+
+        def write() -> Chunks:
+            concepts = ConceptTable()
+            if concept:
+                concepts = ConceptTable.read(concept, relationship, codes := table.codes())
+                known, standard = len(concepts.sources), len(concepts.standards)
+                print(
+                    f"CONCEPT has {known:,} of the run's {len(codes):,} codes; {standard:,} lead to a standard concept."
+                )
+            return table.write(numbers, concepts)
+
+        options = {"note_id_column": column, "first_id": self.first_id, "vocabulary": crosswalk.fingerprint}
+        options["tables"] = [describe_table(path) for path in (concept, relationship) if path]
+        export("export omop", self, source, options, [FILE], write)
+
+
+@dataclass(kw_only=True)
+class Fhir(ExportOptions):
+    """Write a run as FHIR R4 NDJSON: Procedures and their findings, or Conditions with their body sites."""
+
+    patient_column: str | None = option("NAME", f"a column that --keep carried (default: {', '.join(_USUAL_COLUMNS)})")
+    patient_system: str | None = option("URI", "the column holds identifiers of this system, and not Patient ids")
+    date_column: str | None = option("NAME", "a kept column with each document's date")
+
+    def execute(self) -> None:
+        from ...models.events import load_procedures
+        from ...transforms.exports.documents import require_kept
+        from ...transforms.exports.fhir import TYPES, Resources
+        from ..launch.exports import export, open_run
+
+        if self.patient_system and not re.fullmatch(r"[a-z]+:\S+", self.patient_system):
+            raise SitusError("--patient-system must be a URI, such as https://hospital.example/mrn.")
+        source, crosswalk = open_run(self)
+        kept = {name.lower(): name for name in source.manifest["kept"]}
+        patient = self.patient_column or next((kept[name] for name in _USUAL_COLUMNS if name in kept), None)
+        options = {
+            "patient_column": require_kept(source, patient, "--patient-column"),
+            "patient_system": self.patient_system,
+            "date_column": self.date_column and require_kept(source, self.date_column, "--date-column"),
+        }
+        resources = Resources(source, crosswalk, load_procedures(source.manifest.get("procedure_files")), **options)
+        names = [f"{type_}.ndjson" for type_ in TYPES[source.job]]
+        export("export fhir", self, source, options | {"vocabulary": crosswalk.fingerprint}, names, resources.write)
+        for reason, count in resources.left_out.items():
+            print(f"left out: {count:,} {reason}")

@@ -1,0 +1,129 @@
+"""The commands that make labels, and that move them in and out."""
+
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...models.errors import SitusError
+from ..options import RUN_HELP, Command, WritesOutput, local_path, option, repeated, required, switch
+
+SAMPLERS = ("situs", "paper", "random")
+_USUAL_PORT = 8642
+
+
+@dataclass(kw_only=True)
+class Label(Command):
+    """Label a run's events, or its mentions, relations and concepts, in a browser."""
+
+    run: str = required("DIR", RUN_HELP)
+    store: Path = required("FILE", "keeps the labels; made if new", type=local_path)
+    analysis: str | None = option("DIR", "its `situs analyze` (without it, a batch has identical sentences only)")
+    procedures: str | None = option("DIR", "procedure files, beside those that the run had")
+    vocabulary: str | None = option("DIR", "for questions (default: the run's)")
+    models: str | None = option("DIR", "the model to start from (default: the starter)")
+    from_scratch: bool = switch("for notes: start from a model that knows nothing")
+    sampler: str = option(None, "chooses the next item (default: situs)", "situs", choices=SAMPLERS)
+    host: str = option("ADDRESS", "the address to listen on (default: this machine alone)", "127.0.0.1")
+    port: int | None = option("N", f"default: {_USUAL_PORT}, or a free one if that is taken", type=int)
+    server_name: list[str] = repeated("NAME", "another name that the server is reached by")
+
+    def __post_init__(self) -> None:
+        if self.models and self.from_scratch:
+            raise SitusError("--from-scratch is not allowed with --models. Leave one out.")
+
+    def execute(self) -> None:
+        from waitress.server import create_server
+
+        from ...review.labelling.access import Access
+        from ...review.labelling.server import create_app
+        from ..labelling.project import open_project
+
+        access = Access(self.host, [name.lower() for name in self.server_name])
+        with _listen(self.host, self.port) as listener:
+            project = open_project(self)
+            # A request gives up the interpreter lock hundreds of times, and waits this long to get it back.
+            sys.setswitchinterval(0.0002)
+            server = create_server(
+                create_app(project, access), sockets=[listener], ident="situs", max_request_body_size=1 << 20
+            )
+            for notice in project.notices:
+                print(notice)
+            if not access.is_private:
+                print("Other machines can connect, without encryption. docs/labelling.md shows safer ways.")
+            print(f"Labels are saved in {self.store} as you go. Stop with Ctrl+C.")
+            print(f"Open {access.link(listener.getsockname()[1])}", flush=True)
+            server.run()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((host, _USUAL_PORT), family=family)
+    try:
+        return socket.create_server((host, port or 0), family=family)
+    except (OSError, OverflowError, TypeError) as error:
+        raise SitusError(f"Cannot listen on {host}, port {port or 0}. Choose another --port or --host.") from error
+
+
+@dataclass(kw_only=True)
+class ExportLabels(WritesOutput):
+    """Write a label store as label files, with the texts that they index."""
+
+    store: str = required("FILE", "the store of `situs label`")
+
+    def execute(self) -> None:
+        from ...review.labelling.store import Store
+        from ..labelling.stored_labels import harvest, write_label_files
+
+        store = Store.open(self.store)
+        write_label_files(self.output, store.job, harvest(store), overwrite=self.overwrite)
+
+
+@dataclass(kw_only=True)
+class ExportBrat(Command):
+    """Write a run, or a label store, as a brat collection."""
+
+    output: str = required("DIR", "a new or empty folder on this machine")
+    run: str | None = option("DIR", RUN_HELP)
+    store: str | None = option("FILE", "the store of `situs label`")
+
+    def execute(self) -> None:
+        from ...review.brat import write_folder
+        from ...review.labelling.label_files import counted
+        from ..labelling.brat import run_labels, store_labels
+
+        if bool(self.run) == bool(self.store):
+            raise SitusError("Give either --run or --store.")
+        if "://" in self.output:
+            raise SitusError("brat reads its files from a disk. Name a local --output.")
+        output = Path(self.output).resolve()
+        if output.exists() and any(output.iterdir()):
+            raise SitusError(f"{self.output} is not empty, and may hold corrections made in brat. Name a new --output.")
+        job, documents, steps = store_labels(self.store) if self.store else run_labels(str(self.run))
+        output.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".situs-", dir=output) as draft:
+            count = write_folder(Path(draft), job, documents, steps)
+            for file in list(Path(draft).iterdir()):
+                file.rename(output / file.name)
+        print(f"{self.output}: {counted(count, 'document')}, each a .txt and an .ann file")
+
+
+@dataclass(kw_only=True)
+class ImportBrat(WritesOutput):
+    """Read a folder of brat annotations, and write its texts and label files."""
+
+    input: Path = required("DIR", "a folder of .txt and .ann files", type=Path)
+
+    def execute(self) -> None:
+        from ...review.brat import read_folder
+        from ..labelling.stored_labels import write_label_files
+
+        collection = read_folder(self.input)
+        if collection.unknown:
+            types = ", ".join(f"{name} ({count:,})" for name, count in collection.unknown.most_common(10))
+            print(f"Left out, since Situs has no such type for {collection.job}: {types}.")
+        write_label_files(self.output, collection.job, collection.documents, overwrite=self.overwrite)

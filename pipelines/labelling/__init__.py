@@ -1,0 +1,1 @@
+"""Join runs to the labelling page, its store and brat."""
