@@ -3,17 +3,20 @@ FROM apache/beam_python3.11_sdk:2.77.0 AS beam
 FROM gcr.io/dataflow-templates-base/python311-template-launcher-base:20230622_RC00 AS launcher
 
 FROM python:3.11-slim-bookworm AS install
-# PyPI's torch for Linux brings gigabytes of CUDA libraries that Situs never uses.
+# For --parser, build with --build-arg EXTRAS=gcp,aws,stanza.
+ARG EXTRAS=gcp,aws
+# PyPI's torch for Linux brings gigabytes of CUDA libraries.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 WORKDIR /source
 COPY requirements.lock .
 # Every version comes from the lock file.
 # hadolint ignore=DL3013
 RUN python -m venv /opt/situs \
-    && /opt/situs/bin/pip install --no-cache-dir --no-deps --index-url "$TORCH_INDEX" -c requirements.lock torch
+    && case "$EXTRAS" in *stanza*) \
+        /opt/situs/bin/pip install --no-cache-dir --no-deps --index-url "$TORCH_INDEX" -c requirements.lock torch;; esac
 COPY . .
 # hadolint ignore=DL3013
-RUN /opt/situs/bin/pip install --no-cache-dir -c requirements.lock ".[gcp,aws]" \
+RUN /opt/situs/bin/pip install --no-cache-dir -c requirements.lock ".[$EXTRAS]" \
     && /opt/situs/bin/pip check
 
 FROM python:3.11-slim-bookworm

@@ -7,12 +7,17 @@ data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml requirements.lock
+# What a user needs. The tests and recipes add Stanza and torch, which are several gigabytes.
+.venv/runnable: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable .
+	touch $@
+
+.venv/installed: .venv/runnable
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	touch $@
 
-demo: install
+demo: .venv/runnable
 	$(BIN)/situs demo --overwrite
 
 test: install

@@ -3,16 +3,19 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 
 from ...errors import SitusError
-from ...fingerprints import folder_fingerprint
+from ...fingerprints import fingerprint
 from .parse import Parse
 from .sentences import Words
+from .stanza_folder import StanzaPackage
 
 SHIPPED = Path(__file__).with_name("weights")
 STANFORD_PACKAGES = ("default", "ewt", "gum", "craft", "genia", "mimic")
+_COMPILED = SHIPPED / "compiled"
 _CACHED_SENTENCES = 20_000
 
 
@@ -24,14 +27,15 @@ class Parser:
 
     def __init__(self, name: str | Path | None = None) -> None:
         self.name = str(name or "compact")
-        self.package = self.name if self.name in STANFORD_PACKAGES else "default"
-        self.folder = _locate(self.name)
+        self.package = None if self.name == "compact" else _find_package(self.name)
         self._cache: OrderedDict[Words, Parse] = OrderedDict()
         self._lock = Lock()
 
     @cached_property
     def fingerprint(self) -> str:
-        return folder_fingerprint(self.folder / "en", salt=self.package)
+        """Of the files that a parse is made with, and no others."""
+        files = self.package.files if self.package else sorted([*_COMPILED.glob("*.onnx"), _COMPILED / "lists.json.gz"])
+        return fingerprint(*(fingerprint(file.name, file.read_bytes()) for file in files))
 
     def load(self) -> None:
         """Load the models now, rather than at the first parse."""
@@ -53,33 +57,31 @@ class Parser:
 
     @cached_property
     def _engine(self) -> Callable[[Sequence[Words]], list[Parse]]:
-        if self.name == "compact":
+        if not self.package:
             from .networks import CompactNetworks
 
-            return CompactNetworks(SHIPPED / "compiled")
+            return CompactNetworks(_COMPILED)
         from .stanza_pipeline import StanzaPipeline
 
-        return StanzaPipeline(self.folder, self.package)
+        return StanzaPipeline(self.package.folder, self.package.name)
 
 
-def _locate(name: str) -> Path:
-    if name == "compact":
-        return SHIPPED
-    if name in STANFORD_PACKAGES:
-        from stanza.resources.common import DEFAULT_MODEL_DIR
-
-        if not any(Path(DEFAULT_MODEL_DIR).glob(f"en/depparse/{'' if name == 'default' else name}*.pt")):
-            raise SitusError(
-                f"Stanza's package {name} is not in {DEFAULT_MODEL_DIR}, and Situs downloads nothing. Fetch it once: "
-                f"""python -c "import stanza; stanza.download('en', package='{name}')\""""
-            )
-        return Path(DEFAULT_MODEL_DIR)
-    if not (Path(name) / "resources.json").is_file():
+def _find_package(name: str) -> StanzaPackage:
+    if name not in STANFORD_PACKAGES and not (Path(name) / "resources.json").is_file():
         raise SitusError(
             f"--parser {name} is neither a folder of Stanza models (with resources.json) "
             f"nor one of compact, {', '.join(STANFORD_PACKAGES)}."
         )
-    return Path(name)
+    if not find_spec("stanza"):
+        raise SitusError(
+            f"--parser {name} needs Stanza and torch, which are in the extra situs[stanza]. "
+            "Install Situs again with it, as in: pip install -c requirements.lock '.[stanza]'"
+        )
+    if name in STANFORD_PACKAGES:
+        from stanza.resources.common import DEFAULT_MODEL_DIR
+
+        return StanzaPackage.find(Path(DEFAULT_MODEL_DIR), name)
+    return StanzaPackage.find(Path(name))
 
 
 def _unshout(words: Words) -> Words:

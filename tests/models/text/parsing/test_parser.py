@@ -1,5 +1,7 @@
+import json
 import random
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -49,8 +51,57 @@ def test_a_folder_without_models_is_refused(tmp_path):
     with pytest.raises(SitusError, match="neither a folder of Stanza models"):
         Parser(tmp_path)
     (tmp_path / "resources.json").write_text("{}")
+    with pytest.raises(SitusError, match="lacks the English pos, lemma and depparse models"):
+        Parser(tmp_path)
+
+
+@pytest.fixture
+def mimic(tmp_path):
+    """As `stanza.download(package="mimic")` leaves a folder: every package is listed, and one has its files."""
+    packages = {"default": "combined_charlm", "mimic": "mimic_charlm", "craft": "craft_charlm"}
+    processors = ("tokenize", "pos", "lemma", "depparse")
+    english = {processor: {model: {} for model in packages.values()} for processor in processors}
+    english["packages"] = {name: dict.fromkeys(processors, model) for name, model in packages.items()}
+    (tmp_path / "resources.json").write_text(json.dumps({"en": english | {"lang_name": "English"}}))
+    for processor in processors:
+        (tmp_path / "en" / processor).mkdir(parents=True)
+        shutil.copy(SHIPPED / "en" / processor / "clinical.pt", tmp_path / "en" / processor / "mimic_charlm.pt")
+    return tmp_path
+
+
+def test_a_folder_of_one_downloaded_package_loads(mimic):
+    assert Parser(mimic)(SENTENCES) == Parser()(SENTENCES)
+
+
+def test_a_folder_of_two_packages_is_refused(mimic):
+    for model in list(mimic.glob("en/*/*.pt")):
+        shutil.copy(model, model.with_name("craft_charlm.pt"))
+    with pytest.raises(SitusError, match="several Stanza packages: craft, mimic"):
+        Parser(mimic)
+
+
+def test_the_fingerprint_watches_only_the_files_that_parse(mimic):
+    before = Parser(mimic).fingerprint
+    (mimic / "en/pos/another.pt").write_text("unrelated")
+    assert Parser(mimic).fingerprint == before
+    (mimic / "en/pos/mimic_charlm.pt").write_text("changed")
+    assert Parser(mimic).fingerprint != before
     with pytest.raises(SitusError, match="Stanza cannot load"):
-        Parser(tmp_path).load()
+        Parser(mimic).load()
+
+
+def test_the_shipped_fingerprint_watches_the_compiled_networks(tmp_path, monkeypatch):
+    before, compiled = Parser().fingerprint, shutil.copytree(SHIPPED / "compiled", tmp_path / "compiled")
+    monkeypatch.setattr("situs.models.text.parsing.parser._COMPILED", compiled)
+    assert Parser().fingerprint == before
+    (compiled / "tagger.onnx").write_text("changed")
+    assert Parser().fingerprint != before
+
+
+def test_without_stanza_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "stanza", None)
+    with pytest.raises(SitusError, match=r"situs\[stanza\]"):
+        Parser("mimic")
 
 
 @given(st.integers(2, 30), st.integers(0, 10**6), st.floats(-3, 3))
