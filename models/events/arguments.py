@@ -6,21 +6,22 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Keys, hashes
+from ..arrays import Flags, Indices
+from ..learning.features import Keys, among, hashes
 from ..text.anatomy import OPERATIVE_PARTS
-from .lexicon import CUES, TERMS, TOPICS, Phrases
+from ..text.phrases import Phrases
+from ..text.table import NOTHING, WordTable, either
+from .lexicon import Lexicon
 from .procedure import Procedures
-from .words import NOTHING, Flags, Indices, WordTable, among, either
 
-_INSTRUMENTS = Phrases(TERMS["instruments"])
 _DEEPEST_PHRASE = 5
 _WIDEST_COORDINATION = 7
 
 
-def anatomy_phrases(procedures: Procedures) -> Phrases:
+def anatomy_phrases(procedures: Procedures, built_in: dict[str, list[str]] = OPERATIVE_PARTS) -> Phrases:
     """The built-in parts of the body, and any others that steps name."""
     parts = [part for each in procedures.values() for step in each.steps for part in step.anatomy]
-    return Phrases({part: [part] for part in parts} | OPERATIVE_PARTS)
+    return Phrases({part: [part] for part in parts} | built_in)
 
 
 @dataclass(frozen=True)
@@ -36,22 +37,21 @@ class Terms:
 
     @classmethod
     def find(cls, phrases: Phrases, table: WordTable, *, skip: Flags | None = None) -> Self:
-        found = [match for match in phrases.find(table.words) if match.name]
-        firsts, words = np.array([match[:2] for match in found], np.int64).reshape(-1, 2).T
-        names, keys = np.full(len(table.index), None), np.zeros(len(table.index), np.uint32)
+        found = [match for match in phrases.find(table.lowered) if match.name]
+        words = np.array([match.last for match in found], np.intp)
+        names, keys = np.full(len(table.places), None), np.zeros(len(table.places), np.uint32)
         names[words], keys[words] = [match.name for match in found], hashes(match.name for match in found)
-        # Sentences lie end to end in the table, and a phrase must not join two.
-        words = words[table.first[firsts] == table.first[words]]
 
-        inside, below = np.full((2, len(table.index)), NOTHING)
+        inside, below = np.full((2, len(table.places)), NOTHING)
         is_clause = table.is_verb & ~among(table.relation, "amod compound") & ~among(table.form, "using utilizing")
+        stops = is_clause if skip is None else is_clause | skip
         terms = at = words[::-1]
         for _ in range(_DEEPEST_PHRASE):
             arrived = is_clause[at] & (at != terms)
             for slots, chosen in ((below, arrived), (inside, ~arrived)):
                 free = chosen & (slots[at] == NOTHING) & (at != NOTHING)
                 slots[at[free]] = terms[free]
-            climbing = ~is_clause[at] & (True if skip is None else ~skip[at])
+            climbing = ~stops[at]
             terms, at = terms[climbing], table.head[at[climbing]]
         return cls(names, keys, inside, below)
 
@@ -68,19 +68,19 @@ class Arguments:
     """For a part of the body, the one that it is coordinated with: "the *mesoappendix* and appendix"."""
 
     @classmethod
-    def find(cls, table: WordTable, anatomy: Phrases) -> Self:
+    def find(cls, table: WordTable, lexicon: Lexicon, anatomy: Phrases) -> Self:
         # What is passed through a port, or done under the camera, is not done with it.
         is_route = among(table.form[table.child("case")], "through via under from beyond along")
-        instruments = Terms.find(_INSTRUMENTS, table, skip=is_route)
+        instruments = Terms.find(lexicon.instruments, table, skip=is_route)
         parts = Terms.find(anatomy, table)
         is_conjunct = among(table.relation, "conj")
         earlier = np.where(is_conjunct & (table.child("nsubj nsubj:pass") == NOTHING), table.head, NOTHING)
         later = table.child(is_conjunct & (earlier != NOTHING) & table.is_verb)
-        serving = np.where(among(table.lemma[table.head], CUES["using"]), table.head, NOTHING)
-        means = table.child(among(table.form[table.child("case")], "with") | among(table.lemma, CUES["using"]))
+        serving = np.where(among(table.lemma[table.head], lexicon.cues["using"]), table.head, NOTHING)
+        means = table.child(among(table.form[table.child("case")], "with") | among(table.lemma, lexicon.cues["using"]))
         purpose_of = np.where(among(table.form[table.child("mark")], "to"), table.head, NOTHING)
         # A port that is closed is a wound.
-        is_closing, is_port = among(table.lemma, TOPICS["closing"]), among(instruments.keys, "trocar")
+        is_closing, is_port = among(table.lemma, lexicon.topics["closing"]), among(instruments.keys, "trocar")
         choices = (
             instruments.inside,
             instruments.inside[means],
@@ -104,13 +104,13 @@ def _partners(table: WordTable, parts: Terms) -> Indices:
     """By the order of words, since a parser often joins the wrong two nouns."""
     words = np.flatnonzero(parts.keys)
     left, right = words[:-1], words[1:]
-    joiner = table.latest(among(table.form, "and well"))[right]
-    verb = table.latest(table.is_verb)[right]
+    joiner = table.previous(among(table.form, "and well"))[right]
+    verb = table.previous(table.is_verb)[right]
     joined = (joiner > left) & (verb < left) & (right - left <= _WIDEST_COORDINATION)
     # "The clip was placed on the duct and the artery was divided" has two clauses.
-    governor = table.latest(table.is_verb | among(table.form, "on across around to at from"))[left]
-    is_governed = governor > table.latest(among(table.form, ", and then"))[left]
+    governor = table.previous(table.is_verb | among(table.form, "on across around to at from"))[left]
+    is_governed = governor > table.previous(among(table.form, ", and then"))[left]
     joined &= ~(among(table.form[table.beside(right, 1)], "was is") & is_governed)
-    partner = np.full(len(table.index), NOTHING)
+    partner = np.full(len(table.places), NOTHING)
     partner[right[joined]], partner[left[joined]] = left[joined], right[joined]
     return partner

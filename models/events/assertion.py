@@ -1,14 +1,16 @@
 """Whether a word's event happened: it may be denied, or only planned or feared."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from ..text.parsing import UNFILLED
+from ..arrays import Flags, Indices
+from ..learning.features import among
+from ..text.table import NOTHING, WordTable
 from .lexicon import CUES
 from .templates import OPENERS, unchosen
-from .words import NOTHING, Flags, Indices, WordTable, among
 
 
 @dataclass(frozen=True)
@@ -23,22 +25,22 @@ class Assertions:
     """It is to come, a risk, or a template's unfilled field, and so no event."""
 
     @classmethod
-    def find(cls, table: WordTable) -> Self:
-        is_negator = among(table.form, CUES["negators"] | CUES["refusals"])
-        is_negator &= ~among(table.form[table.beside(table.index, 1)], CUES["manners"])
-        is_negator &= ~among(table.form, "negative") | among(table.form[table.beside(table.index, 1)], "for")
-        negator = _in_clause(table, is_negator)
+    def find(cls, table: WordTable, cues: Mapping[str, frozenset[str]]) -> Self:
+        is_negator = among(table.form, cues["negators"] | cues["refusals"])
+        is_negator &= ~among(table.form[table.beside(table.places, 1)], cues["manners"])
+        is_negator &= ~among(table.form, "negative") | among(table.form[table.beside(table.places, 1)], "for")
+        negator = _in_clause(table, is_negator, cues["contrasts"])
         denied = _denied(table, is_negator)
         return cls(denied, negator, _unreal(table, denied))
 
 
-def _in_clause(table: WordTable, cues: Flags) -> Indices:
-    cue = table.latest(cues)
-    return np.where(cue > table.latest(among(table.form, CUES["contrasts"])), cue, NOTHING)
+def _in_clause(table: WordTable, cues: Flags, contrasts: frozenset[str]) -> Indices:
+    cue = table.previous(cues)
+    return np.where(cue > table.previous(among(table.form, contrasts)), cue, NOTHING)
 
 
 def _denied(table: WordTable, is_negator: Flags) -> Flags:
-    marked = table.child(is_negator & (table.index < table.head)) != NOTHING
+    marked = table.child(is_negator & (table.places < table.head)) != NOTHING
     # "No evidence of leakage", "without signs of injury".
     for _ in range(2):
         marked |= (marked | is_negator)[table.head] & among(table.relation, "nmod conj") & ~table.is_verb
@@ -46,7 +48,7 @@ def _denied(table: WordTable, is_negator: Flags) -> Flags:
     denied = marked | (marked | is_negator)[subject] | (table.is_verb & (marked | is_negator)[object_])
     shares = (subject == NOTHING) & among(table.relation, "xcomp")
     shares |= (subject == NOTHING) & among(table.relation, "conj") & among(table.form[table.child("cc")], "or nor")
-    denied |= among(table.form[table.beside(table.index, 1)], "none")
+    denied |= among(table.form[table.beside(table.places, 1)], "none")
     for _ in range(2):
         denied |= shares & (denied ^ is_negator)[table.head]
     return denied
@@ -61,16 +63,16 @@ def _unreal(table: WordTable, denied: Flags) -> Flags:
     for _ in range(3):
         follows = (subject == NOTHING) & among(table.relation, "xcomp conj acl ccomp")
         future |= follows & (future[table.head] | (intends[table.head] & ~among(table.relation, "conj")))
-    risk = _in_clause(table, among(table.form, "risk risks possibility chance"))
+    risk = _in_clause(table, among(table.form, "risk risks possibility chance"), CUES["contrasts"])
     feared = (risk != NOTHING) & ~among(table.tag, "VBD VBN") & ~among(table.lemma, CUES["telling"])
-    unfilled = among(table.form, UNFILLED)
-    before = table.beside(table.index, -1)
+    unfilled = table.unfilled
+    before = table.beside(table.places, -1)
     lacks_subject = among(table.form[before], CUES["copulas"]) & unfilled[table.beside(before, -1)]
     return future | feared | unfilled | unfilled[table.theme] | lacks_subject | _unchosen(table)
 
 
 def _unchosen(table: WordTable) -> Flags:
-    found = np.zeros(len(table.index), bool)
+    found = np.zeros(len(table.places), bool)
     for first in np.unique(table.first[among(table.form, OPENERS)]).tolist():
-        found[[first + place for place in unchosen(table.words[first : table.last[first] + 1])]] = True
+        found[[first + place for place in unchosen(table.lowered[first : table.last[first] + 1])]] = True
     return found

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ..text.parsing import Sentence
-from .lexicon import CUES, lower
+from ..text.phrases import lower
+from .lexicon import CUES
 from .sections import Kind, Section
 
 

@@ -7,18 +7,17 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Features, Keys
+from ..arrays import Flags, Indices
+from ..learning.features import Features, Keys, among
 from ..learning.linear import Linear, Scores
 from .context import SHARPNESS, place_inputs, roles, word_inputs
 from .descriptions import description_scores
 from .features import antecedent_features, negation_features, word_features
-from .lexicon import CUES
 from .mentions import Mentions
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedure
 from .records import P_ACTION, STEPLESS, TYPES
 from .scores import in_order, normalize
-from .words import Flags, Indices, among
 
 _FIRST_STEP, _PERIPHERAL = len(STEPLESS), STEPLESS.index(P_ACTION)
 _UNSEEN_MARGIN = -2.0
@@ -51,12 +50,13 @@ class Classifiers:
         keys = word_features(procedure, mentions, words)
         types = margins(self.types, keys, TYPES)
         alone = normalize(SHARPNESS * types)
-        even = alone[:, _FIRST_STEP:] - np.log(np.full(len(procedure.steps), len(procedure.steps), np.float32))
-        scores = np.hstack([alone[:, :_FIRST_STEP], even])[rows]
+        # A word that gets no second reading is as likely to perform one step as another.
+        each_step = alone[:, _FIRST_STEP:] - np.log(np.float32(len(procedure.steps)))
+        scores = np.hstack([alone[:, :_FIRST_STEP], each_step.repeat(len(procedure.steps), 1)])[rows]
         negation = np.diff(margins(self.negation, negation_features(mentions, words), (False, True)))[rows, 0]
 
         # Hardly any label shows an act that was "omitted" or "deferred".
-        negation[among(mentions.table.form[words], CUES["refusals"])[rows]] = 1
+        negation[among(mentions.table.form[words], mentions.lexicon.cues["refusals"])[rows]] = 1
 
         likely = is_likely(types)
         again = np.flatnonzero(likely[rows])

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from ..arrays import Indices
 from ..learning.features import hashes
 from ..learning.linear import Scores
+from ..text.table import NOTHING
 from .features import meaning
 from .mentions import Mentions
 from .records import STEPLESS
 from .scores import normalize
-from .words import NOTHING, Indices
 
 SHARPNESS = np.float32(3.5)
 """From SVM margins to log odds."""
@@ -28,11 +29,11 @@ def roles(types: Scores, phases: Scores) -> Scores:
 def word_inputs(mentions: Mentions, words: Indices, types: Scores, phases: Scores) -> Scores:
     """A row for each of `words`, which are all the likely events of their sentences."""
     table, own = mentions.table, np.exp(roles(types, phases))
-    by_word = np.zeros((len(table.index), own.shape[1]), np.float32)
+    by_word = np.zeros((len(table.places), own.shape[1]), np.float32)
     by_word[words] = own
     relatives = table.head, table.child("conj"), table.child("xcomp ccomp advcl obj"), table.subject
     tags = [table.tag[table.beside(words, offset), None] == _TAGS for offset in (-1, 0, 1)]
-    negator, verb = mentions.assertions.negator[words], table.latest(table.is_verb)[words]
+    negator, verb = mentions.assertions.negator[words], table.previous(table.is_verb)[words]
     denial = np.column_stack([mentions.assertions.denied[words], negator != NOTHING, negator > verb])
     syntax = [*tags, table.relation[words, None] == _RELATIONS, denial]
     parts = [types, phases, own, *(by_word[each[words]] for each in relatives), *syntax, 2 * meaning(mentions, words)]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ..arrays import Indices
 from ..learning.features import ABSENT, Features, Keys
 from ..learning.linear import KeyIndex, Linear, Scores
 from ..text.vectors import word_vectors
@@ -15,7 +16,6 @@ from .labels import Label
 from .procedure import Procedure
 from .records import ACTION, NOT_EVENT, STEPLESS
 from .scores import in_order, normalize
-from .words import Indices
 
 _NEGATED = "(negated)"
 _FREE, _HELD = 0.5, 0.25

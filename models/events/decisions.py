@@ -5,12 +5,12 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices
 from ..learning.features import hashes
 from ..learning.linear import Scores
 from .mentions import Mentions
 from .procedure import Procedure
 from .records import ACTION, P_ACTION, STEPLESS, Event
-from .words import Indices
 
 _FIRST_STEP = len(STEPLESS)
 _BENEFIT_OF_DOUBT = 0.15
@@ -38,7 +38,8 @@ def make_events(
 
     names, arguments = procedure.labels, mentions.arguments
     words, notes = mentions.word[occurrences], mentions.note[occurrences]
-    steps = list(map([*[()] * _FIRST_STEP, *zip(procedure.step_ids)].__getitem__, labels.tolist()))
+    steps_by_label = [() if name in STEPLESS else (name,) for name in names]
+    steps: list[tuple[str, ...]] = [steps_by_label[label] for label in labels.tolist()]
     for row in np.flatnonzero(seconds).tolist():
         steps[row] = tuple(names[label] for label in sorted((labels[row], seconds[row])))
     instruments = arguments.instruments.names[arguments.instrument[words]]
@@ -51,7 +52,7 @@ def make_events(
         [start for start, _ in spans],
         [end for _, end in spans],
         [mentions.drafts[note].document.text[start:end] for note, (start, end) in zip(notes.tolist(), spans)],
-        map(mentions.table.lemmas.__getitem__, words.tolist()),
+        mentions.table.lemmas[words].tolist(),
         np.array([*STEPLESS, ACTION], object)[np.minimum(labels, _FIRST_STEP)].tolist(),
         steps,
         negated[kept].tolist(),
@@ -70,7 +71,8 @@ def _likeliest(probabilities: Scores) -> Indices:
 
 def _confidence(probabilities: Scores, labels: Indices, seconds: Indices) -> NDArray[np.float64]:
     softened, rows = probabilities.astype(float) ** (1 / _TEMPERATURE), np.arange(len(labels))
-    return ((softened[rows, labels] + softened[rows, seconds] * (seconds > 0)) / softened.sum(1)).round(4)
+    chosen = softened[rows, labels] + np.where(seconds > 0, softened[rows, seconds], 0)
+    return (chosen / softened.sum(1)).round(4)
 
 
 def _coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indices, labels: Indices) -> Indices:
@@ -92,7 +94,10 @@ def _give_benefit_of_doubt(notes: Indices, probabilities: Scores, labels: Indice
     """Give each step that a note lacks to its likeliest word, in place. A false "missing" accuses a surgeon."""
     counts = np.zeros((notes.max(initial=0) + 1, probabilities.shape[1]), int)
     np.add.at(counts, (np.tile(notes, 2), np.append(labels, seconds)), 1)
-    counts[counts[:, _FIRST_STEP:].sum(1) < _FEWEST_ACTIONS] = counts[:, :_FIRST_STEP] = 1
+    # Nothing is lacking from a scrap of a note, and only steps can be lacking.
+    is_scrap = counts[:, _FIRST_STEP:].sum(1) < _FEWEST_ACTIONS
+    counts[is_scrap] = 1
+    counts[:, :_FIRST_STEP] = 1
     rows, steps = np.nonzero((probabilities >= _BENEFIT_OF_DOUBT) & (counts[notes] == 0))
     for index in np.argsort(-probabilities[rows, steps], kind="stable").tolist():
         row, step, count = rows[index], steps[index], counts[notes[rows[index]]]

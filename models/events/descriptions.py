@@ -4,14 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..arrays import Indices
 from ..learning.features import hashes
 from ..learning.linear import Scores
 from ..text.parsing.tokens import tokenize
 from ..text.vectors import word_vectors
-from .lexicon import CUES
 from .mentions import Mentions
 from .procedure import Step
-from .words import Indices
 
 _UNRELATED = 0.5
 """Words whose vectors are less alike than this have nothing to do with each other."""
@@ -21,8 +20,8 @@ _OWN_ANATOMY = 1.4
 
 
 @lru_cache(1024)
-def _vectors(text: str) -> Scores:
-    words = [word for word in tokenize(text.lower()).words if word.isalpha() and word not in CUES["function_words"]]
+def _vectors(text: str, ignored: frozenset[str]) -> Scores:
+    words = [word for word in tokenize(text.lower()).words if word.isalpha() and word not in ignored]
     return word_vectors().table[word_vectors().rows([*words, ""])]
 
 
@@ -32,7 +31,8 @@ def description_scores(steps: tuple[Step, ...], mentions: Mentions, occurrences:
     slots = np.column_stack([words, table.theme[words], table.oblique[words], table.last_oblique[words]])
     distinct, places = np.unique(table.vector[slots], return_inverse=True)
     vectors = word_vectors().table[distinct]
-    described = (_vectors(" ".join((step.name, step.description, *step.anatomy))) for step in steps)
+    texts = (" ".join((step.name, step.description, *step.anatomy)) for step in steps)
+    described = (_vectors(text, mentions.lexicon.cues["function_words"]) for text in texts)
     likeness = np.column_stack([(vectors @ each.T).max(1) for each in described])
     likeness = np.maximum(likeness - _UNRELATED, 0) / (1 - _UNRELATED)
     anatomy = mentions.arguments.parts.keys[mentions.anatomy[occurrences]]

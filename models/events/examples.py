@@ -8,17 +8,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Flags, Indices
 from ..errors import SitusError
 from ..learning.features import Keys, hashes
 from ..text.parsing import Parser
 from .arguments import anatomy_phrases
 from .labels import Label, LabelledNote
+from .lexicon import Lexicon
 from .mentions import Mentions
 from .narrative import narrative_finder
 from .procedure import GENERIC, Procedures
 from .recognition import Draft, Recognizer
 from .records import ACTION, NOT_EVENT
-from .words import Flags, Indices
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,12 @@ class Examples:
     negated: Flags
 
     @classmethod
-    def of(cls, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys) -> Self:
+    def of(
+        cls, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys, lexicon: Lexicon
+    ) -> Self:
         drafts = labelled_drafts(notes, procedures)
         parses = parser(chain.from_iterable(draft.to_parse for draft in drafts))
-        mentions = Mentions(drafts, parses, anatomy_phrases(procedures), known)
+        mentions = Mentions(drafts, parses, lexicon, anatomy_phrases(procedures, lexicon.lists["parts"]), known)
         by_end = [{label.end: label for label in note.labels} for note in notes]
         by_start = [{label.start: label for label in note.labels} for note in notes]
         rows = []

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Indices
 from ..extraction import Document, Extractor
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
@@ -20,7 +21,6 @@ from .narrative import narrative_finder
 from .procedure import OwnProcedures, Procedure, load_procedures
 from .recognition import Draft, Recognizer
 from .records import Event, Note
-from .words import Indices
 
 
 class EventExtractor(Extractor[Draft, Note]):
@@ -41,13 +41,13 @@ class EventExtractor(Extractor[Draft, Note]):
         self.procedures = load_procedures(procedures)
         self.parser = parser or Parser()
         self._recognizer = Recognizer(self.procedures)
-        self._anatomy = anatomy_phrases(self.procedures)
+        self._anatomy = anatomy_phrases(self.procedures, self.model.lexicon.lists["parts"])
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
         return self._recognizer(documents, narrative_finder())
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Note]:
-        mentions = Mentions(drafts, parses, self._anatomy, self.model.known)
+        mentions = Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known)
         events: list[list[Event]] = [[] for _ in drafts]
         for procedure, occurrences in self._by_procedure(mentions):
             scores = self.model.scores(procedure, mentions, occurrences)
@@ -61,7 +61,7 @@ class EventExtractor(Extractor[Draft, Note]):
         selected = iter(self.select([note for note in notes if isinstance(note, Document)]))
         drafts = [next(selected) if isinstance(note, Document) else note for note in notes]
         parses = self.parser(chain.from_iterable(draft.to_parse for draft in drafts))
-        return self.examine(Mentions(drafts, parses, self._anatomy, self.model.known))
+        return self.examine(Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known))
 
     def examine(self, mentions: Mentions) -> dict[str, Candidates]:
         """The same for notes that are parsed already."""

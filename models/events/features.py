@@ -3,17 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Keys, combine, hashes
+from ..arrays import Indices
+from ..learning.features import Keys, among, combine, hashes
+from ..learning.templates import template_keys
+from ..text.table import MARGIN, NOTHING, WordTable, either
 from ..text.vectors import word_vectors
 from .mentions import Mentions
 from .procedure import Procedure
-from .words import NOTHING, Indices, WordTable, among, either
 
 _PAPER_WINDOW = 5
 _BAG_WINDOW = 8
-_NEAREST_TOPICS = 3
+_NEAREST_TOPICS = MARGIN
+"""More steps than this could cross into the next sentence."""
 
-Templates = dict[str, tuple[NDArray[np.generic], ...]]
+_Templates = dict[str, tuple[NDArray[np.generic], ...]]
 
 
 def paper_features(table: WordTable, words: Indices) -> Keys:
@@ -33,7 +36,7 @@ def paper_features(table: WordTable, words: Indices) -> Keys:
 def word_features(procedure: Procedure, mentions: Mentions, words: Indices) -> Keys:
     """All that a word's own sentence says of it."""
     templates = _syntax(mentions, words) | _arguments(procedure, mentions, words)
-    return np.hstack([_keys(templates), _surroundings(mentions.table, words)])
+    return np.hstack([template_keys(templates), _surroundings(mentions, words)])
 
 
 def negation_features(mentions: Mentions, words: Indices) -> Keys:
@@ -42,8 +45,11 @@ def negation_features(mentions: Mentions, words: Indices) -> Keys:
     form, role, is_verb = table.form, table.relation[words], table.is_verb[words]
     negator, denied = assertions.negator[words], assertions.denied[words]
     cue, none = form[negator], negator == NOTHING
-    verb, joiner = table.latest(table.is_verb)[words], table.latest(among(form, "and or , with"))[words]
-    return _keys(
+    verb, joiner = table.previous(table.is_verb)[words], table.previous(among(form, "and or , with"))[words]
+    has_verb_between = (verb > negator) & ~table.empty[verb]
+    distance = np.where(none, 0, np.log2(np.maximum(words - negator, 0) + 1)).astype(int)
+    has_prefix = np.array([table.lowered[word].startswith(("non", "un")) for word in words.tolist()], bool)
+    return template_keys(
         {
             "denied": (denied,),
             "denied role": (denied, none, role),
@@ -51,19 +57,16 @@ def negation_features(mentions: Mentions, words: Indices) -> Keys:
             "cue": (cue, is_verb),
             "cue +1": (cue, form[table.beside(negator, 1)]),
             "cue -1": (cue, form[table.beside(negator, -1)]),
-            "distance": (np.where(none, 0, np.log2(np.maximum(words - negator, 0) + 1)).astype(int), is_verb),
-            "verb between": (none, form[np.where(verb > negator, verb, NOTHING)] * ~none, is_verb),
-            "any verb between": (none, verb > negator, is_verb),
+            "distance": (distance, is_verb),
+            "verb between": (none, form[verb] * (has_verb_between & ~none), is_verb),
+            "any verb between": (none, has_verb_between, is_verb),
             "joiner": (form[np.where(joiner > negator, joiner, NOTHING)] * ~none, none, is_verb),
             "head": (assertions.denied[table.head[words]], role),
             "theme": (assertions.denied[table.theme[words]], is_verb),
             "lemma": (table.lemma[words],),
             "+1": (form[table.beside(words, 1)], none),
-            "topic +1": (table.topic[words], among(form[table.beside(words, 1)], "no none")),
-            "prefix": (
-                np.array([table.words[word].startswith(("non", "un")) for word in words.tolist()], bool),
-                is_verb,
-            ),
+            "topic +1": (mentions.topic[words], among(form[table.beside(words, 1)], "no none")),
+            "prefix": (has_prefix, is_verb),
         }
     )
 
@@ -75,10 +78,10 @@ def note_features(procedure: Procedure, mentions: Mentions, occurrences: Indices
 
 
 def antecedent_features(mentions: Mentions, occurrences: Indices) -> Keys:
-    parts, topic = mentions.arguments.parts.keys, mentions.table.topic[mentions.word[occurrences]]
+    parts, topic = mentions.arguments.parts.keys, mentions.topic[mentions.word[occurrences]]
     anatomy, earlier = parts[mentions.anatomy[occurrences]], parts[mentions.last_anatomy[occurrences]]
     either_one = np.where(anatomy, anatomy, earlier)
-    return _keys({"it": (either_one,), "topic it": (topic, either_one), "earlier": (earlier, anatomy == 0)})
+    return template_keys({"it": (either_one,), "topic it": (topic, either_one), "earlier": (earlier, anatomy == 0)})
 
 
 def argument_vectors(mentions: Mentions, words: Indices) -> Indices:
@@ -97,24 +100,21 @@ def meaning(mentions: Mentions, words: Indices) -> NDArray[np.float32]:
     return np.hstack(parts)
 
 
-def _keys(templates: Templates) -> Keys:
-    return np.column_stack([combine(name, *columns) for name, columns in templates.items()])
-
-
-def _syntax(mentions: Mentions, words: Indices) -> Templates:
+def _syntax(mentions: Mentions, words: Indices) -> _Templates:
     table = mentions.table
-    form, lemma, tag, relation, topic = table.form, table.lemma, table.tag, table.relation, table.topic
+    form, lemma, tag, relation, topic = table.form, table.lemma, table.tag, table.relation, mentions.topic
     head = table.head[words]
     before2, before, after, after2 = (table.beside(words, offset) for offset in (-2, -1, 1, 2))
     own, role, case = lemma[words], relation[words], form[table.child("case mark")[words]]
     complement = table.child("xcomp ccomp advcl")[words]
     negator = mentions.assertions.negator[words]
-    last_verb, next_verb = table.latest(table.is_verb)[words], table.soonest(table.is_content_verb)[words]
+    verb_before, verb_after = table.previous(table.is_verb), table.following(table.is_verb)[words]
+    last_verb, next_verb = verb_before[words], table.following(table.is_verb & ~among(lemma, "be have"))[words]
     return {
         "form": (form[words],),
         "lemma": (own,),
         "topic": (topic[words], tag[words]),
-        "suffix": (hashes(table.words[word][-3:] for word in words.tolist()), tag[words]),
+        "suffix": (hashes(table.lowered[word][-3:] for word in words.tolist()), tag[words]),
         "tag role": (tag[words], role),
         "lemma role": (own, role),
         "lemma case": (own, case),
@@ -136,25 +136,25 @@ def _syntax(mentions: Mentions, words: Indices) -> Templates:
         "denied topic": (negator == NOTHING, topic[words], table.is_verb[words]),
         "denied verbs": (negator == NOTHING, table.is_verb[words], topic[last_verb], topic[next_verb], tag[next_verb]),
         "before negator": (form[table.beside(negator, -1)], negator == NOTHING, table.is_verb[words]),
-        "denier": (negator > last_verb, topic[table.latest(table.is_verb)[negator]], table.is_verb[words]),
-        "denied subject": (negator > last_verb, form[table.soonest(table.is_verb)[words]], table.is_verb[words]),
+        "denier": (negator > last_verb, topic[verb_before[negator]], table.is_verb[words]),
+        "denied subject": (negator > last_verb, form[verb_after], table.is_verb[words]),
         "last verb": (form[last_verb], table.is_verb[words]),
-        "next verb": (own, tag[table.soonest(table.is_verb)[words]]),
+        "next verb": (own, tag[verb_after]),
         "verbs around": (topic[last_verb], topic[next_verb], tag[words]),
         "auxiliary": (form[table.child("aux aux:pass")[words]], tag[words]),
     }
 
 
-def _arguments(procedure: Procedure, mentions: Mentions, words: Indices) -> Templates:
+def _arguments(procedure: Procedure, mentions: Mentions, words: Indices) -> _Templates:
     table, arguments = mentions.table, mentions.arguments
-    form, lemma, own, topic = table.form, table.lemma, table.lemma[words], table.topic[words]
+    form, lemma, own, topic = table.form, table.lemma, table.lemma[words], mentions.topic[words]
     theme, oblique, last_oblique = table.theme[words], table.oblique[words], table.last_oblique[words]
     case, modifier = table.child("case"), table.child("compound amod", last=True)
     instrument = arguments.instruments.keys[arguments.instrument[words]]
     anatomy = arguments.parts.keys[arguments.anatomy[words]]
     is_conjunct = among(table.relation[words], "conj")
     conjunct = either(np.where(is_conjunct, table.head[words], NOTHING), table.child("conj")[words])
-    theme_topic = np.where(table.topic[theme], table.topic[theme], table.topic[modifier[theme]])
+    theme_topic = np.where(mentions.topic[theme], mentions.topic[theme], mentions.topic[modifier[theme]])
     name = hashes([procedure.name])
     return {
         "theme": (lemma[theme],),
@@ -182,14 +182,14 @@ def _arguments(procedure: Procedure, mentions: Mentions, words: Indices) -> Temp
     }
 
 
-def _surroundings(table: WordTable, words: Indices) -> Keys:
+def _surroundings(mentions: Mentions, words: Indices) -> Keys:
     """The lemmas and topics on each side, as bags."""
-    columns, has_topic = [], table.topic != 0
-    for side, sign, nearest in (("before", -1, table.latest(has_topic)), ("after", 1, table.soonest(has_topic))):
+    table, columns, has_topic = mentions.table, [], mentions.topic != 0
+    for side, sign, nearest in (("before", -1, table.previous(has_topic)), ("after", 1, table.following(has_topic))):
         there = table.beside(words[:, None], sign * np.arange(1, _BAG_WINDOW + 1))
         columns.append(combine(side, table.lemma[there]) * (there != NOTHING))
         there = words
         for _ in range(_NEAREST_TOPICS):
             there = nearest[there]
-            columns.append(combine(f"topic {side}", table.topic[there], table.is_verb[words]) * (there != NOTHING))
+            columns.append(combine(f"topic {side}", mentions.topic[there], table.is_verb[words]) * ~table.empty[there])
     return np.column_stack(columns)

@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from ..text.parsing import UNFILLED, Sentence, Words
-from .lexicon import CUES, Match, Phrases, lower
+from ..text.phrases import Match, Phrases, lower
+from .lexicon import CUES
 from .records import Finding
 from .templates import unchosen
 

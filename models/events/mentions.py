@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..learning.features import Keys
+from ..arrays import Flags, Indices, ranges
+from ..learning.features import Keys, among
 from ..text.parsing import Parses
+from ..text.phrases import Phrases
+from ..text.table import NOTHING, WordTable
 from .arguments import Arguments
 from .assertion import Assertions
-from .lexicon import CUES, Phrases
+from .lexicon import Lexicon
 from .procedure import Step
 from .recognition import Draft
-from .words import NOTHING, Flags, Indices, WordTable, among
 
 
 class Mentions:
@@ -22,39 +24,44 @@ class Mentions:
     occurrence, in reading order: its draft, its sentence in that document, and its place in `words` and in `table`.
     """
 
-    def __init__(self, drafts: Sequence[Draft], parses: Parses, anatomy: Phrases, known: Keys) -> None:
+    def __init__(
+        self, drafts: Sequence[Draft], parses: Parses, lexicon: Lexicon, anatomy: Phrases, known: Keys
+    ) -> None:
         """`known` has the hashes of words that are candidates however they are parsed."""
-        self.drafts, self._anatomy = drafts, anatomy
-        distinct = {}
-        used = np.array([distinct.setdefault(words, len(distinct)) for each in drafts for words in each.to_parse], int)
-        self.table = WordTable(list(distinct), parses)
-        self.arguments = Arguments.find(self.table, anatomy)
-        self.assertions = Assertions.find(self.table)
-        self.words = np.flatnonzero(_may_be_event(self.table) | np.isin(self.table.form, known))
+        self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy
+        sentences = [draft.document.sentences[index] for draft in drafts for index in draft.narrative]
+        distinct = {sentence.words: sentence for sentence in sentences}
+        self.table = WordTable(list(distinct.values())).parsed(parses)
+        self.topic = lexicon.topic(self.table)
+        self.arguments = Arguments.find(self.table, lexicon, anatomy)
+        self.assertions = Assertions.find(self.table, lexicon.cues)
+        is_known = np.isin(self.table.form, known) & ~self.table.empty
+        self.words = np.flatnonzero(_may_be_event(self.table) | is_known)
 
-        bounds = self.words.searchsorted(self.table.bounds)
-        counts = np.diff(bounds)[used]
-        self.row = np.arange(counts.sum()) + np.repeat(bounds[used] - (np.cumsum(counts) - counts), counts)
+        numbers = {words: number for number, words in enumerate(distinct)}
+        used = np.array([numbers[sentence.words] for sentence in sentences], np.intp)
+        begins, stops = self.table.begins[used], self.table.stops[used]
+        owners, self.row = ranges(self.words.searchsorted(begins), self.words.searchsorted(stops))
         self.word = self.words[self.row]
-        lengths = np.array([len(draft.narrative) for draft in drafts], int)
-        notes = np.repeat(np.arange(len(drafts)), lengths)
-        self.note = np.repeat(notes, counts)
-        self.sentence = np.repeat(np.array([index for draft in drafts for index in draft.narrative], int), counts)
+        self.note = np.repeat(np.arange(len(drafts)), [len(draft.narrative) for draft in drafts])[owners]
+        self.sentence = np.array([index for draft in drafts for index in draft.narrative], np.intp)[owners]
 
     def __len__(self) -> int:
         return len(self.row)
 
     def earlier(self, chosen: Flags) -> Indices:
         """For each occurrence, the word of the nearest chosen one before it in its note."""
-        found = np.maximum.accumulate(np.append(NOTHING, np.where(chosen, np.arange(len(self)), NOTHING)))[:-1]
-        return np.where((found != NOTHING) & (self.note[found] == self.note), self.word[found], NOTHING)
+        none = -1
+        latest = np.maximum.accumulate(np.where(chosen, np.arange(len(self)), none))
+        found = np.append(none, latest)[:-1]
+        return np.where((found != none) & (self.note[found] == self.note), self.word[found], NOTHING)
 
     @cached_property
     def anatomy(self) -> Indices:
         """Each occurrence's anatomy. "It was divided" takes that of the last verb to name what it acts on."""
         table, anatomy = self.table, self.arguments.anatomy
         own, theme = anatomy[self.word], table.theme[self.word]
-        is_pronoun = among(table.form[theme], CUES["pronouns"])
+        is_pronoun = among(table.form[theme], self.lexicon.cues["pronouns"])
         antecedent = self.earlier(table.is_verb[self.word] & ~is_pronoun & (theme != NOTHING))
         return np.where(is_pronoun & (own == NOTHING), anatomy[antecedent], own)
 
@@ -69,13 +76,11 @@ class Mentions:
         return [name for part in step.anatomy for name in self._anatomy.names(part.lower().split())[-1:]]
 
     def spans(self, occurrences: Indices) -> list[tuple[int, int]]:
-        words = self.word[occurrences]
-        places = self.note[occurrences], self.sentence[occurrences], words - self.table.first[words]
-        spans = []
-        for note, index, word in zip(*(column.tolist() for column in places)):
-            sentence = self.drafts[note].document.sentences[index]
-            spans.append((sentence.starts[word], sentence.ends[word]))
-        return spans
+        columns = (column[occurrences].tolist() for column in (self.word, self.note, self.sentence))
+        return [
+            self.table.offsets(word, word, self.drafts[note].document.sentences[index])
+            for word, note, index in zip(*columns)
+        ]
 
 
 def _may_be_event(table: WordTable) -> Flags:

@@ -6,20 +6,22 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..arrays import Indices
 from ..errors import SitusError
 from ..learning.features import Keys
 from ..learning.linear import Linear, Scores
 from ..learning.storage import StoredModel
+from ..text.vectors import check_vectors, vectors_card
 from .classifiers import Classifiers
 from .correction import Correction, correction_features
 from .features import argument_vectors, note_features
+from .lexicon import Lexicon
 from .mentions import Mentions
 from .order import decode
 from .paper import PaperClassifiers
 from .procedure import Procedure
 from .records import STEPLESS
 from .scores import normalize
-from .words import Indices
 
 STARTER = Path(__file__).with_name("starter")
 _LEAST = 1e-7
@@ -34,6 +36,7 @@ class EventModel:
     corrections: tuple[Correction, ...] = ()
     known: Keys = field(default_factory=lambda: np.zeros(0, np.uint32))
     """The hashes of words that are candidates however they are parsed."""
+    lexicon: Lexicon = field(default_factory=Lexicon.current)
 
     @property
     def is_baseline(self) -> bool:
@@ -62,17 +65,19 @@ class EventModel:
         return scores, negation
 
     def store(self, card: dict[str, Any]) -> StoredModel:
-        arrays = {"known": self.known} | (self.classifiers.to_arrays() if self.classifiers else {})
+        arrays = {"known": self.known} | self.lexicon.to_arrays()
+        arrays |= self.classifiers.to_arrays() if self.classifiers else {}
         for index, correction in enumerate(self.corrections):
             arrays |= correction.linear.to_arrays(f"correction{index}")
         layout = {
             "features": self.classifiers and self.classifiers.name,
             "corrections": [correction.procedure for correction in self.corrections],
         }
-        return StoredModel.of("events", card | layout, arrays)
+        return StoredModel.of("events", card | layout | vectors_card(), arrays)
 
     @classmethod
     def load(cls, stored: StoredModel) -> Self:
+        check_vectors(stored.card)
         try:
             arrays = stored.arrays()
             kind = {None: None, "situs": Classifiers, "paper": PaperClassifiers}[stored.card["features"]]
@@ -80,6 +85,6 @@ class EventModel:
                 Correction(procedure, Linear.from_arrays(arrays, f"correction{index}"))
                 for index, procedure in enumerate(stored.card["corrections"])
             )
-            return cls(kind and kind.from_arrays(arrays), corrections, arrays["known"])
+            return cls(kind and kind.from_arrays(arrays), corrections, arrays["known"], Lexicon.from_arrays(arrays))
         except (KeyError, TypeError, ValueError) as error:
             raise SitusError("The events model is not one that this Situs can read. Train it again.") from error

@@ -14,7 +14,7 @@ from ..learning.features import Features, Keys, combine, hashes
 from ..learning.linear import Linear
 from ..learning.storage import StoredModel
 from ..text.parsing import Sentence
-from .lexicon import lower
+from ..text.phrases import lower
 from .sections import Section
 
 FINDER = Path(__file__).with_name("finder")

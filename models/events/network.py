@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices
 from ..learning.linear import Scores
-from .words import Indices
 
 _MEMBERS, _WIDTH = 5, 40
 _UPDATES = 2500

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices
 from .procedure import Procedure
 from .records import STEPLESS
-from .words import Indices
 
 Probabilities = NDArray[np.float64]
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices
 from ..learning.features import Features
 from ..learning.linear import Linear, Scores
 from .examples import Examples
@@ -15,7 +16,6 @@ from .mentions import Mentions
 from .procedure import Procedure
 from .records import ACTION, TYPES
 from .scores import in_order, normalize
-from .words import Indices
 
 _SHARPNESS = 4.0
 """From SVM margins to something like log odds."""

@@ -10,7 +10,8 @@ from typing import Annotated, Literal
 import msgspec
 
 from ..errors import SitusError
-from .lexicon import TERMS, Phrases, lower
+from ..text.phrases import Phrases, lower
+from .lexicon import TERMS
 from .records import STEPLESS, TYPES
 
 BUILT_IN = Path(__file__).with_name("procedures")

@@ -9,9 +9,10 @@ from itertools import chain
 from ..extraction import Document
 from ..text.parsing import Words
 from ..text.parsing.tokens import tokenize
+from ..text.phrases import Phrases, lower
 from .cancellation import never_began
 from .findings import read_findings
-from .lexicon import CUES, TERMS, Phrases, lower
+from .lexicon import CUES, TERMS
 from .narrative import NarrativeFinder, Outline, Stretch
 from .procedure import GENERIC, Procedures
 from .records import Finding
@@ -103,7 +104,8 @@ class Recognizer:
         best, most = GENERIC, len(story) // _WORDS_A_LANDMARK
         for name, landmarks in self._landmarks.items():
             parts = landmarks.names(story)
-            if len(parts) > most and len(set(parts)) + (name in mentioned and not named) + is_scrap >= 2:
+            clues = len(set(parts)) + (name in mentioned and not named) + is_scrap
+            if len(parts) > most and clues >= 2:
                 best, most = name, len(parts)
         return best
 

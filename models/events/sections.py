@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..text.parsing import UNFILLED, Sentence, Words
 from ..text.parsing.boundaries import is_heading
-from .lexicon import CUES, lower
+from ..text.phrases import lower
+from .lexicon import CUES
 
 _LONGEST_HEADING, _LONGEST_NAME = 10, 60
 _HEADING_WORDS = frozenset[str]().union(*(words for name, words in CUES.items() if name.startswith("heading_")))

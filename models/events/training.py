@@ -16,6 +16,7 @@ from .examples import Examples, event_words
 from .extractor import EventExtractor
 from .fitting import fit_classifiers
 from .labels import Label, LabelledNote
+from .lexicon import Lexicon
 from .model import EventModel
 from .paper import PaperClassifiers
 from .procedure import load_procedures
@@ -39,9 +40,9 @@ def train(
             "Label more, or build on the starter model."
         )
     known = event_words(notes, least=2)
-    examples = Examples.of(notes, loaded, parser, known)
+    examples = Examples.of(notes, loaded, parser, known, Lexicon.current())
     classifiers = PaperClassifiers.fit(examples) if features == "paper" else fit_classifiers(examples, loaded)
-    return EventModel(classifiers, known=known).store(_card(notes, examples, parser))
+    return EventModel(classifiers, known=known, lexicon=examples.mentions.lexicon).store(_card(notes, examples, parser))
 
 
 def adapt(
@@ -55,7 +56,7 @@ def adapt(
     extractor = EventExtractor(base or blank_model(), procedures=procedures, parser=parser)
     model = extractor.model
     known = np.union1d(model.known, event_words(notes, least=1))
-    examples = Examples.of(notes, extractor.procedures, extractor.parser, known)
+    examples = Examples.of(notes, extractor.procedures, extractor.parser, known, model.lexicon)
     corrections = []
     for name, candidates in extractor.examine(examples.mentions).items():
         occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))

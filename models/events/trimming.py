@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..extraction import Document
-from .lexicon import CUES, lower
+from ..text.phrases import lower
+from .lexicon import CUES
 from .sections import Kind, Section
 
 _SHORTEST_UNHEADED = 4

@@ -1,17 +1,22 @@
 """Sparse features as arrays of hashes: quick to build for a whole batch, and a model keeps no readable text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
 from typing import Self
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Flags
+
 Keys = NDArray[np.uint32]
 
 ABSENT = 0
 """The key of a slot that holds no feature. It is the hash of the empty string."""
+_FEW = 24
+"""Up to this many comparisons are quicker than a binary search."""
 
 
 def hashes(strings: Iterable[str]) -> Keys:
@@ -26,6 +31,19 @@ def combine(name: str, *columns: NDArray[np.generic]) -> Keys:
         key *= np.uint32(0x9E3779B1)
         key ^= key >> np.uint32(15)
     return key
+
+
+def among(column: Keys, strings: str | frozenset[str]) -> Flags:
+    """Where a column of hashes holds one of a set of words, or of those that a string lists."""
+    wanted = _sorted_hashes(strings)
+    if len(wanted) <= _FEW:
+        return reduce(np.logical_or, (column == key for key in wanted), np.zeros(column.shape, bool))
+    return wanted.take(wanted.searchsorted(column), mode="clip") == column
+
+
+@cache
+def _sorted_hashes(strings: str | Collection[str]) -> Keys:
+    return np.sort(hashes(strings.split() if isinstance(strings, str) else strings))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..learning.features import Features, hashes
+from ..arrays import Flags, totals
+from ..learning.features import Features, among
 from ..learning.linear import Scores
-from .batch import ANATOMY, DISORDER, PREDICATE, Flags, Spans
+from ..learning.templates import Templates, count
+from .batch import ANATOMY, DISORDER, PREDICATE, Spans
+from .layout import MentionLayout
 from .links import Pairs, best_for_each
-from .scene import Scene
-from .templates import Templates, count, totals
 
 _COMPOUND_REACH = 12
 _PREDICATE_REACH = 16
@@ -39,63 +40,65 @@ t.group+t.after_group t.group+t.before_group t.group+t.opener t.group+gap.length
 )
 
 
-def compound_candidates(scene: Scene) -> Pairs:
+def compound_candidates(layout: MentionLayout) -> Pairs:
     """Pairs of a disorder and a site shortly before it."""
-    mentions = scene.mentions
+    mentions = layout.mentions
     disorders = np.flatnonzero(mentions.kind == DISORDER)
-    at, sites = scene.before(mentions.first[disorders])
+    at, sites = layout.before(mentions.first[disorders])
     near = mentions.first[disorders[at]] - mentions.last[sites] <= _COMPOUND_REACH
     return Pairs(disorders[at], sites)[near & (mentions.kind[sites] == ANATOMY)]
 
 
-def compound_features(scene: Scene, pairs: Pairs) -> Features:
-    disorders, sites = scene.mentions[pairs.left], scene.mentions[pairs.right]
-    columns = scene.describe("t", disorders) | scene.describe("l", sites)
-    return _COMPOUND(columns | scene.gap("gap", sites.last, disorders.first), scene.vectors(disorders.last))
+def compound_features(layout: MentionLayout, pairs: Pairs) -> Features:
+    disorders, sites = layout.mentions[pairs.left], layout.mentions[pairs.right]
+    columns = layout.describe("t", disorders) | layout.describe("l", sites)
+    return _COMPOUND(columns | layout.gap("gap", sites.last, disorders.first), layout.vectors(disorders.last))
 
 
-def predicate_words(scene: Scene) -> Spans:
+def predicate_words(layout: MentionLayout) -> Spans:
     """Words that can state a complaint. One is a mention only if it is given a site."""
-    batch = scene.batch
+    batch = layout.batch
     # No list holds all that can fill "my knee ___", "my skin feels very ___ and ___" or "I ___ed my wrist".
-    unlisted = scene.outside & ~batch.empty & ((batch.group == 0) | batch.has("color quality finding"))
-    stated = scene.sites[batch.previous(~batch.has("be have feeling modal do degree negator clause"))]
-    stated |= np.roll(stated & scene.outside, 2) & np.roll(batch.has("conjunction"), 1)
-    done = np.roll(batch.has("my their"), -1) & np.roll(scene.kinds == ANATOMY + 1, -2)
-    done &= batch.word["ending"] == hashes(["ed"])
-    listed = scene.outside & batch.has("predicate")
-    return Spans.at(np.flatnonzero(listed | unlisted & (stated | done)), PREDICATE)
+    unlisted = layout.outside & ~batch.empty & ((batch.group == 0) | batch.has("color quality finding"))
+    follows_site = layout.sites[batch.previous(~batch.has("be have feeling modal do degree negator clause"))]
+    one_back, two_back = batch.beside(batch.places, -1), batch.beside(batch.places, -2)
+    follows_another = batch.has("conjunction")[one_back] & (follows_site & layout.outside)[two_back]
+    one_on, two_on = batch.beside(batch.places, 1), batch.beside(batch.places, 2)
+    acts_on_site = among(batch.word["ending"], "ed") & batch.has("my their")[one_on] & layout.in_site[two_on]
+    listed = layout.outside & batch.has("predicate")
+    return Spans.at(np.flatnonzero(listed | (unlisted & (follows_site | follows_another | acts_on_site))), PREDICATE)
 
 
-def predicate_candidates(scene: Scene, words: Spans) -> Pairs:
+def predicate_candidates(layout: MentionLayout, words: Spans) -> Pairs:
     """Pairs of one of `words` and a site on either side of it."""
-    at, sites = map(np.append, scene.before(words.first), scene.after(words.last))
-    near = np.abs(words.first[at] - scene.mentions.last[sites]) <= _PREDICATE_REACH
-    return Pairs(at, sites)[near & (scene.mentions.kind[sites] == ANATOMY)]
+    at, sites = layout.around(words)
+    near = np.abs(words.first[at] - layout.mentions.last[sites]) <= _PREDICATE_REACH
+    return Pairs(at, sites)[near & (layout.mentions.kind[sites] == ANATOMY)]
 
 
-def predicate_features(scene: Scene, words: Spans, pairs: Pairs) -> Features:
-    words, sites = words[pairs.left], scene.mentions[pairs.right]
+def predicate_features(layout: MentionLayout, words: Spans, pairs: Pairs) -> Features:
+    words, sites = words[pairs.left], layout.mentions[pairs.right]
     side = sites.last < words.first
     left, right = np.where(side, sites.last, words.last), np.where(side, words.first, sites.first)
     columns = {
-        **scene.describe("t", words),
-        **scene.describe("l", sites),
-        **scene.around_list("l", sites),
-        **scene.gap("gap", left, right),
+        **layout.describe("t", words),
+        **layout.describe("l", sites),
+        **layout.around_list("l", sites),
+        **layout.gap("gap", left, right),
         "side": side,
-        "rivals": count(totals(scene.outside & scene.batch.has("predicate")), left + 1, right),
-        "t.uses": scene.batch.uses[1][words.last],
+        "rivals": count(totals(layout.outside & layout.batch.has("predicate")), left + 1, right),
+        "t.uses": layout.batch.uses[1][words.last],
     }
-    return _PREDICATE(columns, 3 * scene.vectors(words.last))
+    return _PREDICATE(columns, 3 * layout.vectors(words.last))
 
 
-def within_clause(scene: Scene, words: Spans, pairs: Pairs, scores: Scores) -> Flags:
+def within_clause(layout: MentionLayout, words: Spans, pairs: Pairs, scores: Scores) -> Flags:
     """Whether each pair is a predicate's surest site, or is listed with it and not wanted more from the other side.
 
     So the leg is not swollen in "my leg hurts and my knee is swollen", nor in "I hit my leg and my knee is swollen".
     """
-    sites = scene.mentions.last[pairs.right]
-    lists, side = (scene.breaks | scene.disorders).cumsum()[sites], sites < words.first[pairs.left]
-    surest, surest_claim = best_for_each(pairs.left, scores), best_for_each(pairs.right, scores)
-    return (sites == sites[surest]) | (lists == lists[surest]) & (side == side[surest_claim])
+    sites = layout.mentions.last[pairs.right]
+    lists, site_first = (layout.breaks | layout.disorders).cumsum()[sites], sites < words.first[pairs.left]
+    best_site, best_predicate = best_for_each(pairs.left, scores), best_for_each(pairs.right, scores)
+    is_listed_with_best = (lists == lists[best_site]) & (site_first == site_first[best_predicate])
+    return (sites == sites[best_site]) | is_listed_with_best

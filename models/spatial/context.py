@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Features, combine, hashes
-from .batch import Flags, Indexes, Spans
-from .scene import Scene
-from .templates import Runs, Templates, count, totals
+from ..arrays import Flags, Indices, totals
+from ..learning.features import Features, among, combine
+from ..learning.templates import Runs, Templates, count
+from .batch import Spans
+from .layout import MentionLayout
 
 FLAGS = ("negated", "hypothetical", "other")
 
@@ -53,11 +54,11 @@ _WINDOW = np.array([*range(-8, 0), *range(1, 6)])
 Columns = dict[str, NDArray[Any]]
 
 
-def features(scene: Scene, mentions: Spans) -> dict[str, Features]:
-    batch, first = scene.batch, mentions.first
+def features(layout: MentionLayout, mentions: Spans) -> dict[str, Features]:
+    batch, first = layout.batch, mentions.first
     kin = batch.has("relative person their")
-    writer = batch.has("writer my") & ~batch.has("relative")[scene.salient_after]
-    people, negators = kin | writer | batch.has("anyone your"), scene.outside & batch.has("negator")
+    writer = batch.has("writer my") & ~batch.has("relative")[layout.salient_after]
+    people, negators = kin | writer | batch.has("anyone your"), layout.outside & batch.has("negator")
     negator = batch.previous(negators)[first]
     cues = {
         "no": negator,
@@ -67,46 +68,46 @@ def features(scene: Scene, mentions: Spans) -> dict[str, Features]:
         "who": batch.previous(people)[first],
     }
     columns = {
-        **scene.describe("m", mentions),
-        **scene.around_list("m", mentions),
-        **_cues(scene, cues, mentions),
-        **_scope(scene, negator, mentions),
-        **_setting(scene, mentions, kin, writer),
+        **layout.describe("m", mentions),
+        **layout.around_list("m", mentions),
+        **_cues(layout, cues, mentions),
+        **_scope(layout, negator, mentions),
+        **_setting(layout, mentions, kin, writer),
         "denied": negators[negator],
         "next_who": batch.group[batch.following(people)[mentions.last]],
     }
     sentence = batch.sentence[first, None]
     window = np.clip(first[:, None] + _WINDOW, batch.begins[sentence] - 1, batch.stops[sentence])
-    nearby = combine("nearby", scene.words[window], _WINDOW > 0) * ~batch.empty[window]
+    nearby = combine("nearby", layout.words[window], _WINDOW > 0) * ~batch.empty[window]
     return {
         "negated": _NEGATED(columns),
-        "hypothetical": _HYPOTHETICAL(columns, scene.vectors(mentions.last), nearby),
+        "hypothetical": _HYPOTHETICAL(columns, layout.vectors(mentions.last), nearby),
         "other": _OTHER(columns),
     }
 
 
-def _cues(scene: Scene, cues: dict[str, Indexes], mentions: Spans) -> Columns:
+def _cues(layout: MentionLayout, cues: dict[str, Indices], mentions: Spans) -> Columns:
     """Each cue, its neighbours and the way from it to the mention. All are 0 where the sentence has no such cue."""
     places = np.array(list(cues.values()))
-    after = scene.salient_after[places]
+    after = layout.salient_after[places]
     columns = {
-        "": scene.batch.stem[places],
-        ".group": scene.batch.group[places],
-        ".next": scene.words[after],
-        ".next_group": scene.groups[after],
-        ".previous": scene.groups[places - 1],
-        **scene.gap("", places, np.where(places > mentions.last, mentions.last, mentions.first)),
+        "": layout.batch.stem[places],
+        ".group": layout.batch.group[places],
+        ".next": layout.words[after],
+        ".next_group": layout.groups[after],
+        ".previous": layout.groups[places - 1],
+        **layout.gap("", places, np.where(places > mentions.last, mentions.last, mentions.first)),
     }
-    columns = _unless(scene.batch.empty[places], columns)
+    columns = _unless(layout.batch.empty[places], columns)
     return {name + part: rows[row] for part, rows in columns.items() for row, name in enumerate(cues)}
 
 
-def _scope(scene: Scene, negator: Indexes, mentions: Spans) -> Columns:
-    batch, start, first = scene.batch, negator + 1, mentions.first
-    members = [~scene.outside | batch.empty, *map(batch.has, _SCOPE_KINDS)]
+def _scope(layout: MentionLayout, negator: Indices, mentions: Spans) -> Columns:
+    batch, start, first = layout.batch, negator + 1, mentions.first
+    members = [~layout.outside | batch.empty, *map(batch.has, _SCOPE_KINDS)]
     kinds = np.select(members, [0, *range(len(_SCOPE_KINDS))], len(_SCOPE_KINDS))
     latest = [batch.previous(kinds == kind)[first] > negator for kind in range(1, len(_SCOPE_KINDS) + 1)]
-    last, alternative = batch.previous(kinds > 0)[first], batch.following(batch.stem == hashes(["or"]))[mentions.last]
+    last, alternative = batch.previous(kinds > 0)[first], batch.following(among(batch.stem, "or"))[mentions.last]
     columns = {
         "scope": Runs(kinds, (kinds > 0) & (kinds != np.roll(kinds, 1))).key(start, first, 4),
         "scope.kinds": combine("kinds", *latest),
@@ -119,26 +120,26 @@ def _scope(scene: Scene, negator: Indexes, mentions: Spans) -> Columns:
     return _unless(batch.empty[negator], columns)
 
 
-def _setting(scene: Scene, mentions: Spans, kin: Flags, writer: Flags) -> Columns:
+def _setting(layout: MentionLayout, mentions: Spans, kin: Flags, writer: Flags) -> Columns:
     """How the sentence opens, and whom it and its document speak of."""
-    batch = scene.batch
+    batch = layout.batch
     sentence = batch.sentence[mentions.first]
     begin, document = batch.begins[sentence], batch.owners[sentence]
 
     def in_sentence(flags: Flags) -> Flags:
         return np.bincount(batch.sentence[flags], minlength=len(batch.sentences))[sentence] > 0
 
-    def in_document(flags: Flags) -> Indexes:
+    def in_document(flags: Flags) -> Indices:
         return np.minimum(np.bincount(batch.owners[batch.sentence[flags]], minlength=len(batch.documents)), 3)[document]
 
     earlier = np.maximum.accumulate(np.where(kin | writer, batch.places, 0))[begin - 1]
     same_document = (earlier > 0) & (batch.owners[batch.sentence[earlier]] == document)
     return {
-        "asked": in_sentence(batch.stem == hashes(["?"])),
+        "asked": in_sentence(among(batch.stem, "?")),
         "opening": batch.stem[begin],
-        "second": scene.words[begin + 1],
-        "opening_group": scene.groups[begin],
-        "second_group": scene.groups[begin + 1],
+        "second": layout.words[begin + 1],
+        "opening_group": layout.groups[begin],
+        "second_group": layout.groups[begin + 1],
         "earlier_who": batch.group[earlier] * same_document,
         "kin": in_sentence(kin),
         "writer": in_sentence(writer),
@@ -150,4 +151,6 @@ def _setting(scene: Scene, mentions: Spans, kin: Flags, writer: Flags) -> Column
 
 
 def _unless(absent: Flags, columns: Columns) -> Columns:
-    return dict(zip(columns, (np.array(list(columns.values()), np.uint32) + np.uint32(1)) * ~absent))
+    """The columns, 0 where absent and one higher elsewhere, so that absence is a value of its own."""
+    table = np.array(list(columns.values()), np.uint32) + np.uint32(1)
+    return dict(zip(columns, table * ~absent))

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Indices
 from ..errors import SitusError
 from ..extraction import Document, Extractor, GivenMention
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses, Words
-from .batch import ANATOMY, KINDS, Batch, Indexes, Spans
+from .batch import ANATOMY, KINDS, Batch, Spans
 from .model import Model
 from .records import Question
 from .results import questions
@@ -20,7 +21,7 @@ from .results import questions
 @dataclass(frozen=True, slots=True)
 class Draft:
     document: Document
-    spans: Indexes
+    spans: Indices
     """A row a mention: its first and last place, counted from the document's first word, and its kind."""
     given: Sequence[GivenMention] | None
     """The user's spans for those rows, and then any that touch no word."""
@@ -63,16 +64,16 @@ class SpatialExtractor(Extractor[Draft, Question]):
         return questions(batch, mentions, [draft.given for draft in drafts], self.model.method, parses)
 
 
-def _origins(batch: Batch) -> Indexes:
+def _origins(batch: Batch) -> Indices:
     """The place where each document begins, and then the end of the batch."""
     return np.append(batch.begins, len(batch.places))[np.append(batch.first_sentences, len(batch.sentences))]
 
 
-def _moved(rows: Indexes, places: int) -> Indexes:
+def _moved(rows: Indices, places: int) -> Indices:
     return rows + np.array([places, places, 0]) if len(rows) else rows
 
 
-def _place_given(batch: Batch, number: int) -> tuple[Indexes, list[GivenMention]]:
+def _place_given(batch: Batch, number: int) -> tuple[Indices, list[GivenMention]]:
     document = batch.documents[number]
     spans = sorted(set(document.mentions or ()), key=lambda span: (span.start, span.end, span.kind))
     if not all(0 <= span.start < span.end <= len(document.text) and span.kind in KINDS for span in spans):
@@ -82,7 +83,7 @@ def _place_given(batch: Batch, number: int) -> tuple[Indexes, list[GivenMention]
     return rows[first > 0], [spans[row] for row in np.argsort(first == 0, kind="stable")]
 
 
-def _without_echoes(batch: Batch, number: int, rows: Indexes) -> Indexes:
+def _without_echoes(batch: Batch, number: int, rows: Indices) -> Indices:
     """Quoted text is read only if the writer's own has no complaint, as in a forwarded message, and then only once."""
     sentences = batch.documents[number].sentences
     homes = batch.sentence[rows[:, 0]] - batch.first_sentences[number]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .batch import KINDS, PREDICATE, Batch, Flags, Spans
+from ..arrays import Flags
+from .batch import KINDS, PREDICATE, Batch, Spans
 from .labels import Example, MentionLabel, Span
 from .lexicon import Lexicon
 from .links import Pairs

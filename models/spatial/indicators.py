@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import Indices
 from ..learning.features import Features
 from ..learning.linear import Scores
-from .batch import ANATOMY, DISORDER, Batch, Indexes, Spans
+from ..learning.templates import Templates
+from ..text.routes import find_route
+from ..text.table import WordTable
+from .batch import ANATOMY, DISORDER, Batch, Spans
+from .layout import COUNTED, MentionLayout
 from .lexicon import Name
 from .links import Links, Pairs, best_of_each, marked
-from .scene import COUNTED, Scene
-from .syntax import Trees
-from .templates import Templates
 
 _WORDS = "of locative directional involving vague"
 _REACH = 9
@@ -57,29 +59,29 @@ class Candidates:
     trajectors: Pairs
     landmarks: Pairs
 
-    def sentences(self, batch: Batch) -> Indexes:
+    def sentences(self, batch: Batch) -> Indices:
         return np.unique(batch.sentence[self.indicators.first])
 
 
-def candidates(scene: Scene) -> Candidates:
+def candidates(layout: MentionLayout) -> Candidates:
     """Indicators with a site soon after them, and something in the sentence that it could locate."""
-    mentions, found = scene.mentions, _indicators(scene)
-    at, before = scene.before(found.first)
-    later_at, later = scene.after(found.last)
+    mentions, found = layout.mentions, _indicators(layout)
+    at, before = layout.before(found.first)
+    later_at, later = layout.after(found.last)
     is_site, is_disorder = mentions.kind[later] == ANATOMY, mentions.kind[later] == DISORDER
     locatable = mentions.kind[before] <= ANATOMY
     # "In my left leg there is a pain": a trajector follows its indicator only when none comes before.
     fronted = is_disorder & ~marked(at[mentions.kind[before] == DISORDER], len(found))[later_at]
-    fronted &= scene.batch.has("locative")[found.last[later_at]]
+    fronted &= layout.batch.has("locative")[found.last[later_at]]
     trajectors = Pairs(np.append(at[locatable], later_at[fronted]), np.append(before[locatable], later[fronted]))
     near = is_site & (mentions.first[later] - found.last[later_at] <= _REACH)
     kept = marked(trajectors.left, len(found)) & marked(later_at[near], len(found))
     return Candidates(found[kept], trajectors.among(kept), Pairs(later_at[is_site], later[is_site]).among(kept))
 
 
-def _indicators(scene: Scene) -> Spans:
+def _indicators(layout: MentionLayout) -> Spans:
     """The longest wins: "in front of" is one candidate, and not three."""
-    batch, free = scene.batch, scene.outside.copy()
+    batch, free = layout.batch, layout.outside.copy()
     sizes = np.zeros(len(free), np.intp)
     for size in (3, 2):
         for first in np.flatnonzero(batch.names[size - 1] & np.uint8(Name.INDICATOR)).tolist():
@@ -90,60 +92,60 @@ def _indicators(scene: Scene) -> Spans:
     return Spans(first, first + sizes[first] - 1, np.zeros_like(first))
 
 
-def trajector_features(scene: Scene, trees: Trees, found: Candidates, pairs: Pairs) -> Features:
+def trajector_features(layout: MentionLayout, trees: WordTable, found: Candidates, pairs: Pairs) -> Features:
     at = pairs.left
-    indicators, trajectors = found.indicators[at], scene.mentions[pairs.right]
-    sites = scene.mentions[found.landmarks.right[found.landmarks.left.searchsorted(at)]]
-    route = trees.route(trajectors.last, indicators.last)
+    indicators, trajectors = found.indicators[at], layout.mentions[pairs.right]
+    sites = layout.mentions[found.landmarks.right[found.landmarks.left.searchsorted(at)]]
+    route = find_route(trees, trajectors.last, indicators.last)
     noun = trees.head[indicators.last]
     governor, precedes = trees.head[noun], trajectors.last < indicators.first
     columns = {
-        **scene.describe("i", indicators),
-        **scene.describe("t", trajectors),
-        **scene.describe("l", sites),
-        **scene.gap(
+        **layout.describe("i", indicators),
+        **layout.describe("t", trajectors),
+        **layout.describe("l", sites),
+        **layout.gap(
             "gap",
             np.where(precedes, trajectors.last, trajectors.first),
             np.where(precedes, indicators.first, indicators.last),
         ),
-        **scene.gap("reach", indicators.last, sites.first),
+        **layout.gap("reach", indicators.last, sites.first),
         "i.tag": trees.tag[indicators.last],
         "i.relation": trees.relation[indicators.last],
         "i.before_tag": trees.tag[indicators.first - 1],
-        "t.everyday": scene.batch.everyday[trajectors.last],
+        "t.everyday": layout.batch.everyday[trajectors.last],
         "t.tag": trees.tag[trajectors.last],
         "t.relation": trees.relation[trajectors.last],
         "l.relation": trees.relation[sites.last],
-        "object": scene.words[noun],
-        "object.group": scene.groups[noun],
-        "governor": scene.words[governor],
-        "governor.group": scene.groups[governor],
+        "object": layout.words[noun],
+        "object.group": layout.groups[noun],
+        "governor": layout.words[governor],
+        "governor.group": layout.groups[governor],
         "governor.tag": trees.tag[governor],
         "path": route.path,
         "short": route.short,
         "hops": route.length,
-        "top": scene.words[route.top],
-        "top.group": scene.groups[route.top],
-        "to_site": trees.route(trajectors.last, sites.last).short,
-        "site_path": trees.route(indicators.last, sites.last).short,
+        "top": layout.words[route.top],
+        "top.group": layout.groups[route.top],
+        "to_site": find_route(trees, trajectors.last, sites.last).short,
+        "site_path": find_route(trees, indicators.last, sites.last).short,
     }
-    return _TRAJECTOR(columns, scene.vectors(trajectors.last, scene.salient_before[indicators.first], sites.last))
+    return _TRAJECTOR(columns, layout.vectors(trajectors.last, layout.salient_before[indicators.first], sites.last))
 
 
-def landmark_features(scene: Scene, trees: Trees, found: Candidates, pairs: Pairs) -> Features:
-    indicators, sites = found.indicators[pairs.left], scene.mentions[pairs.right]
-    route = trees.route(indicators.last, sites.last)
+def landmark_features(layout: MentionLayout, trees: WordTable, found: Candidates, pairs: Pairs) -> Features:
+    indicators, sites = found.indicators[pairs.left], layout.mentions[pairs.right]
+    route = find_route(trees, indicators.last, sites.last)
     columns = {
-        **scene.describe("i", indicators),
-        **scene.describe("l", sites),
-        **scene.gap("gap", indicators.last, sites.first),
+        **layout.describe("i", indicators),
+        **layout.describe("l", sites),
+        **layout.gap("gap", indicators.last, sites.first),
         "l.tag": trees.tag[sites.last],
         "l.relation": trees.relation[sites.last],
         "path": route.path,
         "short": route.short,
         "hops": route.length,
     }
-    return _LANDMARK(columns, scene.vectors(sites.last + 1))
+    return _LANDMARK(columns, layout.vectors(sites.last + 1))
 
 
 def choose(found: Candidates, trajectors: Scores, landmarks: Scores) -> Links:
@@ -156,13 +158,13 @@ def choose(found: Candidates, trajectors: Scores, landmarks: Scores) -> Links:
     is_trajector[best_trajector] = is_landmark[best_landmark] = True
     is_trajector &= strength[found.trajectors.left] > _THRESHOLD
     is_landmark &= strength[found.landmarks.left] > _THRESHOLD
-    # A site belongs to one indicator: the surest of those that claim it.
-    claims = np.flatnonzero(is_landmark)
-    claims = np.sort(claims[best_of_each(found.landmarks.right[claims], landmarks[claims])])
+    # A site belongs to one indicator: the surest of those that take it.
+    taken = np.flatnonzero(is_landmark)
+    kept = np.sort(taken[best_of_each(found.landmarks.right[taken], landmarks[taken])])
     return Links.through(
         found.indicators,
         found.trajectors[is_trajector],
         trajectors[is_trajector],
-        found.landmarks[claims],
-        landmarks[claims],
+        found.landmarks[kept],
+        landmarks[kept],
     )

@@ -8,17 +8,17 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Flags, Indices
 from ..learning.features import Features
 from ..learning.linear import Linear, Scores
 from ..text.parsing import Parser, Parses
 from . import attachments, context, indicators, recognizer
-from .batch import PREDICATE, Batch, Flags, Indexes, Spans
+from .batch import PREDICATE, Batch, Spans
 from .classifier import adapt, fit, margins
 from .gold import Gold
+from .layout import MentionLayout
 from .lessons import lessons
 from .links import Links, Pairs, best_for_each
-from .scene import Scene
-from .syntax import Trees
 
 PENALTIES = {
     "mention": 0.04,
@@ -36,7 +36,7 @@ _LEANINGS = {"predicate": 0.3, "hypothetical": 0.4}
 _PIECE = 30_000
 """The most rows whose features are in memory at once."""
 
-Rows = TypeVar("Rows", Indexes, Spans, Pairs)
+Rows = TypeVar("Rows", Indices, Spans, Pairs)
 
 
 @dataclass(frozen=True)
@@ -47,30 +47,30 @@ class JointMethod:
         at = recognizer.candidates(batch)
         scores = [self.classifiers["mention"].scores(recognizer.features(batch, piece)) for piece in _pieces(at)]
         nouns = recognizer.join_sides(batch, recognizer.decode(at, np.concatenate(scores)))
-        scene = Scene(batch, nouns)
-        words = attachments.predicate_words(scene)
+        layout = MentionLayout(batch, nouns)
+        words = attachments.predicate_words(layout)
         words = words[~batch.unfilled[words.first]]
-        pairs, _ = self._predicate_sites(scene, words)
+        pairs, _ = self._predicate_sites(layout, words)
         return nouns.merge(words[np.unique(pairs.left)])
 
-    def to_parse(self, batch: Batch, mentions: Spans) -> Indexes:
-        return indicators.candidates(Scene(batch, mentions[mentions.kind != PREDICATE])).sentences(batch)
+    def to_parse(self, batch: Batch, mentions: Spans) -> Indices:
+        return indicators.candidates(MentionLayout(batch, mentions[mentions.kind != PREDICATE])).sentences(batch)
 
     def links(self, batch: Batch, mentions: Spans, parses: Parses) -> Links:
         nouns, predicates = np.flatnonzero(mentions.kind != PREDICATE), np.flatnonzero(mentions.kind == PREDICATE)
-        scene = Scene(batch, mentions[nouns])
-        links = self._indicated(scene, parses) + Links.direct(*self._compounds(scene))
+        layout = MentionLayout(batch, mentions[nouns])
+        links = self._indicated(layout, parses) + Links.direct(*self._compounds(layout))
         # In "pain in my hip and back stiffness", a site is a landmark or part of a compound, and never both.
-        direct = links.first == 0
-        links = links[direct == direct[best_for_each(links.landmark, links.confidence)]]
+        is_direct = links.first == 0
+        links = links[is_direct == is_direct[best_for_each(links.landmark, links.confidence)]]
         links = replace(links, trajector=nouns[links.trajector], landmark=nouns[links.landmark])
-        pairs, scores = self._predicate_sites(scene, mentions[predicates])
+        pairs, scores = self._predicate_sites(layout, mentions[predicates])
         return links + Links.direct(Pairs(predicates[pairs.left], nouns[pairs.right]), scores)
 
-    def flags(self, scene: Scene) -> dict[str, Flags]:
+    def flags(self, layout: MentionLayout) -> dict[str, Flags]:
         pieces = [
-            [self._margins(name, features) > 0 for name, features in context.features(scene, mentions).items()]
-            for mentions in _pieces(scene.mentions)
+            [self._margins(name, features) > 0 for name, features in context.features(layout, mentions).items()]
+            for mentions in _pieces(layout.mentions)
         ]
         return dict(zip(context.FLAGS, np.hstack(pieces)))
 
@@ -82,24 +82,24 @@ class JointMethod:
             return np.empty(0, np.float32)
         return np.concatenate([self._margins(name, features(piece)) for piece in _pieces(pairs)])
 
-    def _indicated(self, scene: Scene, parses: Parses) -> Links:
-        found = indicators.candidates(scene)
-        trees = Trees(scene.batch, found.sentences(scene.batch), parses)
+    def _indicated(self, layout: MentionLayout, parses: Parses) -> Links:
+        found = indicators.candidates(layout)
+        trees = layout.batch.parsed(parses, found.sentences(layout.batch))
         return indicators.choose(
             found,
-            self._score("trajector", found.trajectors, partial(indicators.trajector_features, scene, trees, found)),
-            self._score("landmark", found.landmarks, partial(indicators.landmark_features, scene, trees, found)),
+            self._score("trajector", found.trajectors, partial(indicators.trajector_features, layout, trees, found)),
+            self._score("landmark", found.landmarks, partial(indicators.landmark_features, layout, trees, found)),
         )
 
-    def _compounds(self, scene: Scene) -> tuple[Pairs, Scores]:
-        pairs = attachments.compound_candidates(scene)
-        scores = self._score("compound", pairs, partial(attachments.compound_features, scene))
+    def _compounds(self, layout: MentionLayout) -> tuple[Pairs, Scores]:
+        pairs = attachments.compound_candidates(layout)
+        scores = self._score("compound", pairs, partial(attachments.compound_features, layout))
         return pairs[scores > 0], scores[scores > 0]
 
-    def _predicate_sites(self, scene: Scene, words: Spans) -> tuple[Pairs, Scores]:
-        pairs = attachments.predicate_candidates(scene, words)
-        scores = self._score("predicate", pairs, partial(attachments.predicate_features, scene, words))
-        kept = (scores > 0) & attachments.within_clause(scene, words, pairs, scores)
+    def _predicate_sites(self, layout: MentionLayout, words: Spans) -> tuple[Pairs, Scores]:
+        pairs = attachments.predicate_candidates(layout, words)
+        scores = self._score("predicate", pairs, partial(attachments.predicate_features, layout, words))
+        kept = (scores > 0) & attachments.within_clause(layout, words, pairs, scores)
         return pairs[kept], scores[kept]
 
     @classmethod

@@ -9,9 +9,8 @@ from . import attachments, context, indicators, recognizer
 from .batch import ANATOMY
 from .classifier import Lesson
 from .gold import Gold
+from .layout import MentionLayout
 from .noise import with_decoys
-from .scene import Scene
-from .syntax import Trees
 
 
 def lessons(gold: Gold, parser: Parser) -> Iterator[tuple[str, Lesson]]:
@@ -21,33 +20,33 @@ def lessons(gold: Gold, parser: Parser) -> Iterator[tuple[str, Lesson]]:
     at = at[gold.labelled[at]]
     yield "mention", Lesson(recognizer.features(batch, at), recognizer.tags(batch, mentions)[at], recognizer.TAGS)
 
-    yield from _indicator_lessons(gold, Scene(batch, with_decoys(batch, mentions, gold.labelled)), parser)
+    yield from _indicator_lessons(gold, MentionLayout(batch, with_decoys(batch, mentions, gold.labelled)), parser)
 
-    scene = Scene(batch, mentions)
-    pairs = attachments.compound_candidates(scene)
+    layout = MentionLayout(batch, mentions)
+    pairs = attachments.compound_candidates(layout)
     answers = gold.answers(gold.direct, mentions, mentions, pairs)
-    yield "compound", Lesson(attachments.compound_features(scene, pairs), answers)
+    yield "compound", Lesson(attachments.compound_features(layout, pairs), answers)
 
-    words = attachments.predicate_words(scene)
+    words = attachments.predicate_words(layout)
     words = words[gold.marks_predicates[words.first]]
-    pairs = attachments.predicate_candidates(scene, words)
+    pairs = attachments.predicate_candidates(layout, words)
     answers = gold.answers(gold.direct, words, mentions, pairs)
-    yield "predicate", Lesson(attachments.predicate_features(scene, words, pairs), answers)
+    yield "predicate", Lesson(attachments.predicate_features(layout, words, pairs), answers)
 
-    scene = Scene(batch, gold.spans)
+    layout = MentionLayout(batch, gold.spans)
     for name in context.FLAGS:
         flags = [getattr(label, name) for label in gold.labels]
         known = np.array([flag is not None for flag in flags], bool) & (gold.spans.kind != ANATOMY)
-        yield name, Lesson(context.features(scene, gold.spans[known])[name], np.array(flags, bool)[known])
+        yield name, Lesson(context.features(layout, gold.spans[known])[name], np.array(flags, bool)[known])
 
 
-def _indicator_lessons(gold: Gold, scene: Scene, parser: Parser) -> Iterator[tuple[str, Lesson]]:
-    found = indicators.candidates(scene)
+def _indicator_lessons(gold: Gold, layout: MentionLayout, parser: Parser) -> Iterator[tuple[str, Lesson]]:
+    found = indicators.candidates(layout)
     sentences = found.sentences(gold.batch)
-    trees = Trees(gold.batch, sentences, parser(gold.batch.sentences[number].words for number in sentences))
-    answers = gold.answers(gold.trajectors, found.indicators, scene.mentions, found.trajectors)
-    yield "trajector", Lesson(indicators.trajector_features(scene, trees, found, found.trajectors), answers)
+    trees = gold.batch.parsed(parser(gold.batch.sentences[number].words for number in sentences), sentences)
+    answers = gold.answers(gold.trajectors, found.indicators, layout.mentions, found.trajectors)
+    yield "trajector", Lesson(indicators.trajector_features(layout, trees, found, found.trajectors), answers)
     # The trajectors' classifier decides whether a word is an indicator, so the next learns from true ones alone.
     pairs = found.landmarks[np.isin(found.landmarks.left, found.trajectors.left[answers])]
-    answers = gold.answers(gold.landmarks, found.indicators, scene.mentions, pairs)
-    yield "landmark", Lesson(indicators.landmark_features(scene, trees, found, pairs), answers)
+    answers = gold.answers(gold.landmarks, found.indicators, layout.mentions, pairs)
+    yield "landmark", Lesson(indicators.landmark_features(layout, trees, found, pairs), answers)

@@ -1,6 +1,5 @@
 """What is known of words and names before any label: evidence for the classifiers, kept inside the model."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntFlag
@@ -15,12 +14,12 @@ from rapidfuzz.distance import OSA
 
 from ..learning.features import Keys, combine
 from ..learning.linear import KeyIndex
+from ..text.plurals import singular
+from ..text.sides import ABBREVIATIONS
 from ..text.vectors import word_vectors
 
 LONGEST_NAME = 5
 """In words."""
-_ABBREVIATIONS = {"b/l": "bilateral"}
-_PLURAL = re.compile(r"(?<=..[^sui])s$|(?<=..ss)es$")
 
 
 class Name(IntFlag):
@@ -49,10 +48,6 @@ class Word(NamedTuple):
     ending: int
     suffix: int
     long_suffix: int
-
-
-def singular(word: str) -> str:
-    return word[:-3] + "y" if len(word) > 4 and word.endswith("ies") else _PLURAL.sub("", word)
 
 
 def name_key(stems: Sequence[Keys]) -> Keys:
@@ -89,7 +84,7 @@ class Lexicon:
         return np.uint64(sum(self._bits[name] for name in groups.split()))
 
     def _describe(self, written: str) -> Word:
-        form = _ABBREVIATIONS.get(written.lower(), written.lower())
+        form = ABBREVIATIONS.get(written.lower(), written.lower())
         known, edits = form if form in self._rows else singular(form), 0
         # A short word in capitals is an abbreviation, and one edit away from many others.
         if known not in self._rows and form.isalpha() and len(form) >= (5 if written.isupper() else 3):

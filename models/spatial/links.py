@@ -6,14 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Flags, Indices, ranges
 from ..learning.linear import Scores
-from .batch import Flags, Indexes, Spans, ranges
+from .batch import Spans
 
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
-    left: Indexes
-    right: Indexes
+    left: Indices
+    right: Indices
 
     def __len__(self) -> int:
         return len(self.left)
@@ -32,10 +33,10 @@ class Pairs:
 class Links:
     """Relations between mentions. The indicator runs from place `first` to `last`, which are 0 if there is none."""
 
-    trajector: Indexes
-    landmark: Indexes
-    first: Indexes
-    last: Indexes
+    trajector: Indices
+    landmark: Indices
+    first: Indices
+    last: Indices
     confidence: Scores
 
     @classmethod
@@ -62,7 +63,7 @@ class Links:
         return type(self)(*(np.append(getattr(self, part.name), getattr(other, part.name)) for part in fields(self)))
 
 
-def marked(positions: Indexes, size: int) -> Flags:
+def marked(positions: Indices, size: int) -> Flags:
     return np.bincount(positions, minlength=size) > 0
 
 
@@ -70,13 +71,13 @@ def probability(margins: Scores) -> Scores:
     return np.exp(-np.logaddexp(0, -margins))
 
 
-def best_for_each(groups: Indexes, scores: Scores) -> Indexes:
+def best_for_each(groups: Indices, scores: Scores) -> Indices:
     """For each row, the position of the highest score in its group."""
     best = best_of_each(groups, scores)
     return best[groups[best].searchsorted(groups)]
 
 
-def best_of_each(groups: Indexes, scores: Scores) -> Indexes:
+def best_of_each(groups: Indices, scores: Scores) -> Indices:
     """The position of the highest score in each group, in the groups' order."""
     order = np.lexsort((-scores, groups))
     return order[np.diff(groups[order], prepend=-1) > 0]

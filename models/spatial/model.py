@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from ..errors import SitusError
 from ..learning.storage import StoredModel
+from ..text.vectors import check_vectors, vectors_card
 from .joint import JointMethod
 from .lexicon import Lexicon
 from .paper import PaperMethod
@@ -32,6 +33,7 @@ class Model:
     def of(cls, stored: StoredModel) -> Self:
         if stored.card.get("feature_version") != FEATURE_VERSION:
             raise SitusError("The relations model was trained by another version of Situs. Train it again.")
+        check_vectors(stored.card)
         try:
             arrays = stored.arrays()
             return cls(Lexicon(arrays), METHODS[stored.card["features"]].from_arrays(arrays))
@@ -40,5 +42,5 @@ class Model:
 
     def store(self, card: dict[str, Any]) -> StoredModel:
         features = next(name for name, method in METHODS.items() if isinstance(self.method, method))
-        card = card | {"features": features, "feature_version": FEATURE_VERSION}
+        card = card | {"features": features, "feature_version": FEATURE_VERSION} | vectors_card()
         return StoredModel.of("relations", card, self.lexicon.arrays | self.method.to_arrays())

@@ -7,8 +7,9 @@ from random import Random
 
 import numpy as np
 
+from ..arrays import Flags
 from ..extraction import Document
-from .batch import DISORDER, Batch, Flags, Spans
+from .batch import DISORDER, Batch, Spans
 from .labels import Example
 
 _PUNCTUATION = ",.;:!?\n"

@@ -7,20 +7,21 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Features, combine, hashes
+from ..arrays import Flags, Indices, ranges
+from ..learning.features import Features, among, combine
 from ..learning.linear import Linear, Scores
+from ..learning.templates import Runs, bucket
 from ..text.parsing import Parser, Parses
-from .batch import ANATOMY, Batch, Flags, Indexes, Spans, ranges
+from ..text.routes import find_route
+from .batch import ANATOMY, Batch, Spans
 from .context import FLAGS
 from .gold import Gold
+from .layout import MentionLayout
 from .links import Links, Pairs, marked
 from .lookup import Lookup
-from .scene import Scene
-from .syntax import Trees
-from .templates import Runs, bucket
 
 # Prepositions, adverbs and participles.
-_CANDIDATE_TAGS = hashes(["IN", "TO", "RP", "RB", "VBG", "VBN"])
+_CANDIDATE_TAGS = "IN TO RP RB VBG VBN"
 _CLASSIFIERS = ("indicator", "trajector", "landmark")
 
 
@@ -33,43 +34,45 @@ class Roles:
     landmarks: Pairs
 
 
-class _View:
+class _ParsedBatch:
     """A parsed batch, and the features of the paper's Table 2."""
 
     def __init__(self, batch: Batch, mentions: Spans, parses: Parses) -> None:
-        self.scene, self.trees = Scene(batch, mentions), Trees(batch, _with_two_mentions(batch, mentions), parses)
-        self.is_candidate = np.isin(self.trees.tag, _CANDIDATE_TAGS) & self.scene.outside
+        self.layout = MentionLayout(batch, mentions)
+        self.trees = batch.parsed(parses, _with_two_mentions(batch, mentions))
+        self.is_candidate = among(self.trees.tag, _CANDIDATE_TAGS) & self.layout.outside
         self.words, self.tags = Runs(batch.word["form"], ~batch.empty), Runs(self.trees.tag, ~batch.empty)
 
     def candidates(self) -> Spans:
         return Spans.at(np.flatnonzero(self.is_candidate))
 
     def arguments(self, indicators: Spans) -> Pairs:
-        pairs = Pairs(*map(np.append, self.scene.before(indicators.first), self.scene.after(indicators.last)))
+        pairs = Pairs(*self.layout.around(indicators))
         return pairs[np.lexsort((pairs.right, pairs.left))]
 
     def indicator_features(self, indicators: Spans) -> Features:
         """fI1 to fI12."""
-        at, scene, batch = indicators.first, self.scene, self.scene.batch
-        left, right = batch.previous(~scene.outside), batch.following(~scene.outside)
+        at, layout, batch = indicators.first, self.layout, self.layout.batch
+        left, right = batch.previous(~layout.outside), batch.following(~layout.outside)
         columns = [batch.word["form"][at], self.trees.tag[at], self.is_candidate[at + 1]]
-        for ends in (scene.sites, scene.disorders):
+        for ends in (layout.sites, layout.disorders):
             before, after = batch.previous(ends)[at], batch.following(ends)[at]
-            last = np.where(ends[after] & (~ends[before] | (after - at <= at - before)), after, before)
-            first = np.where(ends[last], batch.previous(scene.outside | scene.ends)[last] + 1, last)
+            after_is_nearer = ends[after] & (~ends[before] | (after - at <= at - before))
+            last = np.where(after_is_nearer, after, before)
+            first = np.where(ends[last], batch.previous(layout.outside | layout.ends)[last] + 1, last)
             columns += [column * ends[last] for column in self._between(at, first, last)]
-        columns.append(combine("kinds", scene.kinds[left[at]], batch.word["form"][at], scene.kinds[right[at]]))
+        columns.append(combine("kinds", layout.kinds[left[at]], batch.word["form"][at], layout.kinds[right[at]]))
         return _numbered(columns)
 
     def argument_features(self, role: str, indicators: Spans, pairs: Pairs) -> Features:
         """fT1 to fT5, or fL1 to fL5."""
-        mentions = self.scene.mentions[pairs.right]
+        mentions = self.layout.mentions[pairs.right]
         own = (self.words if role == "trajector" else self.tags).key(mentions.first, mentions.last + 1)
         return _numbered([own, *self._between(indicators.first[pairs.left], mentions.first, mentions.last)])
 
-    def _between(self, at: Indexes, first: Indexes, last: Indexes) -> list[NDArray[Any]]:
+    def _between(self, at: Indices, first: Indices, last: Indices) -> list[NDArray[Any]]:
         """The word distance, the dependency distance, the words and the dependency path to a mention."""
-        near, route = np.where(last < at, last, first), self.trees.route(at, last)
+        near, route = np.where(last < at, last, first), find_route(self.trees, at, last)
         words = combine("side", self.words.key(np.minimum(at, near) + 1, np.maximum(at, near)), near < at)
         return [bucket(near - at), route.length, words, route.path]
 
@@ -84,12 +87,12 @@ class PaperMethod:
     def mentions(self, batch: Batch) -> Spans:
         return self.lookup(batch)
 
-    def to_parse(self, batch: Batch, mentions: Spans) -> Indexes:
+    def to_parse(self, batch: Batch, mentions: Spans) -> Indices:
         return _with_two_mentions(batch, mentions)
 
     def roles(self, batch: Batch, mentions: Spans, parses: Parses) -> Roles:
         """What the three classifiers say, before any post-processing."""
-        view = _View(batch, mentions, parses)
+        view = _ParsedBatch(batch, mentions, parses)
         found = view.candidates()
         found = found[self._margins("indicator", view.indicator_features(found)) > 0]
         pairs = view.arguments(found)
@@ -105,8 +108,8 @@ class PaperMethod:
         forward = (mentions.kind[links.trajector] != ANATOMY) | (links.trajector < links.landmark)
         return links[forward & (mentions.kind[links.landmark] == ANATOMY)]
 
-    def flags(self, scene: Scene) -> dict[str, Flags]:
-        return {name: np.zeros(len(scene.mentions), bool) for name in FLAGS}
+    def flags(self, layout: MentionLayout) -> dict[str, Flags]:
+        return {name: np.zeros(len(layout.mentions), bool) for name in FLAGS}
 
     def _margins(self, name: str, features: Features) -> Scores:
         classifier = self.classifiers[name]
@@ -118,19 +121,22 @@ class PaperMethod:
 
         batch, mentions = gold.batch, gold.mentions
         parses = parser(batch.sentences[number].words for number in _with_two_mentions(batch, mentions))
-        view = _View(batch, mentions, parses)
+        view = _ParsedBatch(batch, mentions, parses)
         found = view.candidates()
         found = found[gold.labelled[found.first]]
         # An indicator of several words is learned by its last.
         places = {place for place, _ in gold.landmarks}
         true = np.array([place in places and place + 1 not in places for place in found.first.tolist()], bool)
-        lessons = {"indicator": (view.indicator_features(found), true)}
+        training_sets = {"indicator": (view.indicator_features(found), true)}
         found = found[true]
         pairs = view.arguments(found)
         for role, known in (("trajector", gold.trajectors), ("landmark", gold.landmarks)):
-            lessons[role] = view.argument_features(role, found, pairs), gold.answers(known, found, mentions, pairs)
+            training_sets[role] = (
+                view.argument_features(role, found, pairs),
+                gold.answers(known, found, mentions, pairs),
+            )
         svm = LinearSVC(C=0.3, random_state=0)
-        return cls(Lookup.fit(gold), {name: Linear.fit(svm, *lesson) for name, lesson in lessons.items()})
+        return cls(Lookup.fit(gold), {name: Linear.fit(svm, *rows) for name, rows in training_sets.items()})
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         arrays = {key: array for name, part in self.classifiers.items() for key, array in part.to_arrays(name).items()}
@@ -150,10 +156,10 @@ def no_arg_filter(roles: Roles) -> Roles:
 
 def add_coords(roles: Roles, batch: Batch, mentions: Spans) -> Roles:
     """AddCoords: a mention that "and" or "or" joins to an argument of its own kind is an argument too."""
-    scene = Scene(batch, mentions)
-    joiner = scene.salient_after[mentions.last[:-1]]
-    joined = np.isin(batch.stem[joiner], hashes(["and", "or"])) & (mentions.kind[:-1] == mentions.kind[1:])
-    joined &= scene.salient_after[joiner] == mentions.last[1:]
+    layout = MentionLayout(batch, mentions)
+    joiner = layout.salient_after[mentions.last[:-1]]
+    joined = among(batch.stem[joiner], "and or") & (mentions.kind[:-1] == mentions.kind[1:])
+    joined &= layout.salient_after[joiner] == mentions.last[1:]
     lists = np.cumsum(~np.append(False, joined))
 
     def widen(pairs: Pairs) -> Pairs:
@@ -164,7 +170,7 @@ def add_coords(roles: Roles, batch: Batch, mentions: Spans) -> Roles:
     return replace(roles, trajectors=widen(roles.trajectors), landmarks=widen(roles.landmarks))
 
 
-def _with_two_mentions(batch: Batch, mentions: Spans) -> Indexes:
+def _with_two_mentions(batch: Batch, mentions: Spans) -> Indices:
     return np.flatnonzero(np.bincount(batch.sentence[mentions.first]) >= 2)
 
 

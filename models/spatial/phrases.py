@@ -27,22 +27,25 @@ def phrases(mentions: Sequence[Mention], edges: Sequence[Edge]) -> list[Phrase]:
     for root, mention in enumerate(mentions):
         if mention.kind == "anatomy":
             continue
-        text, tree = _Grower(mentions, below).grow(root, None) if root in below else (mention.node.text, mention.node)
+        text, tree = mention.node.text, mention.node
+        if root in below:
+            text, tree = _TreeBuilder(mentions, below).build(root, None)
         found.append(Phrase(root, text, tree))
     return found
 
 
-class _Grower:
+class _TreeBuilder:
     def __init__(self, mentions: Sequence[Mention], below: dict[int, list[Edge]]) -> None:
         self.mentions, self.below, self.room = mentions, below, LARGEST_TREE - 1
 
-    def grow(self, number: int, indicator: str | None) -> tuple[str, Node]:
+    def build(self, number: int, indicator: str | None) -> tuple[str, Node]:
         node, edges = self.mentions[number].node, self.below.get(number, [])[: self.room]
         self.room -= len(edges)
         before, after, sites = [], [], []
         for (link, precedes), group in groupby(edges, lambda edge: (edge.indicator, edge.landmark < number)):
-            texts, trees = zip(*(self.grow(edge.landmark, link) for edge in group))
+            texts, trees = zip(*(self.build(edge.landmark, link) for edge in group))
             sites += trees
-            (before if precedes and not link else after).extend(filter(None, [link, " and ".join(texts)]))
+            words = before if precedes and not link else after
+            words += filter(None, [link, " and ".join(texts)])
         text = " ".join([*before, node.text, *after])
         return text, Node(node.text, node.kind, node.laterality, indicator, tuple(sites))

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices, ranges
 from ..learning.features import Features, combine
 from ..learning.linear import Scores
+from ..learning.templates import Runs, Templates, bucket
 from ..text.vectors import word_vectors
-from .batch import Batch, Indexes, Spans, ranges
-from .templates import Runs, Templates, bucket
+from .batch import Batch, Spans
 
 # A tag is 0 outside a mention, and otherwise 1 + 4 × kind + position.
 WHOLE, BEGIN, INSIDE, END = range(4)
@@ -15,7 +16,8 @@ TAGS = 9
 _KIND, _POSITION = np.divmod(np.arange(TAGS) - 1, 4)
 _OPENS = (_KIND < 0) | (_POSITION == WHOLE) | (_POSITION == BEGIN)
 _CLOSES = (_KIND < 0) | (_POSITION == WHOLE) | (_POSITION == END)
-_STEPS = np.where(np.where(_CLOSES[:, None], _OPENS, ~_OPENS & (_KIND[:, None] == _KIND)), 0, -np.inf)
+_MAY_FOLLOW = np.where(_CLOSES[:, None], _OPENS, ~_OPENS & (_KIND[:, None] == _KIND))
+_STEPS = np.where(_MAY_FOLLOW, 0, -np.inf)
 EAGERNESS = 1.2
 """Added to the log odds of a mention's tags, among which a doubtful word's chance is divided."""
 _SURELY_OUTSIDE = 6
@@ -37,13 +39,13 @@ governor governor+group content-1+group content1+group owner+form owner+group-1+
 """)
 
 
-def candidates(batch: Batch) -> Indexes:
+def candidates(batch: Batch) -> Indices:
     """The places worth classifying: all but the function words, unless a name holds them."""
     content = ~batch.has(_FUNCTION_WORDS) | batch.has(_CONTENT_WORDS) | (_names(batch) >> 8 != 0)
     return np.flatnonzero(content & ~batch.empty & ~batch.unfilled)
 
 
-def features(batch: Batch, at: Indexes) -> Features:
+def features(batch: Batch, at: Indices) -> Features:
     heads, others, sites, site_others = batch.uses
     window = batch.word | {
         "group": batch.group,
@@ -80,7 +82,7 @@ def features(batch: Batch, at: Indexes) -> Features:
     return _TEMPLATES(columns, 2 * np.hstack([table[rows[at]], near[rows[at - 1]], near[rows[at + 1]]]))
 
 
-def tags(batch: Batch, mentions: Spans) -> Indexes:
+def tags(batch: Batch, mentions: Spans) -> Indices:
     owners, places = ranges(mentions.first, mentions.last + 1)
     first, last, kind = places == mentions.first[owners], places == mentions.last[owners], mentions.kind[owners]
     position = np.where(first, np.where(last, WHOLE, BEGIN), np.where(last, END, INSIDE))
@@ -89,14 +91,14 @@ def tags(batch: Batch, mentions: Spans) -> Indexes:
     return tagged
 
 
-def decode(at: Indexes, logits: Scores) -> Spans:
+def decode(at: Indices, logits: Scores) -> Spans:
     """The best well-formed tags. Viterbi runs on all the stretches of doubtful words at once."""
     gains = logits - logits[:, :1]
     gains[:, 1:] += EAGERNESS
     doubtful = gains[:, 1:].max(1) > -_SURELY_OUTSIDE
     at, gains = at[doubtful], gains[doubtful]
     opens, closes = np.diff(at, prepend=-1) > 1, np.diff(at, append=at[-1:] + 2) > 1
-    gains[opens[:, None] & ~_OPENS | closes[:, None] & ~_CLOSES] = -np.inf
+    gains[(opens[:, None] & ~_OPENS) | (closes[:, None] & ~_CLOSES)] = -np.inf
     sources, steps, rows = np.zeros(gains.shape, np.intp), [], np.flatnonzero(opens)
     while len(rows := rows[~closes[rows]] + 1):
         paths = gains[rows - 1, :, None] + _STEPS
@@ -112,10 +114,13 @@ def decode(at: Indexes, logits: Scores) -> Spans:
 
 def join_sides(batch: Batch, spans: Spans) -> Spans:
     """In "right and left knee", the first word is no site of its own."""
-    side, first = batch.has("left right") & ~batch.has("anatomy"), spans.first
-    bare = side[first] & (spans.last == first) & batch.has("conjunction")[first + 1] & side[first + 2]
-    bare &= np.append(np.diff(first) == 2, False) & (np.roll(spans.last - first, -1) > 0)
-    return Spans(first - 2 * np.roll(bare, 1), spans.last, spans.kind)[~bare]
+    is_side, first = batch.has("left right") & ~batch.has("anatomy"), spans.first
+    is_lone_side = is_side[first] & (spans.last == first)
+    another_follows = batch.has("conjunction")[first + 1] & is_side[first + 2]
+    next_is_its_site = np.append((np.diff(first) == 2) & (spans.last > first)[1:], False)
+    dropped = is_lone_side & another_follows & next_is_its_site
+    is_widened = np.roll(dropped, 1)
+    return Spans(first - 2 * is_widened, spans.last, spans.kind)[~dropped]
 
 
 def _names(batch: Batch) -> NDArray[np.uint32]:

@@ -13,11 +13,11 @@ from ..text.parsing.cleaning import clean
 from ..text.sides import spell_sides
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import sides
+from .layout import MentionLayout
 from .links import Links, best_of_each
 from .model import Method
 from .phrases import Edge, phrases
 from .records import Mention, Question, Relation
-from .scene import Scene
 
 _LONGEST_NODE = 200
 """In characters. A given span can be of any length."""
@@ -60,8 +60,8 @@ def _mentions(
     given: Sequence[Sequence[GivenMention] | None],
     bounds: list[int],
 ) -> list[list[Mention]]:
-    scene = Scene(batch, spans)
-    flags, complaint = method.flags(scene), spans.kind != ANATOMY
+    layout = MentionLayout(batch, spans)
+    flags, complaint = method.flags(layout), spans.kind != ANATOMY
     other = flags["other"].tolist()
     # A site is its complaint's owner's. Complaints come first, and chains of sites run from left to right.
     for row in np.argsort(~complaint[links.trajector], kind="stable").tolist():
@@ -75,7 +75,7 @@ def _mentions(
         flags["negated"] & complaint,
         flags["hypothetical"] & complaint,
     )
-    rows = list(zip(*(column.tolist() for column in columns), other, sides(scene)))
+    rows = list(zip(*(column.tolist() for column in columns), other, sides(layout)))
     results = []
     for document, offsets, (begin, stop) in zip(batch.documents, given, pairwise(bounds)):
         found = []

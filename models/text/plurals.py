@@ -31,3 +31,9 @@ def singular(word: str) -> str:
             if match := pattern.search(word):
                 return word[: match.start()] + ending
     return word
+
+
+def plurals(word: str) -> list[str]:
+    """The forms that a word's plural may have."""
+    others = word + "es", word[:-1] + "ies", word + "e"
+    return [word + "s", *(other for other in others if singular(other) == singular(word))]

@@ -9,12 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from situs.models.learning.features import hashes
-from situs.models.spatial.lexicon import LONGEST_NAME, Lexicon, Name, name_key, singular
+from situs.models.spatial.lexicon import LONGEST_NAME, Lexicon, Name, name_key
+from situs.models.text.anatomy import PART_NAMES, PART_WORDS
 from situs.models.text.parsing.tokens import tokenize
+from situs.models.text.plurals import singular
 from situs.models.text.wordlists import word_lists
 
-GROUPS = word_lists(Path(__file__).with_name("groups.toml"))
+GROUPS = word_lists(Path(__file__).with_name("groups.toml")) | {"anatomy": frozenset(PART_WORDS)}
 TERMS = tomllib.loads(Path(__file__).with_name("terms.toml").read_text("utf-8"))
+TERMS["anatomy"] = ",".join(PART_NAMES)
 LISTS = {"anatomy": Name.LAY_ANATOMY, "disorder": Name.LAY_DISORDER, "fixed": Name.FIXED, "indicator": Name.INDICATOR}
 ENGLISH_WORDS, COMMON_WORDS, EVERYDAY_WORDS = 40_000, 20_000, 6_000
 ASIDE = re.compile(r" ?[(\[].*?[)\]]|,.*")

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from situs.models.arrays import ranges
 from situs.models.extraction import Document
+from situs.models.learning.templates import Runs
 from situs.models.spatial import recognizer
-from situs.models.spatial.batch import Batch, Spans, ranges
-from situs.models.spatial.syntax import Trees
-from situs.models.spatial.templates import Runs
+from situs.models.spatial.batch import Batch, Spans
 from situs.models.text.parsing import ROOT, Parse
+from situs.models.text.routes import find_route
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))
@@ -35,7 +36,7 @@ def test_decoding_finds_the_best_spans(seed, extractor):
     at = np.flatnonzero(~batch.empty)
     logits = np.random.default_rng(seed).normal(0, 1, (len(at), recognizer.TAGS)).astype(np.float32)
 
-    def worth(spans):
+    def score(spans):
         tags = recognizer.tags(batch, spans)[at]
         return logits[np.arange(len(at)), tags].sum() + recognizer.EAGERNESS * (tags > 0).sum()
 
@@ -47,8 +48,8 @@ def test_decoding_finds_the_best_spans(seed, extractor):
         for last, kind in product(range(first, at[-1] + 1), (0, 1)):
             yield from ([(first, last, kind), *rest] for rest in tilings(last + 1))
 
-    best = max(worth(Spans.of([np.array(rows, np.intp).reshape(-1, 3)])) for rows in tilings(at[0]))
-    assert worth(recognizer.decode(at, logits)) == pytest.approx(best)
+    best = max(score(Spans.of([np.array(rows, np.intp).reshape(-1, 3)])) for rows in tilings(at[0]))
+    assert score(recognizer.decode(at, logits)) == pytest.approx(best)
 
 
 def test_conjuncts_share_a_short_route(extractor):
@@ -56,7 +57,7 @@ def test_conjuncts_share_a_short_route(extractor):
     words = batch.sentences[0].words
     parse = Parse(words, words, words, (ROOT, 2, 0, 4, 2), ("root", "case", "nmod", "cc", "conj"))
     pain, _, arm, _, leg = np.flatnonzero(~batch.empty)
-    route = Trees(batch, np.array([0]), {words: parse}).route(np.array([pain, pain]), np.array([arm, leg]))
+    route = find_route(batch.parsed({words: parse}), np.array([pain, pain]), np.array([arm, leg]))
     assert route.length.tolist() == [1, 2]
     assert route.path[0] != route.path[1]
     assert route.short[0] == route.short[1]

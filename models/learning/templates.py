@@ -6,15 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Features, Keys, combine, hashes
-from ..learning.linear import Scores
-from .batch import Flags, Indexes
+from ..arrays import Flags, Indices, totals
+from .features import Features, Keys, combine, hashes
+from .linear import Scores
 
 Columns = Mapping[str, NDArray[Any]]
 
 _BUCKETS = np.array([0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 10])
 _BASES = np.array([[0x01000193], [pow(0x01000193, -1, 1 << 32)]], np.uint32)
 """A polynomial hash's base, and its inverse in 32-bit arithmetic."""
+
+
+def template_keys(templates: Mapping[str, tuple[NDArray[Any], ...]]) -> Keys:
+    """A column of keys for each template, which is given as a name and its columns."""
+    return np.column_stack([combine(name, *columns) for name, columns in templates.items()])
 
 
 class Templates:
@@ -25,12 +30,15 @@ class Templates:
         self.names = sorted({name for template in templates for name in template})
         self.seeds = hashes(text.split())[:, None]
         width = max(map(len, templates))
-        self.slots = np.array([[self.names.index(name) for name in (names * width)[:width]] for names in templates]).T
+        # A narrow template repeats its columns, so that all have one width.
+        padded = [(names * width)[:width] for names in templates]
+        self.slots = np.array([[self.names.index(name) for name in names] for names in padded]).T
 
     def __call__(self, columns: Columns, dense: Scores | None = None, *more: Keys) -> Features:
         """`more` are keys made in another way, with a row for each row of the columns."""
         table = np.array([columns[name] for name in self.names], np.uint32)
-        return Features.of_columns([combine("", self.seeds, *(table[slot] for slot in self.slots)).T, *more], dense)
+        keys = combine("", self.seeds, *(table[slot] for slot in self.slots))
+        return Features.of_columns([keys.T, *more], dense)
 
 
 class Runs:
@@ -41,24 +49,17 @@ class Runs:
         powers, self.inverses = _BASES.repeat(self.before[-1] + 1, 1).cumprod(1, np.uint32)
         self.sums = totals(combine("run", values[kept]) * powers[:-1], np.uint32)
 
-    def key(self, start: Indexes, stop: Indexes, longest: int = 1000) -> Keys:
+    def key(self, start: Indices, stop: Indices, longest: int = 1000) -> Keys:
         """Runs longer than `longest` all get the same key."""
         start, stop = self.before[start], self.before[np.maximum(start, stop)]
         return np.where(stop - start > longest, 1, (self.sums[stop] - self.sums[start]) * self.inverses[start])
 
 
-def totals(values: NDArray[Any], dtype: type = np.intp) -> NDArray[Any]:
-    """The sum of the values before each position of the last axis, and then of all."""
-    sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1), dtype)
-    values.cumsum(-1, dtype, out=sums[..., 1:])
-    return sums
-
-
-def count(before: Indexes, start: Indexes, stop: Indexes) -> Indexes:
+def count(before: Indices, start: Indices, stop: Indices) -> Indices:
     """None, one or more, from `totals` of flags."""
     return np.minimum(before[..., np.maximum(start, stop)] - before[..., start], 2)
 
 
-def bucket(distance: Indexes) -> Indexes:
+def bucket(distance: Indices) -> Indices:
     """Exact when short and coarser when long, with a separate range for negative distances."""
     return _BUCKETS[np.minimum(np.abs(distance), len(_BUCKETS) - 1)] + 16 * (distance < 0)

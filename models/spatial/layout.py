@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Indices, ranges, totals
+from ..learning.templates import Runs, bucket, count
 from ..text.vectors import word_vectors
-from .batch import ANATOMY, DISORDER, Batch, Indexes, Spans, ranges
-from .templates import Runs, bucket, count, totals
+from .batch import ANATOMY, DISORDER, Batch, Spans
 
 _MODIFIERS = "article my their your both quantifier left right region quality color area"
 _COUNTED_GROUPS = {
@@ -23,30 +24,30 @@ _COUNTED_GROUPS = {
     ".negators": "negator",
 }
 COUNTED = (".disorders", ".sites", ".others", *_COUNTED_GROUPS)
-"""What `Scene.gap` counts."""
+"""What `MentionLayout.gap` counts."""
 _NEAREST = 10
 """Candidates are among this many mentions on either side, which bounds the work on any input."""
 
 
-class Scene:
+class MentionLayout:
     def __init__(self, batch: Batch, mentions: Spans) -> None:
         self.batch, self.mentions = batch, mentions
         self.kinds = mentions.kinds_by_place(batch)
         self.ends = np.zeros(len(batch.places), bool)
         self.ends[mentions.last] = True
-        self.outside = self.kinds == 0
-        self.sites, self.disorders = (self.ends & (self.kinds == kind + 1) for kind in (ANATOMY, DISORDER))
+        self.outside, self.in_site = self.kinds == 0, self.kinds == ANATOMY + 1
+        self.sites, self.disorders = self.ends & self.in_site, self.ends & (self.kinds == DISORDER + 1)
         self.words = np.where(self.outside, batch.stem, self.kinds)
         """The stem at each place, or the kind of its mention."""
         self.groups = np.where(self.outside, batch.group, 100 + self.kinds)
-        self.salient = self.ends | self.outside & ~batch.has(_MODIFIERS)
+        self.salient = self.ends | (self.outside & ~batch.has(_MODIFIERS))
         """Leaves one place for each mention, and none for determiners and adjectives."""
         self.joiners = self.outside & batch.has("comma conjunction")
         self.breaks = self.salient & self.outside & ~self.joiners
         """Words that are no part of a list of mentions."""
         self.salient_before, self.salient_after = batch.previous(self.salient), batch.following(self.salient)
 
-    def before(self, places: Indexes, most: int = _NEAREST) -> tuple[Indexes, Indexes]:
+    def before(self, places: Indices, most: int = _NEAREST) -> tuple[Indices, Indices]:
         """Pairs of an index into `places` and a mention that ends before that place in its sentence."""
         stops = self.mentions.first.searchsorted(places)
         begins = self.mentions.first.searchsorted(self.batch.begins[self.batch.sentence[places]])
@@ -54,11 +55,16 @@ class Scene:
         clear = self.mentions.last[found] < places[owners]
         return owners[clear], found[clear]
 
-    def after(self, places: Indexes, most: int = _NEAREST) -> tuple[Indexes, Indexes]:
+    def after(self, places: Indices, most: int = _NEAREST) -> tuple[Indices, Indices]:
         """Pairs of an index into `places` and a mention that begins after that place in its sentence."""
         begins = self.mentions.first.searchsorted(places, "right")
         stops = self.mentions.first.searchsorted(self.batch.stops[self.batch.sentence[places]])
         return ranges(begins, np.minimum(stops, begins + most))
+
+    def around(self, spans: Spans) -> tuple[Indices, Indices]:
+        """Pairs of an index into `spans` and a mention on either side of that span."""
+        owners, found = np.hstack([self.before(spans.first), self.after(spans.last)])
+        return owners, found
 
     def describe(self, name: str, spans: Spans) -> dict[str, NDArray[Any]]:
         """Columns for each span's last word, and for the salient words on both sides of it."""
@@ -91,7 +97,7 @@ class Scene:
         }
         return {name + part: column for part, column in columns.items()}
 
-    def gap(self, name: str, left: Indexes, right: Indexes) -> dict[str, NDArray[Any]]:
+    def gap(self, name: str, left: Indices, right: Indices) -> dict[str, NDArray[Any]]:
         """Columns for what lies between two places."""
         start, stop = np.minimum(left, right) + 1, np.maximum(left, right)
         words, groups, outline = self._runs
@@ -105,17 +111,17 @@ class Scene:
         columns |= zip(COUNTED, count(self._totals, start, stop))
         return {name + part: column for part, column in columns.items()}
 
-    def vectors(self, *places: Indexes) -> NDArray[np.float32]:
+    def vectors(self, *places: Indices) -> NDArray[np.float32]:
         return np.hstack([word_vectors().table[self.batch.word["vector"][at]] for at in places])
 
     @cached_property
     def _runs(self) -> tuple[Runs, Runs, Runs]:
         # The outline has mentions and prepositions alone, and one item for a whole list.
-        marks = self.ends | self.outside & self.batch.has("of locative directional preposition contrast")
+        marks = self.ends | (self.outside & self.batch.has("of locative directional preposition contrast"))
         repeats = self.ends & (self.groups[self.batch.previous(marks)] == self.groups)
         return Runs(self.words, self.salient), Runs(self.groups, self.salient), Runs(self.groups, marks & ~repeats)
 
     @cached_property
-    def _totals(self) -> Indexes:
+    def _totals(self) -> Indices:
         words = [self.outside & self.batch.has(groups) for groups in _COUNTED_GROUPS.values()]
         return totals(np.array([self.disorders & ~self.batch.everyday, self.sites, self.breaks, *words]), np.int32)
