@@ -20,14 +20,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from situs.models.events import GENERIC, EventExtractor, Label, LabelledNote, adapt, blank_model, train
-from situs.models.events.evaluation import FOLDS, Evaluation
-from situs.models.events.labels import LabelFiles
-from situs.models.extraction import Document
+from situs.models.events import GENERIC, EventExtractor, adapt, blank_model, train
+from situs.models.events.evaluation import Evaluation
+from situs.models.labels.note_files import read_notes
+from situs.models.labels.records import EventLabel, LabelledNote, LabelledWord
+from situs.models.learning.folds import FOLDS
 from situs.models.learning.storage import StoredModel
 from situs.models.text.parsing import Parser
 from situs.review.labelling.event_task import EventTask
-from situs.review.labelling.labels import EventLabel
 from situs.review.labelling.pool import Source
 from situs.review.labelling.samplers import SAMPLERS, State
 
@@ -40,11 +40,9 @@ REFIT_EVERY, CROSS_VALIDATE_EVERY = 20, 200
 Notes = dict[str, LabelledNote]
 
 
-def read_notes(data: Path) -> Notes:
-    files = LabelFiles.read(data / "labels")
-    rows = pq.read_table(data / "corpora/notes.parquet", columns=["note_id", "text"]).to_pylist()
-    wanted = {id_ for id_, row in files.narratives.items() if row["procedure"] == GENERIC}
-    return {r["note_id"]: files.note(r["note_id"], Document.of(r["text"])) for r in rows if r["note_id"] in wanted}
+def generic_notes(data: Path) -> Notes:
+    texts = {row["note_id"]: row["text"] for row in pq.read_table(data / "corpora/notes.parquet").to_pylist()}
+    return {note.id: note for note in read_notes(data / "labels", lambda _: texts) if note.procedure == GENERIC}
 
 
 class Trial:
@@ -53,9 +51,9 @@ class Trial:
     def __init__(self, start: StoredModel | None, notes: Notes, held_out: Notes, parser: Parser) -> None:
         self.start, self.held_out, self.parser = start, list(held_out.values()), parser
         task = EventTask(EventExtractor(start or blank_model(), parser=parser), GENERIC)
-        self.learner = task.study([Source(id_, note.document.text, GENERIC) for id_, note in notes.items()])
+        self.learner = task.study([Source(id_, note.text, GENERIC) for id_, note in notes.items()])
         self.pool = self.learner.pool
-        given = {(id_, each.start): EventLabel(*each[2:]) for id_, note in notes.items() for each in note.labels}
+        given = {(id_, word.start): word.label for id_, note in notes.items() for word in note.words}
         places = ((self.pool.anchors[item.document].id, item.start) for item in self.pool.items)
         self.truth = [given.get(place, EventLabel("NOT_EVENT")) for place in places]
 
@@ -78,14 +76,17 @@ class Trial:
         labels, pool = defaultdict(list), self.pool
         for place, answer in training_labels.items():
             item = pool.items[place]
-            labels[item.document].append(Label(item.start, item.end, answer.event_type, answer.steps, answer.negated))
-        notes = [LabelledNote(pool.documents[d], own, GENERIC, pool.anchors[d].narrative) for d, own in labels.items()]
+            labels[pool.anchors[item.document]].append(LabelledWord(item.start, item.end, answer))
+        notes = [
+            LabelledNote(id=anchor.id, text=anchor.text, words=words, procedure=GENERIC, narrative=anchor.narrative)
+            for anchor, words in labels.items()
+        ]
         return adapt(self.start, notes, parser=self.parser)
 
     def score(self, model: StoredModel) -> list[float]:
         evaluation = Evaluation()
-        evaluation.add(EventExtractor(model, parser=self.parser), self.held_out)
-        return [evaluation.score(measure).percentages[2] for measure in MEASURES]
+        evaluation.test(EventExtractor(model, parser=self.parser), self.held_out)
+        return [evaluation.score(measure).f1 for measure in MEASURES]
 
 
 def folds(notes: Notes, seed: int, *offsets: int) -> Notes:
@@ -134,7 +135,7 @@ def main() -> None:
     arguments.add_argument("--seeds", type=int, default=FOLDS)
     arguments.add_argument("--plot", type=Path)
     args = arguments.parse_args()
-    notes, parser = read_notes(args.data), Parser()
+    notes, parser = generic_notes(args.data), Parser()
     runs = [from_nothing(notes, seed, parser) for seed in range(args.seeds)]
     curves = {name: np.array([run[name] for run in runs]) for name in NAMES}
     before, after = np.array([on_top(notes, seed, parser) for seed in range(args.seeds)]).swapaxes(0, 1)

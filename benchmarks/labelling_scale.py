@@ -26,9 +26,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from situs.models.events import EventExtractor
+from situs.models.labels.records import EventLabel
 from situs.pipelines.labelling.corpus import RunCorpus
 from situs.review.labelling.event_task import EventTask
-from situs.review.labelling.labels import EventLabel
 from situs.review.labelling.store import Store
 from situs.review.labelling.work_queue import WorkQueue
 from situs.transforms.io.runs import Run, write_manifest, write_part

@@ -3,13 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..learning.scores import Score
+from ..learning.scores import Score, percent
 from .normalizer import Normalizer
 from .words import split
-
-
-def percent(part: int, whole: int) -> float:
-    return 100 * part / whole if whole else 0.0
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,8 @@ def score(found: Sequence[str | None], acceptable: Sequence[Collection[str]]) ->
     rightly_none = sum(id_ is None and not ids for id_, ids in zip(found, acceptable))
     given, wanted = sum(id_ is not None for id_ in found), sum(map(bool, acceptable))
     accuracy = percent(hits + rightly_none, len(found))
-    return Scores(accuracy, *Score(hits, given, wanted).percentages)
+    counts = Score(hits, given, wanted)
+    return Scores(accuracy, counts.precision, counts.recall, counts.f1)
 
 
 def score_cuis(normalizer: Normalizer, texts: Sequence[str], cuis: Sequence[str], method: str) -> tuple[int, Scores]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
+from ..event_types import P_ACTION, STEPLESS, TYPES
 from ..learning.features import Features, Keys, among
 from ..learning.linear import Linear, Scores
 from .context import SHARPNESS, place_inputs, roles, word_inputs
@@ -16,7 +17,6 @@ from .features import antecedent_features, negation_features, word_features
 from .mentions import Mentions
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedure
-from .records import P_ACTION, STEPLESS, TYPES
 from .scores import in_order, normalize
 
 _FIRST_STEP, _PERIPHERAL = len(STEPLESS), STEPLESS.index(P_ACTION)

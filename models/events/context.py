@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Indices
+from ..event_types import STEPLESS
 from ..learning.features import hashes
 from ..learning.linear import Scores
 from ..text.table import NOTHING
 from .features import meaning
 from .mentions import Mentions
-from .records import STEPLESS
 from .scores import normalize
 
 SHARPNESS = np.float32(3.5)

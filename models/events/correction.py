@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from ..arrays import Indices
-from ..learning.features import ABSENT, Features, Keys
-from ..learning.linear import KeyIndex, Linear, Scores
+from ..event_types import ACTION, NOT_EVENT, STEPLESS
+from ..labels.records import EventLabel
+from ..learning.adapting import fit_changes
+from ..learning.features import Features, Keys
+from ..learning.linear import Linear, Scores
 from ..text.vectors import word_vectors
-from .labels import Label
 from .procedure import Procedure
-from .records import ACTION, NOT_EVENT, STEPLESS
 from .scores import in_order, normalize
 
 _NEGATED = "(negated)"
-_FREE, _HELD = 0.5, 0.25
+_DEVIATION, _FAMILIAR_DEVIATION = 0.5, 0.25
+"""How far a weight may be expected to move, as a standard deviation."""
 _UNLABELLED = 100
 _SUREST = np.float32(-7.5)
 """No label is less likely than this to a correction, so that a few examples can overturn any habit."""
@@ -75,49 +77,30 @@ class Correction:
     linear: Linear
 
     @classmethod
-    def fit(cls, candidates: Candidates, labels: Sequence[Label]) -> Self:
-        """A label for each candidate; their offsets are not read.
-
-        Logistic regression with the model's scores as a fixed offset, which scikit-learn's does not take. With no
-        evidence the weights stay at zero, so the model is changed only where the labels say that it is wrong.
-        """
-        from scipy.optimize import minimize
-
-        classes = candidates.procedure.labels
-        wanted = np.array([[name in label.targets for name in classes] for label in labels], float)
-        wanted /= wanted.sum(1, keepdims=True)
-        negated = np.array([label.negated for label in labels])
-        is_event = np.array([label.event_type != NOT_EVENT for label in labels])
-        features = correction_features(candidates.keys, candidates.vectors)
-        keys = np.setdiff1d(features.keys, [ABSENT]).astype(np.uint32)
-        matrix = sparse.hstack([KeyIndex(keys).matrix(features)[:, :-1], features.dense], "csr")
-        scale = _freedom(features, keys, familiar=candidates.familiar)
-        matrix = matrix @ sparse.diags(scale)
-        # A weight for each label, one that all the steps share, and one for negation.
-        shape = (len(scale), len(classes) + 2)
-        is_step = np.arange(len(classes)) >= len(STEPLESS)
-
-        def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            added = matrix @ flat.reshape(shape)
-            scores = normalize(np.maximum(candidates.scores, _SUREST) + added[:, :-2] + added[:, -2:-1] * is_step)
-            odds = candidates.negation + added[:, -1]
-            error = np.exp(scores) - wanted
-            errors = np.column_stack([error, error @ is_step, is_event * (np.exp(-np.logaddexp(0, -odds)) - negated)])
-            value = is_event @ (np.logaddexp(0, odds) - negated * odds) - (wanted * scores).sum()
-            return value + flat @ flat / 2, (matrix.T @ errors).ravel() + flat
-
-        fitted = minimize(
-            loss,
-            np.zeros(shape).ravel(),
-            jac=True,
-            method="L-BFGS-B",
-            options={"maxiter": 30, "maxcor": 4, "ftol": 1e-4},
+    def fit(cls, candidates: Candidates, labels: Sequence[EventLabel]) -> Self:
+        """From a label for each candidate."""
+        classes, features = candidates.procedure.labels, correction_features(candidates.keys, candidates.vectors)
+        fit = partial(
+            fit_changes,
+            features,
+            deviations=partial(_deviations, labels=len(labels), familiar=candidates.familiar),
+            dense_deviation=_FAMILIAR_DEVIATION if candidates.familiar else 2 * _DEVIATION,
         )
-        weights = (fitted.x.reshape(shape) * scale[:, None]).astype(np.float16).astype(np.float32)
-        sparse_weights = np.pad(weights[: len(keys)], ((0, 1), (0, 0)))
+        targets = np.array([[name in label.targets for name in classes] for label in labels], float)
+        # A weight for each label, and one that all the steps share.
+        is_step = np.arange(len(classes)) >= len(STEPLESS)
+        by_label = fit(
+            np.maximum(candidates.scores, _SUREST),
+            targets / targets.sum(1, keepdims=True),
+            effects=np.vstack([np.eye(len(classes)), is_step]),
+        )
+        # Affirmed, then negated. A word that is no event is neither.
+        polarity = np.array([[label.event_type != NOT_EVENT and not label.negated, label.negated] for label in labels])
+        odds = np.column_stack([np.zeros(len(labels), np.float32), candidates.negation])
+        by_negation = fit(odds, polarity, effects=np.array([[0, 1]]))
         names = np.array([*classes, ACTION, _NEGATED])
-        linear = Linear(names, keys, sparse_weights, weights[len(keys) :], np.zeros(len(names), np.float32))
-        return cls(candidates.procedure.name, linear)
+        coefficients = np.hstack([by_label.coefficients, by_negation.coefficients])
+        return cls(candidates.procedure.name, Linear.of(names, by_label.keys, coefficients, np.zeros(len(names))))
 
     def __call__(self, candidates: Candidates) -> Candidates:
         """The candidates with their scores corrected, as a model that holds this correction gives them."""
@@ -129,20 +112,18 @@ class Correction:
         self, procedure: Procedure, features: Features, scores: Scores, negation: Scores
     ) -> tuple[Scores, Scores]:
         added = self.linear.scores(features)
+        to_every_step, to_negation = added[:, -2], added[:, -1]
         scores = np.maximum(scores, _SUREST) + in_order(added, self.linear.classes, procedure.labels, unseen=0)
-        scores[:, len(STEPLESS) :] += added[:, -2:-1]
-        return normalize(scores), negation + added[:, -1]
+        scores[:, len(STEPLESS) :] += to_every_step[:, None]
+        return normalize(scores), negation + to_negation
 
 
-def _freedom(features: Features, keys: Keys, *, familiar: bool) -> NDArray[np.float64]:
-    """How far each weight may be expected to move, as a standard deviation: those of `keys`, then the vectors'."""
-    assert features.dense is not None
+def _deviations(counts: Indices, *, labels: int, familiar: bool) -> NDArray[np.float64]:
     if not familiar:
-        return np.append(np.full(len(keys), _FREE), np.full(features.dense.shape[1], 2 * _FREE))
+        return np.full(len(counts), _DEVIATION)
     # What all the labelled words have in common says more about how they were picked than about other words.
-    counts = np.bincount(KeyIndex(keys)(features.keys))[: len(keys)]
-    rarity = np.log1p(max(len(features), _UNLABELLED) / counts)
-    return _HELD * np.append(rarity / rarity.max(), np.ones(features.dense.shape[1]))
+    rarity = np.log1p(max(labels, _UNLABELLED) / counts)
+    return _FAMILIAR_DEVIATION * rarity / rarity.max()
 
 
 def correction_features(keys: Keys, vectors: Indices) -> Features:

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Indices
+from ..event_types import ACTION, P_ACTION, STEPLESS
 from ..learning.features import hashes
 from ..learning.linear import Scores
 from .mentions import Mentions
 from .procedure import Procedure
-from .records import ACTION, P_ACTION, STEPLESS, Event
+from .records import Event
 
 _FIRST_STEP = len(STEPLESS)
 _BENEFIT_OF_DOUBT = 0.15

@@ -1,6 +1,7 @@
 """Line up labels with the candidate words of their notes."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -10,16 +11,16 @@ from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from ..errors import SitusError
+from ..event_types import ACTION, NOT_EVENT
+from ..labels.records import EventLabel, LabelledNote
 from ..learning.features import Keys, hashes
 from ..text.parsing import Parser
 from .arguments import anatomy_phrases
-from .labels import Label, LabelledNote
 from .lexicon import Lexicon
 from .mentions import Mentions
 from .narrative import narrative_finder
 from .procedure import GENERIC, Procedures
 from .recognition import Draft, Recognizer
-from .records import ACTION, NOT_EVENT
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Examples:
     """The step of an action, and the type of anything else."""
     negated: Flags
 
+    def labels(self, rows: Indices) -> list[EventLabel]:
+        columns = zip(self.types[rows].tolist(), self.targets[rows].tolist(), self.negated[rows].tolist())
+        return [EventLabel(type_, (step,) if type_ == ACTION else (), negated) for type_, step, negated in columns]
+
     @classmethod
     def of(
         cls, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys, lexicon: Lexicon
@@ -41,12 +46,12 @@ class Examples:
         drafts = labelled_drafts(notes, procedures)
         parses = parser(chain.from_iterable(draft.to_parse for draft in drafts))
         mentions = Mentions(drafts, parses, lexicon, anatomy_phrases(procedures, lexicon.lists["parts"]), known)
-        by_end = [{label.end: label for label in note.labels} for note in notes]
-        by_start = [{label.start: label for label in note.labels} for note in notes]
+        by_end = [{word.end: word.label for word in note.words} for note in notes]
+        by_start = [{word.start: word.label for word in note.words} for note in notes]
         rows = []
         spans = mentions.spans(np.arange(len(mentions)))
         for occurrence, (note, (start, end)) in enumerate(zip(mentions.note.tolist(), spans)):
-            unlabelled = Label(start, end, NOT_EVENT) if notes[note].complete else None
+            unlabelled = EventLabel(NOT_EVENT) if notes[note].complete else None
             # Either edge will do, since a labeller may cut "re-examined" otherwise than the tokenizer.
             if label := by_start[note].get(start) or by_end[note].get(end, unlabelled):
                 procedure = drafts[note].procedure
@@ -59,9 +64,9 @@ class Examples:
 def event_words(notes: Sequence[LabelledNote], *, least: int) -> Keys:
     """The words that are labelled as events at least so many times."""
     words = hashes(
-        note.document.text[label.start : label.end].lower()
+        note.text[start:end].lower()
         for note in notes
-        for label in note.labels
+        for start, end, label in note.words
         if label.event_type != NOT_EVENT
     )
     keys, counts = np.unique(words, return_counts=True)
@@ -73,19 +78,17 @@ def labelled_drafts(notes: Sequence[LabelledNote], procedures: Procedures) -> li
     documents = [replace(note.document, procedure=_procedure(note, procedures)) for note in notes]
     drafts = Recognizer(procedures)(documents, narrative_finder())
     return [
-        replace(draft, procedure=draft.procedure or GENERIC, narrative=sorted(set(_labelled_sentences(note, draft))))
+        replace(draft, procedure=draft.procedure or GENERIC, narrative=sorted(_labelled_sentences(note, draft)))
         for note, draft in zip(notes, drafts)
     ]
 
 
 def _procedure(note: LabelledNote, procedures: Procedures) -> str | None:
-    steps = {step for label in note.labels for step in label.steps}
-    if any(label.event_type == ACTION and not label.steps for label in note.labels):
-        raise SitusError("An ACTION label has no step. Give it one, or label it P_ACTION.")
+    steps = note.steps
     if note.procedure and note.procedure not in procedures:
         raise SitusError(f"The labels name the procedure {note.procedure}, which has no file. Add --procedures DIR.")
     if not steps:
-        return note.procedure or note.document.procedure
+        return note.procedure
     for name in [note.procedure] if note.procedure else procedures:
         if steps <= set(procedures[name].step_ids):
             return name
@@ -95,16 +98,13 @@ def _procedure(note: LabelledNote, procedures: Procedures) -> str | None:
     )
 
 
-def _labelled_sentences(note: LabelledNote, draft: Draft) -> Iterator[int]:
-    sentences = note.document.sentences
-    starts = np.array([sentence.start for sentence in sentences])
+def _labelled_sentences(note: LabelledNote, draft: Draft) -> set[int]:
+    """Those of the narrative, less its headings, and any other that holds a label."""
+    sentences, narrative = note.document.sentences, draft.narrative
     if note.narrative:
         start, end = note.narrative
-        yield from (
-            i for i, each in enumerate(sentences) if start < each.end and each.start < end and each.words[-1] != ":"
-        )
-    else:
-        yield from draft.narrative
-    yield from (
-        index - 1 for index in starts.searchsorted([label.start for label in note.labels], "right").tolist() if index
-    )
+        inside = (index for index, each in enumerate(sentences) if start < each.end and each.start < end)
+        narrative = [index for index in inside if sentences[index].words[-1] != ":"]
+    starts = [sentence.start for sentence in sentences]
+    with_labels = {bisect_right(starts, word.start) - 1 for word in note.words}
+    return {*narrative, *with_labels} - {-1}

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
+from ..event_types import ACTION, NOT_EVENT, STEPLESS, TYPES
 from ..learning.features import Features, Keys
 from ..learning.linear import Linear, Scores
 from .classifiers import Classifiers, is_likely, margins
@@ -15,7 +16,6 @@ from .examples import Examples
 from .features import antecedent_features, negation_features, word_features
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedures
-from .records import ACTION, NOT_EVENT, STEPLESS, TYPES
 
 _INNER_FOLDS = 4
 _LEAST_WEIGHT = 0.008

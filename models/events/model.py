@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..arrays import Indices
 from ..errors import SitusError
+from ..event_types import STEPLESS
+from ..learning.card import Card
 from ..learning.features import Keys
 from ..learning.linear import Linear, Scores
 from ..learning.storage import StoredModel
-from ..text.vectors import check_vectors, vectors_card
+from ..text.vectors import check_vectors, vectors_fingerprint
 from .classifiers import Classifiers
 from .correction import Correction, correction_features
 from .features import argument_vectors, note_features
@@ -20,7 +23,6 @@ from .mentions import Mentions
 from .order import decode
 from .paper import PaperClassifiers
 from .procedure import Procedure
-from .records import STEPLESS
 from .scores import normalize
 
 STARTER = Path(__file__).with_name("starter")
@@ -64,26 +66,28 @@ class EventModel:
                 scores, negation = correction.correct(procedure, features, scores, negation)
         return scores, negation
 
-    def store(self, card: dict[str, Any]) -> StoredModel:
+    def store(self, card: Card) -> StoredModel:
         arrays = {"known": self.known} | self.lexicon.to_arrays()
         arrays |= self.classifiers.to_arrays() if self.classifiers else {}
         for index, correction in enumerate(self.corrections):
             arrays |= correction.linear.to_arrays(f"correction{index}")
-        layout = {
-            "features": self.classifiers and self.classifiers.name,
-            "corrections": [correction.procedure for correction in self.corrections],
-        }
-        return StoredModel.of("events", card | layout | vectors_card(), arrays)
+        card = replace(
+            card,
+            features=self.classifiers.name if self.classifiers else None,
+            corrections=tuple(correction.procedure for correction in self.corrections),
+            word_vectors=vectors_fingerprint(),
+        )
+        return StoredModel.of("events", card, arrays)
 
     @classmethod
     def load(cls, stored: StoredModel) -> Self:
-        check_vectors(stored.card)
+        check_vectors(stored.card.word_vectors)
         try:
             arrays = stored.arrays()
-            kind = {None: None, "situs": Classifiers, "paper": PaperClassifiers}[stored.card["features"]]
+            kind = {None: None, "situs": Classifiers, "paper": PaperClassifiers}[stored.card.features]
             corrections = tuple(
                 Correction(procedure, Linear.from_arrays(arrays, f"correction{index}"))
-                for index, procedure in enumerate(stored.card["corrections"])
+                for index, procedure in enumerate(stored.card.corrections)
             )
             return cls(kind and kind.from_arrays(arrays), corrections, arrays["known"], Lexicon.from_arrays(arrays))
         except (KeyError, TypeError, ValueError) as error:

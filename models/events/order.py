@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Indices
+from ..event_types import STEPLESS
 from .procedure import Procedure
-from .records import STEPLESS
 
 Probabilities = NDArray[np.float64]
 

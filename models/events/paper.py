@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Indices
+from ..event_types import ACTION, TYPES
 from ..learning.features import Features
 from ..learning.linear import Linear, Scores
 from .examples import Examples
 from .features import paper_features
 from .mentions import Mentions
 from .procedure import Procedure
-from .records import ACTION, TYPES
 from .scores import in_order, normalize
 
 _SHARPNESS = 4.0

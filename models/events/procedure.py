@@ -10,9 +10,9 @@ from typing import Annotated, Literal
 import msgspec
 
 from ..errors import SitusError
+from ..event_types import STEPLESS, TYPES
 from ..text.phrases import Phrases, lower
 from .lexicon import TERMS
-from .records import STEPLESS, TYPES
 
 BUILT_IN = Path(__file__).with_name("procedures")
 

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-NOT_EVENT, P_ACTION, OBSERVATION, REPORT, ACTION = TYPES = "NOT_EVENT", "P_ACTION", "OBSERVATION", "REPORT", "ACTION"
-STEPLESS = TYPES[:-1]
-
 Status = Literal["documented", "not_done", "missing", "not_applicable"]
 
 

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from ..errors import SitusError
+from ..labels.records import LabelledNote
+from ..learning.card import Card, ParserUsed
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser
 from .correction import Correction
 from .examples import Examples, event_words
 from .extractor import EventExtractor
 from .fitting import fit_classifiers
-from .labels import Label, LabelledNote
 from .lexicon import Lexicon
 from .model import EventModel
 from .paper import PaperClassifiers
@@ -33,8 +34,8 @@ def train(
 ) -> StoredModel:
     """Fit all the classifiers on these notes alone. It takes some thousands of labels to do well."""
     parser, loaded = parser or Parser(), load_procedures(procedures)
-    labelled = [note for note in notes if note.labels]
-    if len(labelled) < _FEWEST_NOTES or sum(len(note.labels) for note in labelled) < _FEWEST_LABELS:
+    labelled = [note for note in notes if note.words]
+    if len(labelled) < _FEWEST_NOTES or sum(len(note.words) for note in labelled) < _FEWEST_LABELS:
         raise SitusError(
             f"Training from scratch takes at least {_FEWEST_LABELS} labels in {_FEWEST_NOTES} notes. "
             "Label more, or build on the starter model."
@@ -62,24 +63,20 @@ def adapt(
         occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))
         rows = np.flatnonzero(examples.procedures == name)
         if len(rows):
-            columns = (column[rows].tolist() for column in (examples.types, examples.targets, examples.negated))
-            labels = [Label(0, 0, event_type, (target,), negated) for event_type, target, negated in zip(*columns)]
-            corrections.append(
-                Correction.fit(candidates.take(occurrences.searchsorted(examples.occurrences[rows])), labels)
-            )
+            labelled = candidates.take(occurrences.searchsorted(examples.occurrences[rows]))
+            corrections.append(Correction.fit(labelled, examples.labels(rows)))
     adapted = replace(model, corrections=(*model.corrections, *corrections), known=known)
-    built_on = base and {"fingerprint": base.fingerprint, "trained_on": base.card.get("trained_on")}
-    return adapted.store(_card(notes, examples, extractor.parser) | {"built_on": built_on})
+    return adapted.store(_card(notes, examples, extractor.parser, base))
 
 
 def blank_model() -> StoredModel:
     """A model that knows nothing, to start labelling without the starter's habits."""
-    return EventModel().store({"trained_on": None})
+    return EventModel().store(Card())
 
 
-def _card(notes: Sequence[LabelledNote], examples: Examples, parser: Parser) -> dict[str, Any]:
+def _card(notes: Sequence[LabelledNote], examples: Examples, parser: Parser, base: StoredModel | None = None) -> Card:
     trained_on = {
         "notes": dict(sorted(Counter(draft.procedure for draft in examples.mentions.drafts).items())),
-        "labels": sum(len(note.labels) for note in notes),
+        "labels": sum(len(note.words) for note in notes),
     }
-    return {"trained_on": trained_on, "parser": {"name": Path(parser.name).name, "fingerprint": parser.fingerprint}}
+    return Card(trained_on=trained_on, built_on=base and base.as_base(), parser=ParserUsed.of(parser))

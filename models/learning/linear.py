@@ -72,10 +72,26 @@ class Linear:
         if len(classes) == 2:
             # Halved, so that the difference of the two scores is the estimator's own margin.
             coefficients, bias = coefficients * [-0.5, 0.5], bias * [-0.5, 0.5]
+        return cls.of(classes, keys, coefficients, bias)
+
+    @classmethod
+    def of(cls, classes: NDArray[Any], keys: Keys, coefficients: NDArray[Any], bias: NDArray[Any]) -> Self:
+        """`coefficients` has a row for each key, and then one for each dense value."""
         # Rounded as it will be stored, so that a model scores the same before and after it is saved.
         coefficients = coefficients.astype(np.float16).astype(np.float32)
         padded = np.pad(coefficients[: len(keys)], ((0, 1), (0, 0)))
         return cls(classes, keys, np.ascontiguousarray(padded), coefficients[len(keys) :], bias.astype(np.float32))
+
+    @property
+    def coefficients(self) -> Scores:
+        """As `of` takes them."""
+        return np.vstack([self.weights[:-1], self.dense_weights])
+
+    def plus(self, other: "Linear") -> Self:
+        """The classifier whose scores are the sum of both, which have the same classes and dense values."""
+        keys = np.union1d(self.keys, other.keys)
+        coefficients = [np.vstack([each.weights[each.index(keys)], each.dense_weights]) for each in (self, other)]
+        return self.of(self.classes, keys, np.add(*coefficients), self.bias + other.bias)
 
     def scores(self, features: Features) -> Scores:
         scores = self.index.matrix(features) @ self.weights + self.bias

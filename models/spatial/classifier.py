@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..learning.adapting import fit_changes
 from ..learning.features import Features
-from ..learning.linear import KeyIndex, Linear, Scores
+from ..learning.linear import Linear, Scores
 
 _LOG_ODDS = 4
 """What a margin of 1 is worth, as measured on held-out folds."""
@@ -19,7 +20,7 @@ _PRIOR_VARIANCE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingSet:
     """What one classifier learns from. An answer is the number of a class."""
 
     features: Features
@@ -33,45 +34,33 @@ def margins(classifier: Linear, features: Features) -> Scores:
     return scores[:, 1] - scores[:, 0]
 
 
-def fit(lesson: Lesson, penalty: float) -> Linear:
+def fit(training_set: TrainingSet, penalty: float) -> Linear:
     """Its scores have a column for every class, also for those that the answers lack."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     svm = LinearSVC(C=penalty, tol=0.01, dual=True, random_state=0)  # pyright: ignore[reportArgumentType]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = Linear.fit(svm, lesson.features, lesson.answers.astype(np.intp), least=2)
+        fitted = Linear.fit(svm, training_set.features, training_set.answers.astype(np.intp), least=2)
     seen = fitted.classes if len(fitted.classes) else [0]
 
     def widen(scores: Scores, fill: float) -> Scores:
-        wide = np.full((*scores.shape[:-1], lesson.classes), fill, np.float32)
+        wide = np.full((*scores.shape[:-1], training_set.classes), fill, np.float32)
         wide[..., seen] = scores * _LOG_ODDS
         return wide
 
     weights = widen(fitted.weights, 0), widen(fitted.dense_weights, 0), widen(fitted.bias, _NEVER)
-    return Linear(np.arange(lesson.classes), fitted.keys, *weights)
+    return Linear(np.arange(training_set.classes), fitted.keys, *weights)
 
 
-def adapt(classifier: Linear, lesson: Lesson) -> Linear:
-    """Logistic regression with the classifier's weights as the prior, so that what was right already moves nothing."""
-    from scipy.optimize import minimize
-    from scipy.special import log_softmax
-
-    if not len(lesson.answers):
+def adapt(classifier: Linear, training_set: TrainingSet) -> Linear:
+    """The classifier, changed only where the answers show it wrong."""
+    if not len(training_set.answers):
         return classifier
-    seen, counts = np.unique(lesson.features.keys, return_counts=True)
+    features = training_set.features
+    wanted = np.eye(training_set.classes)[training_set.answers.astype(np.intp)]
     # A feature that is frequent here was frequent before, so its weight is already well known.
-    variance = np.repeat(_PRIOR_VARIANCE / np.sqrt(counts), lesson.classes)
-    matrix, before = KeyIndex(seen).matrix(lesson.features)[:, :-1], classifier.scores(lesson.features)
-    truth = np.eye(lesson.classes)[lesson.answers.astype(np.intp)]
-
-    def loss(change: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        logs = log_softmax(before + matrix @ change.reshape(len(seen), -1), axis=1)
-        gradient = (matrix.T @ (np.exp(logs) - truth)).ravel() + change / variance
-        return change @ (change / variance) / 2 - (logs * truth).sum(), gradient
-
-    change = minimize(loss, np.zeros(len(seen) * lesson.classes), jac=True, method="L-BFGS-B").x
-    keys = np.union1d(classifier.keys, seen)
-    weights = classifier.weights[np.append(classifier.index(keys), -1)]
-    weights[keys.searchsorted(seen)] += change.reshape(len(seen), -1)
-    return Linear(classifier.classes, keys, weights, classifier.dense_weights, classifier.bias)
+    changes = fit_changes(
+        features, classifier.scores(features), wanted, deviations=lambda counts: np.sqrt(_PRIOR_VARIANCE / counts**0.5)
+    )
+    return classifier.plus(changes)

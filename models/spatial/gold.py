@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Flags
+from ..labels.records import LabelledQuestion, MentionLabel, Span
 from .batch import KINDS, PREDICATE, Batch, Spans
-from .labels import Example, MentionLabel, Span
 from .lexicon import Lexicon
 from .links import Pairs
 
 
 class Gold:
-    def __init__(self, examples: Sequence[Example], lexicon: Lexicon) -> None:
+    def __init__(self, examples: Sequence[LabelledQuestion], lexicon: Lexicon) -> None:
         self.batch = batch = Batch([example.document for example in examples], lexicon)
         self.labelled, self.marks_predicates = np.zeros((2, len(batch.places)), bool)
         """Whether the labels cover each place."""
@@ -23,7 +23,7 @@ class Gold:
         found: list[tuple[int, int, MentionLabel]] = []
         for number, example in enumerate(examples):
             self._cover(number, example)
-            places = self._locate(number, [(mention.start, mention.end) for mention in example.mentions])
+            places = self._locate(number, [mention.span for mention in example.mentions])
             found += [(first, last, label) for (first, last), label in zip(places, example.mentions) if first]
             indicators = self._locate(number, [relation.indicator or (0, 0) for relation in example.relations])
             for relation, (first, last) in zip(example.relations, indicators):
@@ -50,7 +50,7 @@ class Gold:
         first, last = self.batch.locate(document, [start for start, _ in spans], [end for _, end in spans])
         return list(zip(first.tolist(), last.tolist()))
 
-    def _cover(self, document: int, example: Example) -> None:
+    def _cover(self, document: int, example: LabelledQuestion) -> None:
         for number, sentence in enumerate(example.document.sentences, self.batch.first_sentences[document]):
             for start, end in example.regions:
                 if start < sentence.end and sentence.start < end:

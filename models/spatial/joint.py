@@ -17,8 +17,8 @@ from .batch import PREDICATE, Batch, Spans
 from .classifier import adapt, fit, margins
 from .gold import Gold
 from .layout import MentionLayout
-from .lessons import lessons
 from .links import Links, Pairs, best_for_each
+from .training_sets import training_sets
 
 PENALTIES = {
     "mention": 0.04,
@@ -104,10 +104,12 @@ class JointMethod:
 
     @classmethod
     def fit(cls, gold: Gold, parser: Parser) -> Self:
-        return cls({name: fit(lesson, PENALTIES[name]) for name, lesson in lessons(gold, parser)})
+        return cls({name: fit(training_set, PENALTIES[name]) for name, training_set in training_sets(gold, parser)})
 
     def adapted(self, gold: Gold, parser: Parser) -> Self:
-        return type(self)({name: adapt(self.classifiers[name], lesson) for name, lesson in lessons(gold, parser)})
+        return type(self)(
+            {name: adapt(self.classifiers[name], training_set) for name, training_set in training_sets(gold, parser)}
+        )
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {key: array for name, part in self.classifiers.items() for key, array in part.to_arrays(name).items()}

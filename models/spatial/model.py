@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
+
+from msgspec.structs import replace
 
 from ..errors import SitusError
+from ..learning.card import Card
 from ..learning.storage import StoredModel
-from ..text.vectors import check_vectors, vectors_card
+from ..text.vectors import check_vectors, vectors_fingerprint
 from .joint import JointMethod
 from .lexicon import Lexicon
 from .paper import PaperMethod
 
 STARTER = Path(__file__).with_name("starter")
 FEATURE_VERSION = 1
-"""Goes up whenever a feature changes its meaning, since older weights would then be silently wrong."""
 
 Method = JointMethod | PaperMethod
 METHODS: dict[str, type[Method]] = {"situs": JointMethod, "paper": PaperMethod}
@@ -31,16 +33,16 @@ class Model:
 
     @classmethod
     def of(cls, stored: StoredModel) -> Self:
-        if stored.card.get("feature_version") != FEATURE_VERSION:
+        if stored.card.feature_version != FEATURE_VERSION:
             raise SitusError("The relations model was trained by another version of Situs. Train it again.")
-        check_vectors(stored.card)
+        check_vectors(stored.card.word_vectors)
         try:
             arrays = stored.arrays()
-            return cls(Lexicon(arrays), METHODS[stored.card["features"]].from_arrays(arrays))
+            return cls(Lexicon(arrays), METHODS[stored.card.features or ""].from_arrays(arrays))
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise SitusError("The relations model is incomplete. Train or copy it again.") from error
 
-    def store(self, card: dict[str, Any]) -> StoredModel:
+    def store(self, card: Card) -> StoredModel:
         features = next(name for name, method in METHODS.items() if isinstance(self.method, method))
-        card = card | {"features": features, "feature_version": FEATURE_VERSION} | vectors_card()
+        card = replace(card, features=features, feature_version=FEATURE_VERSION, word_vectors=vectors_fingerprint())
         return StoredModel.of("relations", card, self.lexicon.arrays | self.method.to_arrays())

@@ -8,9 +8,8 @@ from random import Random
 import numpy as np
 
 from ..arrays import Flags
-from ..extraction import Document
+from ..labels.records import LabelledQuestion
 from .batch import DISORDER, Batch, Spans
-from .labels import Example
 
 _PUNCTUATION = ",.;:!?\n"
 _FLATTEN = str.maketrans(string.ascii_uppercase + _PUNCTUATION, string.ascii_lowercase + " " * len(_PUNCTUATION))
@@ -26,9 +25,9 @@ def with_decoys(batch: Batch, mentions: Spans, labelled: Flags) -> Spans:
     return mentions.merge(Spans.at(np.flatnonzero(chosen), DISORDER))
 
 
-def careless(example: Example) -> Example:
+def careless(example: LabelledQuestion) -> LabelledQuestion:
     """A copy with no punctuation or capitals, and some typos. Every character keeps its place, so the labels fit."""
-    text = example.document.text.translate(_FLATTEN)
+    text = example.text.translate(_FLATTEN)
     random = Random(text)
 
     def misspell(word: re.Match[str]) -> str:
@@ -41,4 +40,4 @@ def careless(example: Example) -> Example:
                 letters[at] = random.choice(_VOWELS if letters[at] in _VOWELS else string.ascii_lowercase)
         return "".join(letters)
 
-    return replace(example, document=Document.of(re.sub("[a-z]{4,}", misspell, text)))
+    return replace(example, text=re.sub("[a-z]{4,}", misspell, text))

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from msgspec import UNSET
+
+from ..labels.records import MentionLabel, RelationLabel
 from ..phrase import Kind, Node, Side
 
 Experiencer = Literal["self", "other"]
@@ -22,6 +25,17 @@ class Mention(NamedTuple):
     node: Node
     """Its cleaned words, without sites."""
 
+    def label(self) -> MentionLabel:
+        return MentionLabel(
+            start=self.start,
+            end=self.end,
+            kind=self.kind,
+            negated=self.negated,
+            hypothetical=self.hypothetical,
+            experiencer=self.experiencer,
+            laterality=self.laterality or UNSET,
+        )
+
 
 class Relation(NamedTuple):
     """`trajector` and `landmark` index the question's mentions. A compound or a predicate has no indicator."""
@@ -32,6 +46,10 @@ class Relation(NamedTuple):
     indicator_start: int | None
     indicator_end: int | None
     confidence: float
+
+    def label(self) -> RelationLabel:
+        start, end = self.indicator_start, self.indicator_end
+        return RelationLabel(self.trajector, self.landmark, None if start is None or end is None else (start, end))
 
 
 class Phrase(NamedTuple):

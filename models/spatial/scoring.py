@@ -1,77 +1,60 @@
 """Compare what was found with the labels: precision, recall and F1 under one-to-one matching of spans."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..learning.scores import Score
-from .labels import Example, MentionLabel, RelationLabel, Span
+from ..labels.records import LabelledQuestion, MentionLabel, RelationLabel, Span
+from ..learning.scores import Score, Tally
 from .records import Question
 
 SLACK = 25
 """Two spans match if they overlap and their ends differ by at most this many characters in all."""
 
 Item = tuple[Span, ...]
+Items = defaultdict[str, list[Item]]
+"""What each measure counts."""
 # A side is compared as one more span, and these three do not overlap.
 _SIDES = {"left": (0, 1), "right": (1, 2), "both": (2, 3)}
 
 
-class Tally:
-    """Counts for each measure, over any number of questions."""
-
-    def __init__(self) -> None:
-        self.hits, self.found, self.wanted = Counter[str](), Counter[str](), Counter[str]()
-
-    def __getitem__(self, measure: str) -> Score:
-        return Score(self.hits[measure], self.found[measure], self.wanted[measure])
-
-    def add(self, example: Example, found: dict[str, list[Item]]) -> None:
-        wanted = items(example, example.mentions, example.relations)
-        for measure in {*wanted, *found}:
-            self.hits[measure] += _matches(wanted[measure], found[measure])
-            self.found[measure] += len(found[measure])
-            self.wanted[measure] += len(wanted[measure])
+def compare(tally: Tally, example: LabelledQuestion, found: Items) -> None:
+    """Add one question's scores."""
+    wanted = items(example, example.mentions, example.relations)
+    for measure in {*wanted, *found}:
+        hits = _matches(wanted[measure], found[measure])
+        tally.add(Score(hits, len(found[measure]), len(wanted[measure])), measure)
 
 
-def found_items(example: Example, question: Question) -> dict[str, list[Item]]:
-    mentions = [
-        MentionLabel(m.start, m.end, m.kind, m.negated, m.hypothetical, m.experiencer == "other", m.laterality)
-        for m in question.mentions
-    ]
-    relations = [
-        RelationLabel(r.trajector, r.landmark, (r.indicator_start or 0, r.indicator_end) if r.indicator_end else None)
-        for r in question.relations
-    ]
-    return items(example, mentions, relations)
+def found_items(example: LabelledQuestion, question: Question) -> Items:
+    return items(example, [each.label() for each in question.mentions], [each.label() for each in question.relations])
 
 
-def items(
-    example: Example, mentions: Sequence[MentionLabel], relations: Iterable[RelationLabel]
-) -> dict[str, list[Item]]:
-    """What each measure counts, within the example's labelled sentences."""
-    found: dict[str, list[Item]] = defaultdict(list)
+def items(example: LabelledQuestion, mentions: Sequence[MentionLabel], relations: Iterable[RelationLabel]) -> Items:
+    """Within the example's labelled sentences."""
+    found: Items = defaultdict(list)
     inside = [any(start <= mention.start < end for start, end in example.regions) for mention in mentions]
     for mention, counted in zip(mentions, inside):
         if not counted:
             continue
-        found[mention.kind].append((mention[:2],))
+        found[mention.kind].append((mention.span,))
         flags = {"negated": mention.negated, "hypothetical": mention.hypothetical, "someone else's": mention.other}
         for measure in filter(flags.get, flags) if mention.kind == "disorder" else ():
-            found[measure].append((mention[:2],))
+            found[measure].append((mention.span,))
         if mention.laterality:
-            found["laterality"].append((mention[:2], _SIDES[mention.laterality]))
+            found["laterality"].append((mention.span, _SIDES[mention.laterality]))
     for relation in relations:
         if not inside[relation.trajector] or not inside[relation.landmark]:
             continue
-        trajector, landmark = mentions[relation.trajector][:2], mentions[relation.landmark][:2]
+        trajector, landmark = mentions[relation.trajector].span, mentions[relation.landmark].span
         if mentions[relation.trajector].kind == "predicate":
             found["predicate site"].append((trajector, landmark))
         elif relation.indicator is None:
             found["compound"].append((trajector, landmark))
         else:
             found["triple"].append((relation.indicator, trajector, landmark))
-    found["indicator"] = list({triple[:1] for triple in found["triple"]})
-    found["trajector"] = list({triple[:2] for triple in found["triple"]})
-    found["landmark"] = list({triple[::2] for triple in found["triple"]})
+    found["indicator"] = list({(indicator,) for indicator, _, _ in found["triple"]})
+    found["trajector"] = list({(indicator, trajector) for indicator, trajector, _ in found["triple"]})
+    found["landmark"] = list({(indicator, landmark) for indicator, _, landmark in found["triple"]})
     return found
 
 

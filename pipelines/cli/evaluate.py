@@ -1,6 +1,7 @@
 """The `evaluate` commands."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,8 @@ from ..options import (
 from .vocab import METHODS
 
 _MODELS_HELP = "score this model as it is, and after building on it. It must not have been trained on these texts"
+_SEEN_LABELS = "These figures hold only if {} was not trained on these labels. If it was, leave out --models."
+_TITLES = {"situs": "From scratch", "paper": "The paper's method"}
 
 
 @dataclass(kw_only=True)
@@ -28,36 +31,29 @@ class Events(EventLabelOptions):
     models: str | None = option("DIR|starter", _MODELS_HELP)
 
     def execute(self) -> None:
-        from ...models.events import STARTER, TYPES, EventExtractor, load_procedures
+        from ...models.events import STARTER, EventExtractor, adapt, load_procedures, train
         from ...models.events.evaluation import Evaluation
+        from ...models.learning.folds import splits
         from ...models.learning.storage import StoredModel
         from ...models.text.parsing import Parser
-        from ..training.event_scores import cross_validated, print_table, summary
-        from ..training.events import read_notes
-        from ..training.score_tables import SEEN_LABELS
+        from ..labelling.stored_labels import read_label_sets
+        from ..training.event_scores import details, summary
 
         procedures, parser = load_procedures(self.procedures), Parser(self.parser)
+        extractor = partial(EventExtractor, procedures=self.procedures, parser=parser)
         base = StoredModel.read(STARTER if self.models == "starter" else self.models, "events") if self.models else None
-        notes = read_notes(self.labels, self)
-        print(f"{sum(len(note.labels) for note in notes):,} labels in {len(notes):,} notes")
+        notes, *extra = read_label_sets(self, "notes")
+        print(f"{sum(len(note.words) for note in notes):,} labels in {len(notes):,} notes")
+        fit, title = partial(train, features=self.features), _TITLES[self.features]
         if base:
-            print(SEEN_LABELS.format(self.models))
-            as_it_is = Evaluation()
-            as_it_is.add(EventExtractor(base, procedures=self.procedures, parser=parser), notes)
-            print_table(f"{self.models}, as it is", summary(as_it_is, procedures))
-        evaluation = cross_validated(notes, base, self, parser)
-        print_table("Event types", ((name, evaluation.score("type", name)) for name in TYPES[::-1]))
-        for name, procedure in procedures.items():
-            steps = ((f"{step.id} {step.name}", evaluation.score("step", name, step.id)) for step in procedure.steps)
-            print_table(f"Steps: {name}", steps)
-        print(f"\n{'Confidence':<12}{'right':>7}{'events':>8}")
-        for each in evaluation.reliability():
-            print(f"{100 * each.confidence:<12.1f}{100 * each.accuracy:7.1f}{each.events:8,}")
-        print(f"Expected calibration error: {100 * evaluation.calibration_error():.1f} points")
-        how = (
-            f"Built on {self.models}" if base else "The paper's method" if self.features == "paper" else "From scratch"
-        )
-        print_table(f"{how}, cross-validated", summary(evaluation, procedures))
+            fit, title, as_it_is = partial(adapt, base), f"Built on {self.models}", Evaluation()
+            as_it_is.test(extractor(base), notes)
+            print(_SEEN_LABELS.format(self.models))
+            print(summary(f"{self.models}, as it is", as_it_is, procedures), end="")
+        evaluation = Evaluation()
+        for training, tested in splits(notes, *extra):
+            evaluation.test(extractor(fit(training, procedures=self.procedures, parser=parser)), tested)
+        print(details(evaluation, procedures) + summary(f"{title}, cross-validated", evaluation, procedures), end="")
 
 
 @dataclass(kw_only=True)
@@ -67,34 +63,34 @@ class Relations(RelationLabelOptions):
     models: str | None = option("DIR|starter", _MODELS_HELP)
 
     def execute(self) -> None:
-        from ...models.spatial.evaluation import Evaluation, cross_validate
+        from ...models.learning.folds import splits
+        from ...models.spatial.evaluation import Evaluation
         from ...models.spatial.model import Model
         from ...models.spatial.training import adapt, size, train
         from ...models.text.parsing import Parser
-        from ..training.relation_scores import print_figures, print_table, score_rows, table_3
-        from ..training.relations import read_label_sets
-        from ..training.score_tables import SEEN_LABELS
+        from ..labelling.stored_labels import read_label_sets
+        from ..training.relation_scores import paper_tables, tables
 
         base, parser = Model.read(None if self.models == "starter" else self.models), Parser(self.parser)
-        examples, *more = read_label_sets(self)
-        extra = [example for examples in more for example in examples]
-        print(f"{size(examples)['sentences']:,} labelled sentences in {len(examples):,} documents")
+        questions, *extra = read_label_sets(self, "questions", self.extra_input)
+        print(f"{size(questions)['sentences']:,} labelled sentences in {len(questions):,} documents")
+
+        def cross_validate(fit: Callable[..., Model], **options: Any) -> Evaluation:
+            evaluation = Evaluation()
+            for training, tested in splits(questions, *extra):
+                evaluation.test(fit(training, parser=parser, **options), tested, parser)
+            return evaluation
+
         if self.models:
-            print(SEEN_LABELS.format(self.models))
             as_it_is = Evaluation()
-            as_it_is.add(base, examples, parser)
-            print_figures(f"{self.models}, as it is", as_it_is)
-            built_on = cross_validate(examples, extra, partial(adapt, base=base, parser=parser), parser)
-            print_figures(f"Built on {self.models}, cross-validated", built_on)
+            as_it_is.test(base, questions, parser)
+            print(_SEEN_LABELS.format(self.models))
+            print(tables(f"{self.models}, as it is", as_it_is), end="")
+            print(tables(f"Built on {self.models}, cross-validated", cross_validate(adapt, base=base)), end="")
             return
-        paper = cross_validate(
-            examples, extra, partial(train, lexicon=base.lexicon, parser=parser, features="paper"), parser
-        )
-        print_table("The paper's method, mentions given (its Table 3)", table_3(paper))
-        print_table("The paper's method, raw text", score_rows(paper.raw, ("disorder", "anatomy", "triple")))
+        print(paper_tables(cross_validate(train, lexicon=base.lexicon, features="paper")), end="")
         if self.features != "paper":
-            own = cross_validate(examples, extra, partial(train, lexicon=base.lexicon, parser=parser), parser)
-            print_figures("Situs", own)
+            print(tables("Situs", cross_validate(train, lexicon=base.lexicon)), end="")
 
 
 @dataclass(kw_only=True)

@@ -77,10 +77,10 @@ class ExportLabels(WritesOutput):
 
     def execute(self) -> None:
         from ...review.labelling.store import Store
-        from ..labelling.stored_labels import harvest, write_label_files
+        from ..labelling.stored_labels import store_documents, write_label_files
 
         store = Store.open(self.store)
-        write_label_files(self.output, store.job, harvest(store), overwrite=self.overwrite)
+        write_label_files(self.output, store.job, store_documents(store), overwrite=self.overwrite)
 
 
 @dataclass(kw_only=True)
@@ -93,7 +93,7 @@ class ExportBrat(Command):
 
     def execute(self) -> None:
         from ...review.brat import write_folder
-        from ...review.labelling.label_files import counted
+        from ...review.labelling.stored_labels import counted
         from ..labelling.brat import run_labels, store_labels
 
         if bool(self.run) == bool(self.store):

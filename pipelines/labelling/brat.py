@@ -6,29 +6,29 @@ from typing import Any, cast
 
 import msgspec
 
-from ...review.labelling.labels import (
-    DocumentLabels,
+from ...models.labels.records import (
     EventLabel,
     Job,
+    LabelledDocument,
+    LabelledNote,
+    LabelledQuestion,
+    LabelledWord,
     MentionLabel,
-    NoteLabels,
-    QuestionLabels,
     RelationLabel,
-    SentenceLabel,
 )
 from ...review.labelling.store import Store
 from ...transforms.exports.documents import ID_COLUMNS
 from ...transforms.io.runs import Run
-from .stored_labels import harvest
+from .stored_labels import store_documents
 
 
-def store_labels(path: str) -> tuple[Job, Iterable[DocumentLabels], Collection[str]]:
+def store_labels(path: str) -> tuple[Job, Iterable[LabelledDocument], Collection[str]]:
     """The job, its labelled documents, and the steps to offer besides those that the labels have."""
     store = Store.open(path)
-    return store.job, harvest(store), ()
+    return store.job, store_documents(store), ()
 
 
-def run_labels(folder: str) -> tuple[Job, Iterable[DocumentLabels], Collection[str]]:
+def run_labels(folder: str) -> tuple[Job, Iterable[LabelledDocument], Collection[str]]:
     """The same, with what the run found as the labels."""
     run, steps = Run.open(folder, list(_READERS)), {}
     if "note_steps" in run.manifest["rows"]:
@@ -37,17 +37,24 @@ def run_labels(folder: str) -> tuple[Job, Iterable[DocumentLabels], Collection[s
     return cast(Job, run.job), documents, steps
 
 
-def _notes(run: Run, part: str) -> Iterator[NoteLabels]:
+def _notes(run: Run, part: str) -> Iterator[LabelledNote]:
     notes, events, sentences = (_by_document(run, part, table) for table in ("notes", "events", "sentences"))
     for id_, (row,) in _by_document(run, part, "texts").items():
-        found = [(each["start"], each["end"], _record(each, EventLabel)) for each in events[id_]]
+        found = [LabelledWord(each["start"], each["end"], _record(each, EventLabel)) for each in events[id_]]
         eventful = {each["sentence_id"] for each in events[id_]}
         told = [each for each in sentences[id_] if each["sentence_id"] in eventful]
         narrative = (told[0]["start"], told[-1]["end"]) if told else (0, 0)
-        yield NoteLabels(id_, row["text"], found, notes[id_][0]["procedure"], narrative, complete=True)
+        yield LabelledNote(
+            id=id_,
+            text=row["text"],
+            words=found,
+            procedure=notes[id_][0]["procedure"],
+            narrative=narrative,
+            complete=True,
+        )
 
 
-def _questions(run: Run, part: str) -> Iterator[QuestionLabels]:
+def _questions(run: Run, part: str) -> Iterator[LabelledQuestion]:
     mentions, relations, sentences = (_by_document(run, part, t) for t in ("mentions", "relations", "sentences"))
     for id_, (row,) in _by_document(run, part, "texts").items():
         places = {each["mention_id"]: place for place, each in enumerate(mentions[id_])}
@@ -59,8 +66,9 @@ def _questions(run: Run, part: str) -> Iterator[QuestionLabels]:
             )
             for each in relations[id_]
         )
-        label = SentenceLabel(tuple(_record(each, MentionLabel) for each in mentions[id_]), links)
-        yield QuestionLabels(id_, row["text"], [(each["start"], each["end"]) for each in sentences[id_]], label)
+        regions = [(each["start"], each["end"]) for each in sentences[id_]]
+        found = [_record(each, MentionLabel) for each in mentions[id_]]
+        yield LabelledQuestion(id=id_, text=row["text"], regions=regions, mentions=found, relations=links)
 
 
 _READERS = {"notes": _notes, "questions": _questions}
@@ -74,4 +82,4 @@ def _by_document(run: Run, part: str, table: str) -> defaultdict[str, list[dict[
 
 
 def _record(row: dict[str, Any], kind: type[msgspec.Struct]) -> Any:
-    return msgspec.convert({name: row[name] for name in kind.__struct_fields__}, kind)
+    return msgspec.convert({name: row[name] for name in kind.__struct_fields__ if row[name] is not None}, kind)

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from ...models.errors import SitusError
 from ...models.events import GENERIC, EventExtractor, blank_model, procedure_texts
+from ...models.labels.records import Job
 from ...models.spatial import SpatialExtractor
 from ...review.labelling.event_task import EventTask
-from ...review.labelling.label_files import Harvest
-from ...review.labelling.labels import Job
 from ...review.labelling.learning import Task
 from ...review.labelling.question_task import QuestionTask
 from ...review.labelling.server import Project
 from ...review.labelling.store import Store
+from ...review.labelling.stored_labels import StoredLabels
 from ...review.labelling.work_queue import WorkQueue
 from ...transforms.extract.vocabulary_choice import VocabularyChoice
 from ...transforms.io import files
@@ -65,4 +65,4 @@ def _queues(
         queue.start()
         return queue
 
-    return open_queue, Harvest.of(store, corpus.texts(store.ids())).notices()
+    return open_queue, StoredLabels.of(store, corpus.texts(store.ids())).notices()

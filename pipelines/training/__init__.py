@@ -1,1 +1,1 @@
-"""Read labels and texts for `situs train` and `situs evaluate`, and print the scores."""
+"""What `situs evaluate` prints."""

@@ -1,38 +1,32 @@
-"""Cross-validate a model of events and steps, and print its tables."""
+"""The tables of `situs evaluate events`."""
 
 from collections.abc import Iterable
 
-from ...models.events import EventExtractor, LabelledNote
-from ...models.events.evaluation import Evaluation, cross_validate
+from ...models.event_types import TYPES
+from ...models.events.evaluation import Evaluation
 from ...models.events.procedure import Procedures
-from ...models.learning.scores import Score
-from ...models.learning.storage import StoredModel
-from ...models.text.parsing import Parser
-from ..options import EventLabelOptions
-from .events import fit, read_notes
-from .score_tables import print_scores
+from ...models.learning.scores import Score, score_table
 
 
-def cross_validated(
-    notes: list[LabelledNote], base: StoredModel | None, args: EventLabelOptions, parser: Parser
-) -> Evaluation:
-    tested = {note.document.text for note in notes}
-    extra = [note for path in args.extra for note in read_notes(path, args) if note.document.text not in tested]
-
-    def extractor(training: list[LabelledNote]) -> EventExtractor:
-        return EventExtractor(fit(training + extra, base, args, parser), procedures=args.procedures, parser=parser)
-
-    return cross_validate(notes, extractor)
+def summary(title: str, evaluation: Evaluation, procedures: Procedures) -> str:
+    rows = [(name, evaluation.score(name)) for name in ("mention", "type", "step")]
+    rows += [(f"  {name}", evaluation.score("step", name)) for name in procedures]
+    rows += [(name, evaluation.score(name)) for name in ("negated", "missing")]
+    return _table(title, rows)
 
 
-def summary(evaluation: Evaluation, procedures: Procedures) -> list[tuple[str, Score]]:
-    return [
-        *((name, evaluation.score(name)) for name in ("mention", "type", "step")),
-        *((f"  {name}", evaluation.score("step", name)) for name in procedures),
-        *((name, evaluation.score(name)) for name in ("negated", "missing")),
-    ]
+def details(evaluation: Evaluation, procedures: Procedures) -> str:
+    """Each type, each step, and the reliability curve."""
+    text = _table("Event types", ((name, evaluation.score("type", name)) for name in reversed(TYPES)))
+    for name, procedure in procedures.items():
+        steps = ((f"{step.id} {step.name}", evaluation.score("step", name, step.id)) for step in procedure.steps)
+        text += _table(f"Steps: {name}", steps)
+    text += f"\n{'Confidence':<12}{'right':>7}{'events':>8}\n"
+    for each in evaluation.reliability():
+        text += f"{100 * each.confidence:<12.1f}{100 * each.accuracy:7.1f}{each.events:8,}\n"
+    return text + f"Expected calibration error: {100 * evaluation.calibration_error():.1f} points\n"
 
 
-def print_table(title: str, rows: Iterable[tuple[str, Score]]) -> None:
+def _table(title: str, rows: Iterable[tuple[str, Score]]) -> str:
     """Leaves out what is neither labelled nor found."""
-    print_scores(title, ((name, score) for name, score in rows if score.wanted or score.found), width=40)
+    return score_table(title, ((name, score) for name, score in rows if score.wanted or score.found), width=40)

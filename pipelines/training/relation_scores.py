@@ -1,32 +1,32 @@
-"""Cross-validate a model of mentions and relations, and print its tables."""
+"""The tables of `situs evaluate relations`."""
 
 from collections.abc import Iterable
-from functools import partial
 
-from ...models.learning.scores import Score
+from ...models.learning.scores import Tally, score_table
 from ...models.spatial.evaluation import Evaluation
-from ...models.spatial.scoring import Tally
-from .score_tables import print_scores
 
 _POST_PROCESSORS = {"indicator": "NoArgFilter", "trajector": "AddCoords", "landmark": "AddCoords"}
-_RELATIONS = (*_POST_PROCESSORS, "triple", "compound", "predicate site")
+_MENTIONS = ("disorder", "anatomy", "predicate")
+_RELATIONS = ("indicator", "trajector", "landmark", "triple", "compound", "predicate site")
 _CONTEXT = ("negated", "hypothetical", "someone else's", "laterality")
-_MEASURES = ("disorder", "anatomy", "predicate", *_RELATIONS, *_CONTEXT)
-
-print_table = partial(print_scores, width=18)
+_WIDTH = 18
 
 
-def table_3(paper: Evaluation) -> Iterable[tuple[str, Score]]:
+def tables(title: str, evaluation: Evaluation) -> str:
+    given = _table(f"{title}, mentions given", evaluation.given, (*_RELATIONS, *_CONTEXT))
+    return given + _table(f"{title}, raw text", evaluation.raw, (*_MENTIONS, *_RELATIONS, *_CONTEXT))
+
+
+def paper_tables(evaluation: Evaluation) -> str:
+    rows = []
     for role, post_processor in _POST_PROCESSORS.items():
-        yield role, paper.stages[""][role]
-        yield f"  + {post_processor}", paper.stages[post_processor][role]
+        rows.append((role, evaluation.stages[""].score(role)))
+        rows.append((f"  + {post_processor}", evaluation.stages[post_processor].score(role)))
+    given = score_table("The paper's method, mentions given (its Table 3)", rows, width=_WIDTH)
+    return given + _table("The paper's method, raw text", evaluation.raw, ("disorder", "anatomy", "triple"))
 
 
-def print_figures(title: str, evaluation: Evaluation) -> None:
-    print_table(f"{title}, mentions given", score_rows(evaluation.given, (*_RELATIONS, *_CONTEXT)))
-    print_table(f"{title}, raw text", score_rows(evaluation.raw, _MEASURES))
-
-
-def score_rows(tally: Tally, measures: Iterable[str]) -> list[tuple[str, Score]]:
+def _table(title: str, tally: Tally, measures: Iterable[str]) -> str:
     """Leaves out what the labels do not have."""
-    return [(measure, tally[measure]) for measure in measures if tally[measure].wanted]
+    rows = ((measure, tally.score(measure)) for measure in measures)
+    return score_table(title, ((measure, score) for measure, score in rows if score.wanted), width=_WIDTH)

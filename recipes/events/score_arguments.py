@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from situs.models.events import EventExtractor
-from situs.models.learning.scores import Score
+from situs.models.learning.scores import Score, score_table
 
 
 def read(name: str) -> list[dict[str, str]]:
@@ -19,7 +19,7 @@ def read(name: str) -> list[dict[str, str]]:
 
 
 def show(name: str, score: Score) -> None:
-    print("{}: precision {:.1f}, recall {:.1f}, F1 {:.1f} of {} labels".format(name, *score.percentages, score.wanted))
+    print(score_table(name.title(), [("all", score)]), end="")
 
 
 def main(data: Path) -> None:
@@ -45,7 +45,7 @@ def main(data: Path) -> None:
         wanted |= {
             (note_id, name, state) for state in ("present", "absent") for name in labelled[note_id][state].split()
         }
-    show("findings", Score(len(found & wanted), len(found), len(wanted)))
+    show("findings", Score.of(found, wanted))
 
 
 if __name__ == "__main__":

@@ -8,28 +8,34 @@ operation, and writes nothing.
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 import pyarrow.parquet as pq
 from sklearn.linear_model import LogisticRegression
 
 from situs.models.events import load_procedures
-from situs.models.events.labels import LabelFiles, read_marked
 from situs.models.events.narrative import FINDER, NarrativeFinder, Outline, context, log_odds
 from situs.models.events.recognition import Recognizer
 from situs.models.events.sections import find_sections
-from situs.models.extraction import Document
+from situs.models.labels.markup import read_marked_notes
+from situs.models.labels.note_files import read_notes
+from situs.models.labels.records import LabelledNote
+from situs.models.learning.card import Card
 from situs.models.learning.features import Features
+from situs.models.learning.folds import splits
 from situs.models.learning.linear import Linear
 from situs.models.learning.storage import StoredModel
 from situs.models.text.parsing import Sentence
 
 HERE = Path(__file__).parent
-FOLDS = 3
+INNER_FOLDS = 3
 
 Notes = list[tuple[Sequence[Sentence], tuple[int, int]]]
 """Each note's sentences, and the span of its narrative."""
+
+
+def spans(notes: Sequence[LabelledNote]) -> Notes:
+    return [(note.document.sentences, note.narrative or (0, 0)) for note in notes]
 
 
 def outline(notes: Notes) -> Outline:
@@ -53,9 +59,9 @@ def fit_wording(notes: Notes) -> Linear:
 def fit(operative: Notes, others: Notes) -> NarrativeFinder:
     """The second classifier learns from held-out odds, of operative notes with their headings and without."""
     parts, labels = [], []
-    for fold in range(FOLDS):
-        wording = fit_wording([note for index, note in enumerate(operative) if index % FOLDS != fold] + others)
-        held_out = operative[fold::FOLDS]
+    for fold in range(INNER_FOLDS):
+        wording = fit_wording([note for index, note in enumerate(operative) if index % INNER_FOLDS != fold] + others)
+        held_out = operative[fold::INNER_FOLDS]
         held_out += [([s for s in sentences if not s.is_heading], span) for sentences, span in held_out]
         lines = outline(held_out)
         parts.append(context(lines, log_odds(wording, lines.wording)[lines.rows]))
@@ -71,27 +77,23 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--evaluate", action="store_true")
     args = parser.parse_args()
-    corpus = {row["note_id"]: row for row in pq.read_table(args.data / "corpora/notes.parquet").to_pylist()}
-    narratives = LabelFiles.read(HERE / "labels").narratives
-    operative = [
-        (Document.of(corpus[key]["text"]).sentences, (row["start"], row["end"])) for key, row in narratives.items()
+    corpus = pq.read_table(args.data / "corpora/notes.parquet").to_pylist()
+    texts = {row["note_id"]: row["text"] for row in corpus}
+    operative = spans([*read_notes(HERE / "labels", lambda _: texts), *read_marked_notes(HERE / "synthetic")])
+    others = [
+        LabelledNote(id=row["note_id"], text=row["text"], words=[])
+        for row in corpus
+        if row["category"] == "not_operative"
     ]
-    for file in sorted(HERE.glob("synthetic/*.txt")):
-        operative += [(note.document.sentences, note.narrative) for note in read_marked(file)]
-    others = [Document.of(row["text"]) for row in corpus.values() if row["category"] == "not_operative"]
-
     if args.evaluate:
         recognizer, right = Recognizer(load_procedures()), 0
-        for fold in range(4):
-            finder = fit(
-                operative, [(each.sentences, (0, 0)) for each in others if crc32(each.text.encode()) % 4 != fold]
-            )
-            held_out = [each for each in others if crc32(each.text.encode()) % 4 == fold]
-            right += sum(draft.procedure is None for draft in recognizer(held_out, finder))
+        for training, tested in splits(others):
+            drafts = recognizer([note.document for note in tested], fit(operative, spans(training)))
+            right += sum(draft.procedure is None for draft in drafts)
         print(f"{right} of {len(others)} notes that describe no operation get no procedure")
         return
-    finder = fit(operative, [(each.sentences, (0, 0)) for each in others])
-    card = {"part": "narrative finder", "trained_on": {"narratives": len(operative), "other_notes": len(others)}}
+    finder = fit(operative, spans(others))
+    card = Card(trained_on={"narratives": len(operative), "other_notes": len(others)})
     arrays = finder.by_wording.to_arrays("by_wording") | finder.in_context.to_arrays("in_context")
     StoredModel.of("events", card, arrays).write(FINDER, overwrite=True)
 

@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 
 from situs.models.concepts.lexicon import english
 from situs.models.concepts.vocabulary import Vocabulary
-from situs.models.spatial.labels import read_examples
-from situs.models.spatial.markup import read_marked
+from situs.models.labels.markup import read_marked_questions
+from situs.models.labels.question_files import read_questions
 from situs.models.spatial.model import STARTER
 from situs.models.spatial.training import card, train
 from situs.models.text.parsing import Parser
@@ -30,9 +30,9 @@ def main() -> None:
         columns = pq.read_table(data / f"corpora/{corpus}s.parquet").to_pydict()
         texts |= dict(zip(columns[f"{corpus}_id"], columns["text"]))
     label_sets = {
-        "model-labelled sentences of public questions": read_examples(data / "labels", lambda _: texts),
-        "more of them, and of sample clinical notes": read_examples(RECIPE / "labels", lambda _: texts),
-        "synthetic sentences": read_marked(RECIPE / "synthetic"),
+        "model-labelled sentences of public questions": read_questions(data / "labels", lambda _: texts),
+        "more of them, and of sample clinical notes": read_questions(RECIPE / "labels", lambda _: texts),
+        "synthetic sentences": read_marked_questions(RECIPE / "synthetic"),
     }
     entries = Vocabulary.open().as_source().entries
     names = [(name, entry.group) for entry in entries for name in (entry.name, *entry.synonyms)]

@@ -1,12 +1,12 @@
 """A note's events as standoff: an entity for each, named for its type, with its steps and negation as attributes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 from ...models.errors import SitusError
-from ...models.events.records import ACTION, TYPES
-from ..labelling.labels import EventLabel, NoteLabels
+from ...models.event_types import ACTION, TYPES
+from ...models.labels.records import EventLabel, LabelledNote, LabelledWord
 from .standoff import Entity, Standoff
 
 _STEP = re.compile(r"Step[0-9]*")
@@ -21,15 +21,15 @@ def configuration(steps: Iterable[str], most: int) -> str:
     )
 
 
-def to_standoff(note: NoteLabels) -> Standoff:
+def to_standoff(note: LabelledNote) -> Standoff:
     standoff = Standoff()
-    for start, end, label in note.events:
+    for start, end, label in note.words:
         attributes = {_step_name(place): quote(step) for place, step in enumerate(label.steps)}
         standoff.add(Entity(label.event_type, start, end), attributes | ({"Negated": ""} if label.negated else {}))
     return standoff
 
 
-def from_standoff(standoff: Standoff, file: str) -> Sequence[tuple[int, int, EventLabel]]:
+def from_standoff(standoff: Standoff, file: str) -> list[LabelledWord]:
     events = {}
     # Where the types were configured as brat events, the attributes are on those and not on their triggers.
     through = {link.arguments[0][1]: id_ for id_, link in standoff.links.items() if id_.startswith("E")}
@@ -41,7 +41,8 @@ def from_standoff(standoff: Standoff, file: str) -> Sequence[tuple[int, int, Eve
         try:
             if start in events:
                 raise ValueError("a word has one label")
-            events[start] = start, end, EventLabel(type_.upper(), (*filter(None, steps),), "Negated" in attributes)
+            label = EventLabel(type_.upper(), tuple(filter(None, steps)), "Negated" in attributes)
+            events[start] = LabelledWord(start, end, label)
         except ValueError as error:
             raise SitusError(f"{file}, at offset {start}: {error}. Mend the annotation.") from error
     return [events[start] for start in sorted(events)]

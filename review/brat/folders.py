@@ -10,10 +10,10 @@ from typing import Literal
 import msgspec
 
 from ...models.errors import SitusError
-from ...models.events.records import NOT_EVENT
+from ...models.event_types import NOT_EVENT
 from ...models.extraction import Document
 from ...models.fingerprints import fingerprint
-from ..labelling.labels import DocumentLabels, Job, NoteLabels, QuestionLabels, Span
+from ...models.labels.records import Job, LabelledDocument, LabelledNote, LabelledQuestion, Span
 from . import events, relations
 from .standoff import Standoff
 
@@ -38,25 +38,26 @@ class _Index(msgspec.Struct):
 @dataclass(frozen=True)
 class Collection:
     job: Job
-    documents: Sequence[DocumentLabels]
+    documents: Sequence[LabelledDocument]
     unknown: Counter[str]
     """The entities of other types than this job's, which are left out."""
 
 
-def write_folder(folder: Path, job: Job, documents: Iterable[DocumentLabels], steps: Iterable[str]) -> int:
+def write_folder(folder: Path, job: Job, documents: Iterable[LabelledDocument], steps: Iterable[str]) -> int:
     """`steps` are offered in brat's dialog, with any that the documents have. Gives the number of documents."""
     index, offered, most = {}, dict.fromkeys(steps), 2
     for document in documents:
         name = document.id
         if not _PLAIN_NAME.fullmatch(name):
             name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)[:80]}.{fingerprint(name)}"
-        if isinstance(document, NoteLabels):
+        if isinstance(document, LabelledNote):
             standoff = events.to_standoff(document)
-            index[name] = _Entry(document.id, [document.narrative], document.procedure, document.complete)
-            offered |= {step: None for _, _, label in document.events for step in label.steps}
-            most = max([most, *(len(label.steps) for _, _, label in document.events)])
+            regions = [document.narrative] if document.narrative else []
+            index[name] = _Entry(document.id, regions, document.procedure, document.complete)
+            offered |= {step: None for _, _, label in document.words for step in label.steps}
+            most = max([most, *(len(label.steps) for _, _, label in document.words)])
         else:
-            standoff, index[name] = relations.to_standoff(document.label), _Entry(document.id, list(document.regions))
+            standoff, index[name] = relations.to_standoff(document), _Entry(document.id, list(document.regions))
         (folder / f"{name}.txt").write_bytes(document.text.encode())
         (folder / f"{name}.ann").write_bytes(standoff.write(document.text).encode())
     configuration = events.configuration(offered, most) if job == "notes" else relations.CONFIGURATION
@@ -89,18 +90,20 @@ def read_folder(folder: Path) -> Collection:
     return Collection(job, documents, Counter({name: count for name, count in types.items() if not knows(name)}))
 
 
-def _note(name: str, entry: _Entry | None, file: str, text: str, standoff: Standoff) -> NoteLabels:
+def _note(name: str, entry: _Entry | None, file: str, text: str, standoff: Standoff) -> LabelledNote:
     found = events.from_standoff(standoff, file)
     bounds = [*_regions(entry, text, file), *((start, end) for start, end, _ in found)] or [(0, 0)]
     narrative = min(start for start, _ in bounds), max(end for _, end in bounds)
     if entry:
-        return NoteLabels(entry.id, text, found, entry.procedure, narrative, entry.complete)
+        return LabelledNote(
+            id=entry.id, text=text, words=found, procedure=entry.procedure, narrative=narrative, complete=entry.complete
+        )
     # Whoever marks a word as no event does not mean that of all the unmarked ones.
     complete = bool(found) and all(label.event_type != NOT_EVENT for _, _, label in found)
-    return NoteLabels(name, text, found, None, narrative, complete)
+    return LabelledNote(id=name, text=text, words=found, narrative=narrative, complete=complete)
 
 
-def _question(name: str, entry: _Entry | None, file: str, text: str, standoff: Standoff) -> QuestionLabels:
+def _question(name: str, entry: _Entry | None, file: str, text: str, standoff: Standoff) -> LabelledQuestion:
     label, regions = relations.from_standoff(standoff, file), _regions(entry, text, file)
     labelled, marked = bytearray(len(text)), bytearray(len(text))
     for flags, spans in ((labelled, regions), (marked, label.spans)):
@@ -112,7 +115,14 @@ def _question(name: str, entry: _Entry | None, file: str, text: str, standoff: S
         for each in Document.of(text).sentences
         if not entry or (any(marked[each.start : each.end]) and not any(labelled[each.start : each.end]))
     ]
-    return QuestionLabels(entry.id if entry else name, text, sorted(regions), label, coded=False)
+    return LabelledQuestion(
+        id=entry.id if entry else name,
+        text=text,
+        regions=sorted(regions),
+        mentions=label.mentions,
+        relations=label.relations,
+        coded=False,
+    )
 
 
 def _regions(entry: _Entry | None, text: str, file: str) -> list[Span]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from ...models.errors import SitusError
+from ...models.labels.records import LabelledQuestion, MentionLabel, RelationLabel, SentenceLabel, Span
 from ...models.phrase import Kind
-from ..labelling.labels import MentionLabel, RelationLabel, SentenceLabel, Span
 from .standoff import Entity, Link, Standoff
 
 CONFIGURATION = """[entities]
@@ -28,15 +28,15 @@ _INDICATOR = "SpatialIndicator"
 _MOST_PAIRS = 1000
 
 
-def to_standoff(label: SentenceLabel) -> Standoff:
+def to_standoff(question: LabelledQuestion) -> Standoff:
     standoff, ids = Standoff(), []
-    for each in label.mentions:
-        flags = {"Negated": each.negated, "Hypothetical": each.hypothetical, "Other": each.experiencer == "other"}
+    for each in question.mentions:
+        flags = {"Negated": each.negated, "Hypothetical": each.hypothetical, "Other": each.other}
         ids.append(standoff.add(Entity(each.kind.title(), each.start, each.end), {n: "" for n in flags if flags[n]}))
         if each.concept_id:
             standoff.references[ids[-1]] = each.concept_id, each.concept_name or ""
     landmarks: defaultdict[tuple[Span, int], list[int]] = defaultdict(list)
-    for each in label.relations:
+    for each in question.relations:
         if each.indicator:
             landmarks[each.indicator, each.trajector].append(each.landmark)
         else:
@@ -55,8 +55,18 @@ def from_standoff(standoff: Standoff, file: str) -> SentenceLabel:
     for id_, (type_, start, end) in sorted(standoff.entities.items(), key=lambda each: each[1][1:]):
         if kind := _KINDS.get(type_.lower()):
             flags, places[id_] = standoff.attributes.get(id_, {}), len(mentions)
-            context = "Negated" in flags, "Hypothetical" in flags, "other" if "Other" in flags else "self"
-            mentions.append(MentionLabel(start, end, kind, *context, *standoff.references.get(id_, (None, None))))
+            concept_id, concept_name = standoff.references.get(id_, (None, None))
+            mention = MentionLabel(
+                start=start,
+                end=end,
+                kind=kind,
+                negated="Negated" in flags,
+                hypothetical="Hypothetical" in flags,
+                experiencer="other" if "Other" in flags else "self",
+                concept_id=concept_id,
+                concept_name=concept_name,
+            )
+            mentions.append(mention)
     relations = {}
     for id_, indicator, trajectors, landmarks in _frames(standoff):
         if not all(each in places for each in (*trajectors, *landmarks)) or set(trajectors) & set(landmarks):
@@ -91,9 +101,5 @@ def _frames(standoff: Standoff) -> Iterator[tuple[str, Span | None, list[str], l
     for id_, arguments in roles.items():
         if indicator := indicators.get(triggers.get(id_, id_)):
             trajectors = [target for role, target in arguments if role.lower().startswith("trajector")]
-            yield (
-                id_,
-                indicator,
-                trajectors,
-                [target for role, target in arguments if role.lower().startswith("landmark")],
-            )
+            landmarks = [target for role, target in arguments if role.lower().startswith("landmark")]
+            yield id_, indicator, trajectors, landmarks

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .labels import EventLabel, Label
+from ...models.labels.records import EventLabel, Label
 from .learning import Predictions
 from .pool import Indices, Pool
 from .pool_labels import PoolLabels

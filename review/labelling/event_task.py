@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...models import events
+from ...models.event_types import ACTION, STEPLESS
 from ...models.events import Candidates, Correction, EventExtractor
-from ...models.events.records import ACTION, STEPLESS
 from ...models.extraction import Document
+from ...models.labels.records import EventLabel, Label
+from .anchor import Anchor
 from .label_value import LabelValue
-from .labels import Anchor, EventLabel, Label
 from .learning import Predictions, TrainingLabels, distinct, margin
 from .pool import Found, Pool, Source, number
 
@@ -116,7 +117,4 @@ class EventLearner:
 
     def _correction(self, training_labels: TrainingLabels) -> Correction:
         labels = [label for label in training_labels.values() if isinstance(label, EventLabel)]
-        return Correction.fit(
-            self._candidates.take(self.pool.wording[list(training_labels)]),
-            [events.Label(0, 0, label.event_type, label.steps, label.negated) for label in labels],
-        )
+        return Correction.fit(self._candidates.take(self.pool.wording[list(training_labels)]), labels)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from .labels import EventLabel
+from ...models.labels.records import EventLabel
 from .store import Store, decode
 
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from .labels import Label
+from ...models.labels.records import Label
 from .pool import Indices, Numbers, Pool, Source
 
 TrainingLabels = Mapping[int, Label]

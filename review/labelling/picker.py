@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...models.labels.records import Label
 from .batches import Batch, Batches
-from .labels import Label
 from .learning import Learner, Task
 from .pool_labels import PoolLabels
 from .samplers import SAMPLERS, State

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...models.extraction import Document
 from ...models.text.parsing import Sentence
-from .labels import Anchor
+from .anchor import Anchor
 
 Indices = NDArray[np.intp]
 Numbers = NDArray[np.floating]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .labels import Label
+from ...models.labels.records import Label
 from .learning import Task, TrainingLabels
 from .pool import Pool
 from .store import Recorded, Store

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from ...models.concepts import Normalizer
 from ...models.extraction import Document
-from ...models.spatial import Question, SpatialExtractor, labels
+from ...models.labels.records import Label, LabelledQuestion, MentionLabel, RelationLabel, SentenceLabel
+from ...models.spatial import Question, SpatialExtractor
 from ...models.spatial.training import adapt
-from ...models.text.parsing import Sentence
-from .labels import Anchor, Label, MentionLabel, QuestionLabels, RelationLabel, SentenceLabel
+from .anchor import Anchor
 from .learning import Predictions, TrainingLabels, distinct, margin
 from .pool import Found, Pool, Source
 
@@ -80,18 +82,18 @@ class QuestionLearner:
             [item for item, label in training_labels.items() if self._label(self._start, item, {}).name != label.name]
         ]
 
-    def _examples(self, training_labels: TrainingLabels) -> tuple[list[labels.Example], dict[str, MentionLabel]]:
+    def _examples(self, training_labels: TrainingLabels) -> tuple[list[LabelledQuestion], dict[str, MentionLabel]]:
         """What the model trains on, and the mention last labelled for each term, whose concept is suggested again."""
         by_document, chosen = defaultdict(list), {}
         for place, label in training_labels.items():
             assert isinstance(label, SentenceLabel)
             item = self.pool.items[place]
-            by_document[item.document].append((item.start, item.end, label))
+            by_document[self.pool.anchors[item.document]].append((item.start, item.end, label))
             text = self.pool.anchors[item.document].text[item.start : item.end]
             chosen |= {text[each.start : each.end].lower(): each for each in label.mentions}
         examples = [
-            _example(QuestionLabels.of(self.pool.anchors[document], sentences), self.pool.documents[document])
-            for document, sentences in by_document.items()
+            LabelledQuestion.of_sentences(anchor.id, anchor.text, sentences)
+            for anchor, sentences in by_document.items()
         ]
         return examples, chosen
 
@@ -102,23 +104,19 @@ class QuestionLearner:
         mentions = []
         for each in rows.values():
             if earlier := chosen.get(each.text.lower()):
-                concept = earlier.concept_id, earlier.concept_name
+                concept_id, concept_name = earlier.concept_id, earlier.concept_name
             else:
                 coded = self._task.normalizer.code(each.node, " ".join(sentence.words)).concept
-                concept = (coded.id, coded.name) if coded else (None, None)
-            flags = each.negated, each.hypothetical, each.experiencer
-            mentions.append(MentionLabel(each.start, each.end, each.kind, *flags, *concept))
-        whole = SentenceLabel(tuple(mentions), _relations(question, list(rows), sentence))
+                concept_id, concept_name = (coded.id, coded.name) if coded else (None, None)
+            # The page does not show sides, so it must not save them.
+            mentions.append(replace(each.label(), concept_id=concept_id, concept_name=concept_name, laterality=UNSET))
+        whole = SentenceLabel(tuple(mentions), _relations(question, list(rows)))
         return SentenceLabel.join([(-item.start, whole)])
 
 
-def _relations(question: Question, rows: list[int], sentence: Sentence) -> tuple[RelationLabel, ...]:
+def _relations(question: Question, rows: list[int]) -> tuple[RelationLabel, ...]:
     return tuple(
-        RelationLabel(
-            rows.index(each.trajector),
-            rows.index(each.landmark),
-            None if each.indicator_start is None else (each.indicator_start, each.indicator_end or sentence.end),
-        )
+        replace(each.label(), trajector=rows.index(each.trajector), landmark=rows.index(each.landmark))
         for each in question.relations
         if each.trajector in rows and each.landmark in rows
     )
@@ -134,16 +132,3 @@ def _confidences(question: Question) -> dict[int | None, float]:
             is_site = mention.kind == "anatomy" and mention.sentence in complaints
             found.append((mention.sentence, _UNRELATED_SITE if is_site else _UNRELATED_MENTIONS))
     return dict(sorted(found, key=lambda each: -each[1]))
-
-
-def _example(question: QuestionLabels, document: Document) -> labels.Example:
-    mentions = [
-        labels.MentionLabel(
-            each.start, each.end, each.kind, each.negated, each.hypothetical, each.experiencer == "other"
-        )
-        for each in question.label.mentions
-    ]
-    relations = [
-        labels.RelationLabel(each.trajector, each.landmark, each.indicator) for each in question.label.relations
-    ]
-    return labels.Example(question.id, document, question.regions, mentions, relations, marks_predicates=True)

@@ -11,9 +11,9 @@ from flask import Flask, Response, request
 from ...models.concepts import Normalizer
 from ...models.errors import SitusError
 from ...models.events import Procedure
+from ...models.labels.records import Job, Label, Span
 from .access import HEADERS, Access
 from .figures import agreements, tallies
-from .labels import Job, Label, Span
 from .views import screen
 from .work_queue import StaleOffer, Way, WorkQueue
 

@@ -15,7 +15,8 @@ from typing import Any, Literal, NamedTuple, Self
 import msgspec
 
 from ...models.errors import SitusError
-from .labels import Anchor, Job, Label
+from ...models.labels.records import Job, Label
+from .anchor import Anchor
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Situ")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
+from ...models.labels.records import EventLabel
 from ...models.text.parsing import Sentence
 from .batches import Batch, warning
-from .labels import EventLabel
 from .picker import Picker, Single
 from .work_queue import Offer, WorkQueue
 

@@ -12,8 +12,8 @@ from typing import Literal
 import numpy as np
 
 from ...models.errors import SitusError
+from ...models.labels.records import EventLabel, Label, Span
 from .batches import RECENT, Batch
-from .labels import EventLabel, Label, Span
 from .learning import Task
 from .picker import Picker, Question, Single
 from .pool import Corpus, divide

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from situs.models.labels.records import EventLabel
 from situs.pipelines.cli import main
 from situs.pipelines.cli.label import Label
 from situs.pipelines.cli.parsing import parse
 from situs.pipelines.labelling.project import open_project
 from situs.pipelines.synthetic import generate_notes, sample_questions
-from situs.review.labelling.labels import EventLabel
 
 PROCEDURES = Path(__file__).parents[2] / "examples" / "procedures"
 HERNIA = (

@@ -6,10 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from msgspec.structs import astuple
 
 from situs.models import spatial
+from situs.models.labels.markup import read_marked_questions
 from situs.models.spatial import SpatialExtractor
-from situs.models.spatial.markup import read_marked
 from situs.pipelines.cli import main
 
 SYNTHETIC = Path(__file__).parents[2] / "recipes/relations" / "synthetic"
@@ -20,15 +21,15 @@ def labelled(tmp_path_factory):
     """The options that name some questions and their label files, which have no flags, predicates or folds."""
     folder = tmp_path_factory.mktemp("labelled")
     tables = {"questions": [], "sentences": [], "mentions": [], "relations": []}
-    for example in read_marked(SYNTHETIC / "forum.txt")[:70]:
+    for example in read_marked_questions(SYNTHETIC / "forum.txt")[:70]:
         row, nouns = {"question_id": example.id}, [m.kind != "predicate" for m in example.mentions]
         tables["questions"].append(row | {"text": example.document.text})
         tables["sentences"].append(row | {"start": 0, "end": len(example.document.text)})
-        for number, (start, end, kind, *_) in enumerate(example.mentions):
+        for number, (start, end, kind, *_) in enumerate(map(astuple, example.mentions)):
             tables["mentions"] += [row | {"mention_id": number, "start": start, "end": end, "kind": kind}] * nouns[
                 number
             ]
-        for trajector, landmark, indicator in example.relations:
+        for trajector, landmark, indicator in map(astuple, example.relations):
             span = dict(zip(("indicator_start", "indicator_end"), indicator or (None, None)))
             tables["relations"] += [row | {"trajector_id": trajector, "landmark_id": landmark} | span] * nouns[
                 trajector

@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
-from situs.review.brat import read_folder, write_folder
-from situs.review.labelling.label_files import tables
-from situs.review.labelling.labels import (
+from situs.models.labels.note_files import note_tables
+from situs.models.labels.question_files import question_tables
+from situs.models.labels.records import (
     EventLabel,
+    LabelledNote,
+    LabelledQuestion,
     MentionLabel,
-    NoteLabels,
-    QuestionLabels,
     RelationLabel,
-    SentenceLabel,
 )
+from situs.review.brat import read_folder, write_folder
 
 INJURY = "An injury to the back of my head and neck."
 SPANS = (
@@ -64,7 +64,10 @@ def solid(text, span):
 @given(st.lists(ids, min_size=1, max_size=3, unique=True), texts, st.dictionaries(spans, events), st.booleans())
 def test_notes_come_back_as_they_went(names, text, labels, complete):
     found = [(*span, label) for span, label in sorted(labels.items()) if solid(text, span)]
-    notes = [NoteLabels(name, text, found, "own", (0, 12), complete) for name in names]
+    notes = [
+        LabelledNote(id=name, text=text, words=found, procedure="own", narrative=(0, 12), complete=complete)
+        for name in names
+    ]
     assert round_trip("notes", notes) == {note.id: note for note in notes}
 
 
@@ -79,29 +82,31 @@ def test_questions_come_back_as_they_went(text, places, data):
     )
     pairs = [(one, other) for one in range(len(places)) for other in range(len(places)) if one != other]
     relations = {RelationLabel(*pair, data.draw(st.sampled_from([None, *places]))) for pair in pairs[::2]}
-    question = QuestionLabels("q", text, [(0, len(text))], SentenceLabel(mentions, tuple(relations)))
+    question = LabelledQuestion(
+        id="q", text=text, regions=[(0, len(text))], mentions=mentions, relations=tuple(relations)
+    )
     back = round_trip("questions", [question])["q"]
-    assert (back.text, back.regions, back.label.mentions) == (text, question.regions, mentions)
-    assert set(back.label.relations) == relations
+    assert (back.text, back.regions, back.mentions) == (text, question.regions, mentions)
+    assert set(back.relations) == relations
 
 
 @pytest.mark.parametrize("links", [AS_EVENTS, AS_ARROWS, AS_EVENTS.replace("\n", "\r\n")])
 def test_the_second_papers_figure_is_read(links):
     (question,) = read(INJURY, SPANS + links).documents
-    words = [INJURY[mention.start : mention.end] for mention in question.label.mentions]
-    found = [(words[r.trajector], INJURY[slice(*r.indicator)], words[r.landmark]) for r in question.label.relations]
+    words = [INJURY[mention.start : mention.end] for mention in question.mentions]
+    found = [(words[r.trajector], INJURY[slice(*r.indicator)], words[r.landmark]) for r in question.relations]
     assert found == [("injury", "to", "back"), ("back", "of", "head"), ("back", "of", "neck")]
     assert question.regions == [(0, len(INJURY))]
-    assert not len(tables("questions", [question])["concepts"])
+    assert not len(question_tables([question])["concepts"])
 
 
 def test_other_types_are_counted_and_left_out():
     collection = read(INJURY, SPANS + "T9\tDrug 0 2\tAn\n")
-    assert (collection.unknown, len(collection.documents[0].label.mentions)) == ({"Drug": 1}, 4)
+    assert (collection.unknown, len(collection.documents[0].mentions)) == ({"Drug": 1}, 4)
 
 
 def test_a_sentence_that_gains_a_mention_in_brat_counts_as_labelled(tmp_path):
-    question = QuestionLabels("q", "I have a rash. And a cough. Thanks.", [(0, 14)], SentenceLabel())
+    question = LabelledQuestion(id="q", text="I have a rash. And a cough. Thanks.", regions=[(0, 14)])
     write_folder(tmp_path, "questions", [question], ())
     (tmp_path / "q.ann").write_text("T1\tDisorder 21 26\tcough\n")
     assert read_folder(tmp_path).documents[0].regions == [(0, 14), (15, 27)]
@@ -141,4 +146,5 @@ def test_a_damaged_file_gives_label_files_or_a_clear_error(sound, edits):
         sound = sound[:place] + piece + sound[place + length :]
     with suppress(SitusError):
         collection = read(INJURY, sound)
-        assert tables(collection.job, collection.documents)["texts"]["text"].to_pylist() == [INJURY]
+        tables = note_tables if collection.job == "notes" else question_tables
+        assert tables(collection.documents)["texts"]["text"].to_pylist() == [INJURY]

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from situs.pipelines.synthetic import generate_notes
-from situs.review.labelling.label_files import Harvest
 from situs.review.labelling.store import Store
+from situs.review.labelling.stored_labels import StoredLabels
 
 pytestmark = pytest.mark.browser
 
@@ -99,7 +99,7 @@ def test_notes_are_labelled_in_both_modes_over_a_restart_and_train_a_model(brows
         expect(page.locator("#status")).to_contain_text(f"Saved: {sum(counts) - counts[1]} mention")
         size = int(page.locator(".caption").inner_text().split()[0])
         press("Enter")
-    labelled = sum(len(note.events) for note in Harvest.of(store).documents)
+    labelled = sum(len(note.words) for note in StoredLabels.of(store).documents)
     assert 0 <= 3 + sum(counts) - counts[1] + size - labelled <= 1  # The marked word may be the one labelled before.
 
     with labelling(browser, *options) as (page, press):
@@ -144,7 +144,7 @@ def test_a_questions_mentions_relations_and_concepts_are_corrected(browser, situ
         expect(page.locator(".found li").last).to_have_text("zorp → under → left elbow")
         press("Enter")
 
-    (question,) = Harvest.of(Store.open(tmp_path / "labels.db")).documents
-    found = [(text[m.start : m.end], m.kind, m.hypothetical, m.concept_name) for m in question.label.mentions]
+    (question,) = StoredLabels.of(Store.open(tmp_path / "labels.db")).documents
+    found = [(text[m.start : m.end], m.kind, m.hypothetical, m.concept_name) for m in question.mentions]
     assert found == [("zorp", "disorder", True, "Headache"), ("left elbow", "anatomy", False, None)]
-    assert [text[slice(*relation.indicator)] for relation in question.label.relations] == ["under"]
+    assert [text[slice(*relation.indicator)] for relation in question.relations] == ["under"]

@@ -1,7 +1,8 @@
 import pytest
 
-from situs.review.labelling.label_files import Harvest, tables
+from situs.models.labels.question_files import question_tables
 from situs.review.labelling.pool import Source
+from situs.review.labelling.stored_labels import StoredLabels
 
 TEXTS = ["Hi 😀. I have pain in my left knee.", "I have pain in my left knee.", "My son has a zorp on his elbow."]
 
@@ -19,7 +20,7 @@ def sentence_with(page, word):
 
 
 def exported(queue, table, *columns):
-    rows = tables("questions", Harvest.of(queue.store).documents)[table].to_pylist()
+    rows = question_tables(StoredLabels.of(queue.store).documents)[table].to_pylist()
     return [tuple(row[column] for column in columns) for row in rows]
 
 
@@ -82,4 +83,4 @@ def test_mentions_relations_and_concepts_are_corrected_and_learned_from(queue, p
 def test_a_label_that_does_not_fit_its_sentence_is_refused(queue, page_of, label):
     page = page_of(queue)
     page("decide", 400, offer=page("next")["offer"], label={"type": "sentence", **label})
-    assert not Harvest.of(queue.store).documents
+    assert not StoredLabels.of(queue.store).documents

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from situs.models.extraction import Document
+from situs.review.labelling.anchor import Anchor
 from situs.review.labelling.label_value import LabelValue
-from situs.review.labelling.labels import Anchor
 from situs.review.labelling.learning import Predictions
 from situs.review.labelling.pool import Found, Pool
 from situs.review.labelling.samplers import PaperSampler, SitusSampler, State

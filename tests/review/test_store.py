@@ -8,10 +8,11 @@ from datetime import datetime
 import pytest
 
 from situs.models.errors import SitusError
+from situs.models.labels.records import EventLabel
+from situs.review.labelling.anchor import Anchor
 from situs.review.labelling.figures import agreements, kappa, tallies
-from situs.review.labelling.label_files import Harvest
-from situs.review.labelling.labels import Anchor, EventLabel
 from situs.review.labelling.store import Entry, Store
+from situs.review.labelling.stored_labels import StoredLabels
 
 NOTE = Anchor("n'1", "It was \0 stapled 😀 and removed.", (0, 31))
 STAPLED, SEEN = EventLabel("ACTION", ("APP11", "APP12")), EventLabel("OBSERVATION", negated=True)
@@ -27,7 +28,7 @@ def give(store, label, who="Ann", anchor=NOTE, start=9, procedure="appendectomy"
 
 
 def held(store, texts=None):
-    return [label for note in Harvest.of(store, texts).documents for _, _, label in note.events]
+    return [label for note in StoredLabels.of(store, texts).documents for _, _, label in note.words]
 
 
 def test_a_label_records_who_when_and_how_with_its_text(store):
@@ -53,7 +54,7 @@ def test_the_last_label_holds_and_undo_brings_back_the_one_before(store):
 def test_labels_of_a_changed_or_absent_text_are_set_aside_and_reported(store):
     give(store, STAPLED)
     give(store, SEEN, anchor=Anchor("n2", "It was a hernia."))
-    harvest = Harvest.of(store, {NOTE.id: NOTE.text + " Addendum."})
+    harvest = StoredLabels.of(store, {NOTE.id: NOTE.text + " Addendum."})
     assert not harvest.documents
     assert harvest.notices() == [
         "Set aside: 1 label on 1 document whose text has changed (n'1). The store keeps them.",
@@ -67,13 +68,14 @@ def test_a_note_takes_the_procedure_that_it_was_last_labelled_as(store):
     give(store, SEEN, start=0, procedure="generic")
     give(store, STAPLED, start=23)
     assert held(store) == [SEEN, STAPLED]
-    assert "1 label on 1 document since labelled as another procedure" in Harvest.of(store).notices()[0]
+    assert "1 label on 1 document since labelled as another procedure" in StoredLabels.of(store).notices()[0]
 
 
 def test_a_confirmed_label_survives_a_kill_in_the_middle_of_the_next(store):
     script = (
         "import sys, time\n"
-        "from situs.review.labelling.labels import Anchor, EventLabel\n"
+        "from situs.review.labelling.anchor import Anchor\n"
+        "from situs.models.labels.records import EventLabel\n"
         "from situs.review.labelling.store import Entry, Store\n"
         "store = Store.open(sys.argv[1])\n"
         "entries = [Entry(Anchor('n', 'x' * 99), at, at + 1, EventLabel('REPORT')) for at in range(99)]\n"

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from situs.models.events import EventExtractor, blank_model
 from situs.review.labelling.event_task import EventTask
-from situs.review.labelling.label_files import Harvest
 from situs.review.labelling.pool import Source, divide
+from situs.review.labelling.stored_labels import StoredLabels
 from situs.review.labelling.views import differences
 
 
@@ -32,7 +32,7 @@ def shown(member):
 
 def stored(queue):
     return [
-        (n.text[start:end], label.name) for n in Harvest.of(queue.store).documents for start, end, label in n.events
+        (n.text[start:end], label.name) for n in StoredLabels.of(queue.store).documents for start, end, label in n.words
     ]
 
 

@@ -1,10 +1,9 @@
 """Small static word vectors, which let a classifier carry what it learned of "stapled" over to "clipped"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from itertools import repeat
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,11 +36,11 @@ def word_vectors() -> WordVectors:
 
 
 @cache
-def vectors_card() -> dict[str, str]:
+def vectors_fingerprint() -> str:
     """What a model's card says of the vectors, which all models share and are too large to copy into each."""
-    return {"word_vectors": fingerprint(_FILE.read_bytes())}
+    return fingerprint(_FILE.read_bytes())
 
 
-def check_vectors(card: Mapping[str, Any]) -> None:
-    if card.get("word_vectors", _VERSION_1) != vectors_card()["word_vectors"]:
+def check_vectors(trained_with: str | None) -> None:
+    if (trained_with or _VERSION_1) != vectors_fingerprint():
         raise SitusError("The model was trained with other word vectors than this Situs has. Train it again.")

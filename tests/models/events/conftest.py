@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from situs.models.events import EventExtractor
-from situs.models.events.labels import read_marked
 from situs.models.extraction import Document
+from situs.models.labels.markup import read_marked_notes
 
 HERNIA = """
 name = "hernia_repair"
@@ -100,4 +100,4 @@ def hernia_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def synthetic():
-    return read_marked(Path(__file__).parents[3] / "recipes/events" / "synthetic/appendectomy.txt")[:16]
+    return read_marked_notes(Path(__file__).parents[3] / "recipes/events" / "synthetic/appendectomy.txt")[:16]

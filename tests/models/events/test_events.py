@@ -5,10 +5,11 @@ import textwrap
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from situs.models.events import Note
-from situs.models.events.labels import unmark
 from situs.models.extraction import Document
+from situs.models.labels.markup import unmark_note
 
 
 def summary(events):
@@ -48,8 +49,9 @@ def summary(events):
     ],
 )
 def test_events_are_placed(marked, read):
-    text, labels = unmark(marked)
-    assert summary(read(text, "cholecystectomy" if "CHO" in marked else "appendectomy").events) == summary(labels)
+    note = unmark_note(marked)
+    events = read(note.text, "cholecystectomy" if "CHO" in marked else "appendectomy").events
+    assert summary(events) == [(start, end, *astuple(label)) for start, end, label in note.words]
 
 
 @pytest.mark.parametrize(

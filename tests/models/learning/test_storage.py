@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
+from situs.models.learning.card import Card
 from situs.models.learning.storage import StoredModel
 
-MODEL = StoredModel.of("events", {"trained_on": "nothing"}, {"weights": np.arange(3)})
+MODEL = StoredModel.of("events", Card(trained_on={"labels": 0}), {"weights": np.arange(3)})
 
 
 def test_a_model_reads_back_and_is_not_overwritten(tmp_path):
@@ -22,7 +23,7 @@ def test_a_model_reads_back_and_is_not_overwritten(tmp_path):
 
 def test_a_later_format_is_refused(tmp_path):
     MODEL.write(tmp_path)
-    (tmp_path / "events.json").write_text(json.dumps(MODEL.card | {"format_version": 99}))
+    (tmp_path / "events.json").write_text(json.dumps(json.loads(MODEL.card_json) | {"format_version": 99}))
     with pytest.raises(SitusError, match="format version 99"):
         StoredModel.read(tmp_path, "events")
 

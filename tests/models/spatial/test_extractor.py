@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
 from situs.models.extraction import Document, GivenMention
+from situs.models.learning.card import Card
 from situs.models.learning.storage import StoredModel
 from situs.models.spatial import STARTER, Question, SpatialExtractor
 from situs.models.spatial.phrases import LARGEST_TREE, Edge, phrases
@@ -118,7 +119,7 @@ def test_text_in_another_language_gives_nothing(extractor):
 def test_a_model_with_other_features_or_missing_arrays_is_refused():
     card = StoredModel.read(STARTER, "relations").card
     with pytest.raises(SitusError, match="another version"):
-        SpatialExtractor(StoredModel.of("relations", card | {"feature_version": 0}, {}))
+        SpatialExtractor(StoredModel.of("relations", Card(feature_version=0), {}))
     with pytest.raises(SitusError, match="incomplete"):
         SpatialExtractor(StoredModel.of("relations", card, {}))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from situs.models.extraction import Document, GivenMention
-from situs.models.spatial.markup import read_marked, unmark
+from situs.models.labels.markup import read_marked_questions, unmark_question
 
 EXAMPLES = [
     "I am experiencing {pain} <in> my [left leg].",
@@ -27,7 +27,7 @@ def test_from_raw_text(marked, check):
 
 
 def test_example_8_with_the_papers_own_mentions(extractor):
-    text = unmark(EXAMPLES[7]).document.text
+    text = unmark_question(EXAMPLES[7]).document.text
     spans = {"non small cell lung cancer": "disorder", "able": "disorder", "spine": "anatomy", "brain": "anatomy"}
     given = [GivenMention(text.index(words), text.index(words) + len(words), kind) for words, kind in spans.items()]
     phrases = extractor(Document.of(text, mentions=given)).phrases
@@ -35,7 +35,9 @@ def test_example_8_with_the_papers_own_mentions(extractor):
 
 
 def test_none_is_among_the_synthetic_training_sentences():
-    training = read_marked(Path(__file__).parents[3] / "recipes/relations" / "synthetic")
+    training = read_marked_questions(Path(__file__).parents[3] / "recipes/relations" / "synthetic")
     written = "\n".join(example.document.text.lower() for example in training)
     assert len(training) > 500
-    assert not [marked for marked in EXAMPLES if unmark(marked).document.text.lower().strip(". ")[:30] in written]
+    assert not [
+        marked for marked in EXAMPLES if unmark_question(marked).document.text.lower().strip(". ")[:30] in written
+    ]

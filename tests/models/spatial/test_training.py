@@ -5,21 +5,21 @@ import numpy as np
 import pytest
 
 from situs.models.errors import SitusError
+from situs.models.labels.markup import read_marked_questions, unmark_question
+from situs.models.learning.card import Card
 from situs.models.spatial import SpatialExtractor
-from situs.models.spatial.evaluation import splits
 from situs.models.spatial.gold import Gold
 from situs.models.spatial.links import Pairs
-from situs.models.spatial.markup import read_marked, unmark
 from situs.models.spatial.paper import Roles, add_coords, no_arg_filter
 from situs.models.spatial.training import adapt, train
 
-FORUM = read_marked(Path(__file__).parents[3] / "recipes/relations" / "synthetic" / "forum.txt")
+FORUM = read_marked_questions(Path(__file__).parents[3] / "recipes/relations" / "synthetic" / "forum.txt")
 
 
 @pytest.mark.parametrize("features", ["situs", "paper"])
 def test_a_model_from_scratch_works_and_is_the_same_once_stored(features, extractor, check):
     model = train(FORUM, extractor.model.lexicon, extractor.parser, features)
-    fresh, stored = (SpatialExtractor(each, parser=extractor.parser) for each in (model, model.store({})))
+    fresh, stored = (SpatialExtractor(each, parser=extractor.parser) for each in (model, model.store(Card())))
     check("I have a {rash} <on 1:2,3> my [chest] and [arms].", stored)
     texts = [example.document.text for example in FORUM[:60]]
     assert fresh(texts) == stored(texts)
@@ -27,41 +27,30 @@ def test_a_model_from_scratch_works_and_is_the_same_once_stored(features, extrac
 
 def test_one_sentence_is_enough_to_train_and_labels_without_relations_are_not(extractor, check):
     lexicon, parser = extractor.model.lexicon, extractor.parser
-    model = train([unmark("a {rash} <on> my [chest]")], lexicon, parser)
+    model = train([unmark_question("a {rash} <on> my [chest]")], lexicon, parser)
     check("a {rash} <on> my [chest]", SpatialExtractor(model, parser=parser))
     with pytest.raises(SitusError, match="no relation with an indicator"):
-        train([unmark("a {rash}")], lexicon, parser)
+        train([unmark_question("a {rash}")], lexicon, parser)
 
 
 def test_building_on_the_starter_learns_a_new_word_and_keeps_the_rest(extractor, check):
     lines = ["I have the {collywobbles} again.", "My {collywobbles} are worse at night.", "It gave me {collywobbles}."]
-    model = adapt([unmark(line) for line in lines], extractor.model, extractor.parser)
-    adapted = SpatialExtractor(model.store({}), parser=extractor.parser)
+    model = adapt([unmark_question(line) for line in lines], extractor.model, extractor.parser)
+    adapted = SpatialExtractor(model.store(Card()), parser=extractor.parser)
     assert extractor("Is tea good for collywobbles?").mentions == []
     check("Is tea good for {collywobbles}?", adapted)
     check("I have no {pain!} <in> the [back] <of> my [head], but my [leg] *hurts:4*.", adapted, flags=True)
 
 
 def test_labels_that_mark_no_predicates_do_not_unteach_them(extractor, check):
-    silent = [replace(unmark("my [leg] hurts"), marks_predicates=False)] * 30
+    silent = [replace(unmark_question("my [leg] hurts"), marks_predicates=False)] * 30
     check("my [leg] *hurts:1*", SpatialExtractor(adapt(silent, extractor.model, extractor.parser)))
 
 
 def test_the_papers_post_processors(extractor):
-    gold = Gold([unmark("{pain} in my [head] and my [neck], [hip] for a week")], extractor.model.lexicon)
+    gold = Gold([unmark_question("{pain} in my [head] and my [neck], [hip] for a week")], extractor.model.lexicon)
     indicators = gold.mentions.at(np.flatnonzero(np.isin(gold.batch.words, ["in", "for"])))
     roles = Roles(indicators, Pairs(np.array([0]), np.array([0])), Pairs(np.array([0]), np.array([1])))
     assert [gold.batch.words[at] for at in no_arg_filter(roles).indicators.first] == ["in"]
     widened = add_coords(roles, gold.batch, gold.mentions)
     assert (widened.trajectors.right.tolist(), widened.landmarks.right.tolist()) == ([0], [1, 2])
-
-
-@pytest.mark.parametrize("folds", [[0, 1, 0, 1], [None] * 4])
-def test_no_document_is_both_trained_on_and_scored(folds):
-    examples = [replace(example, fold=fold) for example, fold in zip(FORUM, folds)]
-    extra = [replace(FORUM[10], id=examples[0].id), FORUM[11]]
-    parts = list(splits(examples, extra))
-    assert sorted(e.id for _, held_out in parts for e in held_out) == sorted(e.id for e in examples)
-    for training, held_out in parts:
-        assert FORUM[11] in training
-        assert not {e.id for e in training} & {e.id for e in held_out}

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
-from situs.models.spatial.labels import MentionLabel, RelationLabel, read_examples
-from situs.models.spatial.markup import unmark
+from situs.models.labels.markup import read_marked_notes, unmark_note, unmark_question
+from situs.models.labels.question_files import read_questions
+from situs.models.labels.records import MentionLabel, RelationLabel
+from situs.models.learning.scores import Tally
 from situs.models.spatial.noise import careless
-from situs.models.spatial.scoring import Tally, items
+from situs.models.spatial.scoring import compare, items
 
 TEXT = "Hello. No pain in my knee."
 TABLES = {
@@ -23,13 +25,13 @@ def read(folder, path=".", **changes):
         columns = {column: values for column, values in (columns | changes.get(name, {})).items() if values}
         ids = {"question_id": [7] * len(next(iter(columns.values())))}
         pq.write_table(pa.table(ids | columns), folder / f"{name}.parquet")
-    return read_examples(folder / path, lambda ids: {"7": TEXT})
+    return read_questions(folder / path, lambda ids: {"7": TEXT})
 
 
 @pytest.mark.parametrize("path", [".", "relations.parquet"])
 def test_label_files_are_read_and_what_they_lack_stays_unknown(tmp_path, path):
     (example,) = read(tmp_path, path, mentions={"negated": [True, False]})
-    assert example.mentions[0] == MentionLabel(10, 14, "disorder", negated=True, hypothetical=None, other=None)
+    assert example.mentions[0] == MentionLabel(10, 14, "disorder", negated=True, hypothetical=None, experiencer=None)
     assert example.relations == [RelationLabel(0, 1, (15, 17))]
     assert (example.regions, example.marks_predicates, example.fold) == ([(7, 26)], False, None)
 
@@ -46,11 +48,11 @@ def test_a_compound_may_have_nan_for_its_indicator(tmp_path):
         ({"mentions": {"kind": None}}, 'no column "kind"'),
         ({"mentions": {"kind": ["drug", "anatomy"]}}, "unknown kind"),
         ({"mentions": {"laterality": [None, "up"]}}, "unknown laterality"),
-        ({"mentions": {"end": [14, 99]}}, "no span of its text"),
+        ({"mentions": {"end": [14, 99]}}, "does not fit its text"),
         ({"mentions": {"start": ["10", "21"]}}, "whole number"),
-        ({"mentions": {"text": ["pain", "hip"]}}, "has changed"),
+        ({"mentions": {"text": ["pain", "hip"]}}, "does not fit its text"),
         ({"relations": {"landmark_id": ["x"]}}, "names a mention"),
-        ({"sentences": {"question_id": [8]}}, "among the input's ids"),
+        ({"sentences": {"question_id": [8]}}, "none of the texts"),
     ],
 )
 def test_bad_labels_get_one_clear_line(tmp_path, changes, message):
@@ -59,17 +61,33 @@ def test_bad_labels_get_one_clear_line(tmp_path, changes, message):
 
 
 def test_markup():
-    example = unmark("No {pain!} <in> the [back] <of 2:3,4> my [head] or [neck], but her [knee] *hurts^:5*.")
+    example = unmark_question("No {pain!} <in> the [back] <of 2:3,4> my [head] or [neck], but her [knee] *hurts^:5*.")
     assert example.document.text == "No pain in the back of my head or neck, but her knee hurts."
-    assert example.mentions[0] == MentionLabel(3, 7, "disorder", True, False, False)
-    assert example.mentions[5] == MentionLabel(53, 58, "predicate", False, False, True)
-    assert example.relations == [(0, 1, (8, 10)), (1, 2, (20, 22)), (1, 3, (20, 22)), (5, 4, None)]
+    assert example.mentions[0] == MentionLabel(3, 7, "disorder", negated=True)
+    assert example.mentions[5] == MentionLabel(53, 58, "predicate", experiencer="other")
+    assert example.relations == [
+        RelationLabel(*each) for each in [(0, 1, (8, 10)), (1, 2, (20, 22)), (1, 3, (20, 22)), (5, 4, None)]
+    ]
+
+
+def test_a_marked_note_has_its_words_types_and_steps():
+    note = unmark_note("No drain was [placed P_ACTION negated]. Both were [stapled APP11+APP12].")
+    assert [(note.text[start:end], label.name, label.negated) for start, end, label in note.words] == [
+        ("placed", "P_ACTION", True),
+        ("stapled", "APP11+APP12", False),
+    ]
+
+
+def test_a_wrong_mark_is_refused_with_its_place(tmp_path):
+    (tmp_path / "notes.txt").write_text("# A comment\nIt was [cut APP06].\n\nIt was [cut ACTION].\n")
+    with pytest.raises(SitusError, match=r"paragraph 2 of notes\.txt is wrong: an ACTION has one or more"):
+        read_marked_notes(tmp_path)
 
 
 @given(st.lists(st.sampled_from([*"{}[]<>*!?^:, 012aİ", "{a}", "[b]", "<in>", "<of 1:2>"])).map("".join))
 def test_any_markup_gives_labels_that_fit_or_a_clear_error(line):
     try:
-        example = unmark(line)
+        example = unmark_question(line)
     except SitusError:
         return
     assert all(0 <= mention.start < mention.end <= len(example.document.text) for mention in example.mentions)
@@ -78,10 +96,11 @@ def test_any_markup_gives_labels_that_fit_or_a_clear_error(line):
 
 
 def test_scoring_allows_for_boundaries_and_counts_each_role_once():
-    wanted = unmark("sharp {pain} <in 1:2,3> my [left arm] and [leg]")
-    found = unmark("{sharp pain} <in> my left [arm] and [leg]")
+    wanted = unmark_question("sharp {pain} <in 1:2,3> my [left arm] and [leg]")
+    found = unmark_question("{sharp pain} <in> my left [arm] and [leg]")
     tally = Tally()
-    tally.add(wanted, items(wanted, found.mentions, found.relations))
-    assert tally["trajector"] == tally["indicator"] == tally["disorder"] == (1, 1, 1)
-    assert tally["triple"] == tally["landmark"] == (1, 1, 2)
-    assert tally["triple"].percentages == pytest.approx((100, 50, 66.667), abs=0.001)
+    compare(tally, wanted, items(wanted, found.mentions, found.relations))
+    assert tally.score("trajector") == tally.score("indicator") == tally.score("disorder") == (1, 1, 1)
+    assert tally.score("triple") == tally.score("landmark") == (1, 1, 2)
+    score = tally.score("triple")
+    assert (score.precision, score.recall, score.f1) == pytest.approx((100, 50, 66.667), abs=0.001)

@@ -1,0 +1,70 @@
+"""Labelled notes, to and from events.parquet and narratives.parquet."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyarrow as pa
+from msgspec.structs import asdict
+
+from ..errors import SitusError
+from ..event_types import ACTION, NOT_EVENT
+from .files import FLAG, SPAN, TEXT, ReadTexts, Row, checked_span, labelled_texts, read_rows, to_tables
+from .records import EventLabel, LabelledNote, LabelledWord
+
+_SCHEMAS = {
+    "texts": {"note_id": TEXT, "text": TEXT},
+    "narratives": {"note_id": TEXT, "procedure": TEXT, **SPAN, "complete": FLAG},
+    "events": {"note_id": TEXT, **SPAN, "text": TEXT, "event_type": TEXT, "steps": pa.list_(TEXT), "negated": FLAG},
+}
+
+
+def read_notes(path: Path, read_texts: ReadTexts) -> list[LabelledNote]:
+    """From the files' folder, or from the events file. A note whose text is not found is left out."""
+    events_file = path / "events.parquet" if path.is_dir() else path
+    events = read_rows(events_file, "note_id", ("start", "end", "event_type", "steps"))
+    narratives_file, narratives = events_file.with_name("narratives.parquet"), {}
+    if narratives_file.exists():
+        narratives = read_rows(narratives_file, "note_id", ("procedure", "start", "end"))
+    texts = labelled_texts(path, {*events, *narratives}, read_texts)
+    return [_note(id_, text, events[id_], narratives.get(id_)) for id_, text in texts.items()]
+
+
+def note_tables(notes: Iterable[LabelledNote]) -> dict[str, pa.Table]:
+    rows = defaultdict(list)
+    for note in notes:
+        owner = {"note_id": note.id}
+        rows["texts"].append(owner | {"text": note.text})
+        if note.narrative:
+            narrative = dict(zip(SPAN, note.narrative), procedure=note.procedure, complete=note.complete)
+            rows["narratives"].append(owner | narrative)
+        for start, end, label in note.words:
+            rows["events"].append(owner | {"start": start, "end": end, "text": note.text[start:end]} | asdict(label))
+    return to_tables(_SCHEMAS, rows)
+
+
+def _note(id_: str, text: str, events: list[Row], narratives: list[Row] | None) -> LabelledNote:
+    words = sorted((_word(id_, text, row) for row in events), key=lambda word: (word.start, word.end))
+    if not narratives:
+        return LabelledNote(id=id_, text=text, words=words)
+    row = narratives[-1]
+    return LabelledNote(
+        id=id_,
+        text=text,
+        words=words,
+        procedure=row["procedure"],
+        narrative=(row["start"], row["end"]),
+        complete=row.get("complete") is not False,
+        fold=row.get("fold"),
+    )
+
+
+def _word(id_: str, text: str, row: Row) -> LabelledWord:
+    start, end = checked_span(id_, text, row["start"], row["end"], row.get("text"))
+    event_type = row["event_type"]
+    steps = tuple(dict.fromkeys(row["steps"] or ())) if event_type == ACTION else ()
+    negated = bool(row.get("negated")) and event_type != NOT_EVENT
+    try:
+        return LabelledWord(start, end, EventLabel(event_type, steps, negated))
+    except ValueError as error:
+        raise SitusError(f"The label at offset {start} of {id_} is wrong: {error}. Mend it.") from error

@@ -1,0 +1,169 @@
+"""What a label can say, and the documents that hold labels. The store keeps the structs as JSON."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, Self
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
+
+from ..event_types import ACTION, NOT_EVENT, TYPES
+from ..extraction import Document
+from ..fingerprints import fingerprint
+from ..phrase import Kind, Side
+
+Job = Literal["notes", "questions"]
+Span = tuple[int, int]
+_Short = Annotated[str, Meta(max_length=1000)]
+
+
+class EventLabel(Struct, frozen=True, tag="event", forbid_unknown_fields=True):
+    """One word's label. NOT_EVENT is a type like the others."""
+
+    event_type: str
+    steps: tuple[str, ...] = ()
+    negated: bool = False
+
+    def __post_init__(self) -> None:
+        if self.event_type not in TYPES:
+            raise ValueError(f"an event_type is one of {', '.join(TYPES)}")
+        if (self.event_type == ACTION) != bool(self.steps) or len(set(self.steps)) < len(self.steps):
+            raise ValueError("an ACTION has one or more different steps, and no other type has any")
+        if self.negated and self.event_type == NOT_EVENT:
+            raise ValueError("NOT_EVENT cannot be negated")
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """The steps of an action, and the type of anything else."""
+        return self.steps or (self.event_type,)
+
+    @property
+    def name(self) -> str:
+        return "+".join(sorted(self.targets))
+
+
+class MentionLabel(Struct, frozen=True, forbid_unknown_fields=True):
+    """A flag is None where the labels do not say."""
+
+    start: int
+    end: int
+    kind: Kind
+    negated: bool | None = False
+    hypothetical: bool | None = False
+    experiencer: Literal["self", "other"] | None = "self"
+    concept_id: _Short | None = None
+    concept_name: _Short | None = None
+    laterality: Side | UnsetType = UNSET
+    """Only label files give it."""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def other(self) -> bool | None:
+        """Whether it is someone else's."""
+        return self.experiencer and self.experiencer == "other"
+
+
+class RelationLabel(Struct, frozen=True, forbid_unknown_fields=True):
+    """`trajector` and `landmark` index the mentions. A compound or a predicate has no indicator."""
+
+    trajector: int
+    landmark: int
+    indicator: Span | None = None
+
+
+class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=True):
+    """All that a stretch of a question holds. Offsets count from the start of that stretch."""
+
+    mentions: tuple[MentionLabel, ...] = ()
+    relations: tuple[RelationLabel, ...] = ()
+
+    def __post_init__(self) -> None:
+        for relation in self.relations:
+            ends = {relation.trajector, relation.landmark}
+            if len(ends) < 2 or min(ends) < 0 or max(ends) >= len(self.mentions):
+                raise ValueError("a relation joins two different mentions")
+
+    @property
+    def spans(self) -> list[Span]:
+        indicators = [relation.indicator for relation in self.relations if relation.indicator]
+        return [mention.span for mention in self.mentions] + indicators
+
+    @property
+    def name(self) -> str:
+        """Equal for two labels with the same mentions and relations, whatever their flags and concepts."""
+        mentions = [(each.start, each.end, each.kind) for each in self.mentions]
+        relations = [(mentions[r.trajector], mentions[r.landmark], r.indicator or ()) for r in self.relations]
+        return fingerprint(repr((sorted(mentions), sorted(relations))))
+
+    @classmethod
+    def join(cls, parts: Iterable[tuple[int, Self]]) -> Self:
+        """One label from several, each moved by its offset."""
+        mentions, relations = [], []
+        for offset, part in parts:
+            earlier = len(mentions)
+            for each in part.relations:
+                indicator = each.indicator and (each.indicator[0] + offset, each.indicator[1] + offset)
+                relations.append(RelationLabel(each.trajector + earlier, each.landmark + earlier, indicator))
+            mentions += [replace(each, start=each.start + offset, end=each.end + offset) for each in part.mentions]
+        return cls(tuple(mentions), tuple(relations))
+
+
+Label = EventLabel | SentenceLabel
+
+
+class LabelledWord(NamedTuple):
+    start: int
+    end: int
+    label: EventLabel
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelledText:
+    id: str
+    text: str
+    fold: int | None = None
+
+    @cached_property
+    def document(self) -> Document:
+        return Document.of(self.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelledNote(LabelledText):
+    """If `complete`, every word of the narrative that has no label is NOT_EVENT. If not, nothing is known of it."""
+
+    words: Sequence[LabelledWord]
+    procedure: str | None = None
+    """None leaves it to the labels' steps, or else to recognition."""
+    narrative: Span | None = None
+    complete: bool = False
+
+    @property
+    def steps(self) -> set[str]:
+        return {step for word in self.words for step in word.label.steps}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelledQuestion(LabelledText):
+    """Only `regions` are labelled, and they are labelled completely. Offsets index the whole text."""
+
+    regions: Sequence[Span]
+    mentions: Sequence[MentionLabel] = ()
+    relations: Sequence[RelationLabel] = ()
+    marks_predicates: bool = True
+    """False for label files that have none at all, which say nothing of where they are not."""
+    coded: bool = True
+    """Whether a mention without a concept has none, or was never given one."""
+
+    @classmethod
+    def of_sentences(cls, id_: str, text: str, sentences: Sequence[tuple[int, int, SentenceLabel]]) -> Self:
+        whole = SentenceLabel.join((start, label) for start, _, label in sentences)
+        regions = [(start, end) for start, end, _ in sentences]
+        return cls(id=id_, text=text, regions=regions, mentions=whole.mentions, relations=whole.relations)
+
+
+LabelledDocument = LabelledNote | LabelledQuestion

@@ -1,0 +1,95 @@
+"""A store's labels by document, as `situs train` and the exports take them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from ...models.labels.records import (
+    EventLabel,
+    LabelledDocument,
+    LabelledNote,
+    LabelledQuestion,
+    LabelledWord,
+    SentenceLabel,
+)
+from .anchor import Anchor
+from .store import Recorded, Store
+
+_DOCUMENTS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class StoredLabels:
+    """The labels that hold, and by document id the number of those that do not."""
+
+    documents: Sequence[LabelledDocument]
+    changed: Counter[str]
+    """The text is no longer the one that was labelled."""
+    absent: Counter[str]
+    other_procedure: Counter[str]
+    """Steps of a procedure that the note has since stopped being labelled as."""
+
+    @classmethod
+    def of(cls, store: Store, texts: Mapping[str, str] | None = None) -> Self:
+        """`texts` are the documents as they are now. By default, each is as it was when it was last labelled."""
+        anchors, labels = list(store.anchors()), defaultdict(list)
+        for first in range(0, len(anchors), _DOCUMENTS_AT_ONCE):
+            for recorded in store.standing([anchor.key for anchor in anchors[first : first + _DOCUMENTS_AT_ONCE]]):
+                labels[recorded.document].append(recorded)
+        texts = {anchor.id: anchor.text for anchor in anchors} if texts is None else texts
+        documents, changed, absent, other_procedure = [], Counter[str](), Counter[str](), Counter[str]()
+        for anchor in sorted(anchors, key=lambda anchor: anchor.id):
+            latest, procedure = _latest(labels[anchor.key]), labels[anchor.key][-1].procedure
+            if texts.get(anchor.id) != anchor.text:
+                (changed if anchor.id in texts else absent)[anchor.id] += len(latest)
+            elif procedure is None:
+                documents.append(_question(anchor, latest))
+            else:
+                documents.append(note := _note(anchor, latest, procedure))
+                other_procedure[anchor.id] += len(latest) - len(note.words)
+        return cls(documents, changed, absent, +other_procedure)
+
+    def notices(self) -> list[str]:
+        causes = {
+            "whose text has changed": self.changed,
+            "not among these documents": self.absent,
+            "since labelled as another procedure": self.other_procedure,
+        }
+        return [set_aside(counts, cause) for cause, counts in causes.items() if counts]
+
+
+def set_aside(counts: Counter[str], cause: str) -> str:
+    ids = ", ".join(sorted(counts)[:5]) + (", ..." if len(counts) > 5 else "")
+    labels, documents = counted(counts.total(), "label"), counted(len(counts), "document")
+    return f"Set aside: {labels} on {documents} {cause} ({ids}). The store keeps them."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _latest(labels: Sequence[Recorded]) -> list[Recorded]:
+    """In reading order, without those that a later one overlaps: releases may cut words or sentences otherwise."""
+    kept: list[Recorded] = []
+    for label in sorted(labels, key=lambda each: each.start):
+        if not kept or kept[-1].end <= label.start:
+            kept.append(label)
+        elif kept[-1].decision < label.decision:
+            kept[-1] = label
+    return kept
+
+
+def _note(anchor: Anchor, labels: Sequence[Recorded], procedure: str) -> LabelledNote:
+    words = [
+        LabelledWord(each.start, each.end, each.label)
+        for each in labels
+        if isinstance(each.label, EventLabel) and (each.procedure == procedure or not each.label.steps)
+    ]
+    narrative = anchor.narrative or (0, len(anchor.text))
+    return LabelledNote(id=anchor.id, text=anchor.text, words=words, procedure=procedure, narrative=narrative)
+
+
+def _question(anchor: Anchor, labels: Sequence[Recorded]) -> LabelledQuestion:
+    sentences = [(each.start, each.end, each.label) for each in labels if isinstance(each.label, SentenceLabel)]
+    return LabelledQuestion.of_sentences(anchor.id, anchor.text, sentences)
