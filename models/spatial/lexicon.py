@@ -1,25 +1,28 @@
 """What is known of words and names before any label: evidence for the classifiers, kept inside the model."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ..learning.features import Keys, combine
 from ..learning.linear import KeyIndex
 from ..text.plurals import singular
 from ..text.sides import ABBREVIATIONS
+from ..text.spelling import Speller
 from ..text.vectors import word_vectors
 
 LONGEST_NAME = 5
 """In words."""
+_COMMONEST = 64
+"""A word of rarity n is about this times 2ⁿ in English's order of frequency."""
+_FAMILIAR = "anatomy disorder finding predicate"
 
 
 class Name(IntFlag):
@@ -56,7 +59,7 @@ def name_key(stems: Sequence[Keys]) -> Keys:
 
 
 class Lexicon:
-    """Row 0 stands for unknown words. The others come likeliest first, which breaks ties between spellings."""
+    """Row 0 stands for unknown words."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.arrays = {name: array for name, array in arrays.items() if name.startswith("lexicon.")}
@@ -74,7 +77,6 @@ class Lexicon:
         self._vectors = word_vectors().index
         self.describe = lru_cache(1 << 16)(self._describe)
         self.mask = lru_cache(None)(self._mask)
-        self._spellings = lru_cache(1 << 11)(self._near)
 
     def lists(self, keys: Keys) -> NDArray[np.uint8]:
         """The `Name` flags of each `name_key`."""
@@ -87,29 +89,30 @@ class Lexicon:
         form = ABBREVIATIONS.get(written.lower(), written.lower())
         known, edits = form if form in self._rows else singular(form), 0
         # A short word in capitals is an abbreviation, and one edit away from many others.
-        if known not in self._rows and form.isalpha() and len(form) >= (5 if written.isupper() else 3):
-            spellings = self._spellings(form[0], len(form))
-            match = process.extractOne(form, spellings, scorer=OSA.distance, score_cutoff=_edits(len(form)))
-            known, edits = match[:2] if match else (known, 0)
+        if known not in self._rows and not (written.isupper() and len(form) < 5):
+            known, edits = self._corrected(form) or (known, 0)
         row = self._rows.get(known, 0)
         # Rare words get no vector even if there is one, since in a user's text most of them would have none.
         vector = self._vectors.get(known, 0) if self._common[row] else 0
-        case = 1 if written.islower() else 2 if written.istitle() else 3 if written.isupper() else 4 * written.isdigit()
+        cases = written.islower(), written.istitle(), written.isupper(), written.isdigit()
+        case = cases.index(True) + 1 if any(cases) else 0
+        shape = 2 * case + (len(form) < 5)
         parts = form, singular(known), form[:4], form[-2:], form[-3:], form[-5:]
         form_key, stem, *affixes = [crc32(part.encode(errors="replace")) for part in parts]
-        return Word(form_key, stem, row, vector, int(edits), case * 2 + (len(form) < 5), *affixes)
+        return Word(form_key, stem, row, vector, edits, shape, *affixes)
 
-    def _near(self, initial: str, length: int) -> list[str]:
-        """The words that a misspelling may stand for. Writers seldom get the first letter wrong."""
-        return [word for word in self._by_initial.get(initial, ()) if abs(len(word) - length) <= _edits(length)]
+    def _corrected(self, form: str) -> tuple[str, int] | None:
+        """The word that was likeliest meant, and its distance. Any unknown word gets here, so few edits are allowed."""
+        for meant, *rest in self._speller.suggest(form, 1 if len(form) < 7 else 2):
+            if not rest:
+                return meant, OSA.distance(form, meant)
+        return None
 
     @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        by_initial = defaultdict(list)
-        for row in np.flatnonzero(self._correctable).tolist():
-            by_initial[self.words[row][0]].append(self.words[row])
-        return by_initial
-
-
-def _edits(length: int) -> int:
-    return 1 if length < 7 else 2
+    def _speller(self) -> Speller:
+        """It knows this lexicon's words alone, so that the vocabulary in use never changes a feature."""
+        rows = np.flatnonzero(self._correctable)
+        words = [self.words[row] for row in rows.tolist()]
+        ranks = _COMMONEST * 2.0 ** self.traits[rows, 1]
+        is_familiar = self.groups[rows] & self.mask(_FAMILIAR) != 0
+        return Speller(english=dict(zip(words, ranks.astype(int).tolist())), familiar=compress(words, is_familiar))

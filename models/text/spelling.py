@@ -69,17 +69,17 @@ class Speller:
     def _is_known(self, word: str) -> bool:
         return word in self._english or self.is_medical(word) or self.is_medical(singular(word))
 
-    def _suggest(self, word: str) -> list[tuple[str, ...]]:
+    def _suggest(self, word: str, most_edits: int = 3) -> list[tuple[str, ...]]:
         """What may have been meant, the likeliest first: one word, or two that ran together."""
         if not _SHORTEST <= len(word) <= _LONGEST or not word.isalpha() or self.is_known(word):
             return []
-        costs = [(self._cost(word, other), (other,)) for other in self._near(word)]
+        costs = [(self._cost(word, other), (other,)) for other in self._near(word, most_edits)]
         costs += [(_SPACE_COST, halves) for halves in self._halves(word)]
         return [meant for cost, meant in sorted(costs)[:_SUGGESTIONS] if cost <= min(0.29 * len(word), 2.4)]
 
-    def _near(self, word: str) -> set[str]:
+    def _near(self, word: str, most_edits: int) -> set[str]:
         """Known words within a few edits. Writers seldom miss the first letter, so few others are tried."""
-        edits = 1 if len(word) < 5 else 2 if len(word) < 7 else 3
+        edits = min(most_edits, 1 if len(word) < 5 else 2 if len(word) < 7 else 3)
         by_length = self._by_length(word[0])
         near = {other for other in (word[1:], word[1] + word[0] + word[2:]) if other in self._familiar}
         for length in range(len(word) - min(edits, 2), len(word) + min(edits, 2) + 1):
@@ -93,7 +93,8 @@ class Speller:
     def _cost(self, word: str, other: str) -> float:
         """Edits, less credit for sounding the same and for being a word that people often write."""
         cost = OSA.distance(word, other) + math.log10(self._english.get(other, 100_000)) / 10
-        cost -= 0.5 * (_sound(word) == _sound(other)) + 0.15 * (len(other) > len(word) or sorted(other) == sorted(word))
+        is_usual_slip = len(other) > len(word) or sorted(other) == sorted(word)  # letters left out, or swapped
+        cost -= 0.5 * (_sound(word) == _sound(other)) + 0.15 * is_usual_slip
         return cost - 0.6 * self.is_familiar(other) - 0.2 * self.is_medical(other)
 
     def _halves(self, word: str) -> Iterator[tuple[str, ...]]:

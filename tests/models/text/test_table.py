@@ -1,0 +1,43 @@
+"""The word table, against plain loops over each sentence."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from situs.models.learning.features import among
+from situs.models.text.parsing import ROOT, Parse, segment
+from situs.models.text.phrases import Phrases
+from situs.models.text.table import NOTHING, WordTable
+
+TEXTS = st.lists(st.sampled_from(["No", "no", "pain", "in", "the", "knee", ".", "\n\n"]), max_size=25).map(" ".join)
+
+
+@given(TEXTS, st.integers(-6, 6))
+def test_neighbours_stay_in_their_sentence(text, offset):
+    table = WordTable(segment(text))
+    wanted = among(table.form, "no")
+    previous, following, beside = table.previous(wanted), table.following(wanted), table.beside(table.places, offset)
+    for begin, stop in zip(table.begins, table.stops):
+        cues = [place for place in range(begin, stop) if table.words[place].lower() == "no"]
+        for place in range(begin, stop):
+            assert previous[place] == max((cue for cue in cues if cue < place), default=begin - 1)
+            assert following[place] == min((cue for cue in cues if cue > place), default=stop)
+            assert beside[place] == (place + offset if begin <= place + offset < stop else NOTHING)
+            assert text[slice(*table.offsets(place, place))] == table.words[place]
+    assert (beside[table.empty] == NOTHING).all()
+
+
+def test_only_the_chosen_sentences_are_parsed():
+    table = WordTable(segment("I fell. Knees hurt."))
+    parse = Parse(("knee", "hurt", "."), ("",) * 3, ("NNS", "VBP", "."), (1, ROOT, 1), ("nsubj", "root", "punct"))
+    parsed = table.parsed({table.sentences[1].words: parse}, np.array([1]))
+    [verb] = np.flatnonzero(parsed.is_verb)
+    assert (parsed.words[verb], parsed.lemmas[parsed.subject[verb]], parsed.head[verb]) == ("hurt", "knee", NOTHING)
+    assert not table.is_verb.any()
+
+
+@pytest.mark.parametrize("words", ["rash rashes", "ovary ovaries", "sinus sinuses", "lamina laminae", "bovie bovies"])
+def test_a_phrase_is_found_in_the_plural(words):
+    word, plural = words.split()
+    assert Phrases({"found": [f"left {word}"]}).names(["the", "left", plural]) == ["found"]
