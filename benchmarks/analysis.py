@@ -21,10 +21,9 @@ from measuring import Cost, job, situs
 from situs.models.similarity import THRESHOLD, cluster, shingles
 from situs.models.similarity.minhash import band_keys, jaccard
 from situs.pipelines.synthetic import generate_notes
-from situs.transforms.analysis import Source
 from situs.transforms.analysis.items import event_items
-from situs.transforms.analysis.source import tuples
-from situs.transforms.io.runs import Run, write_manifest, write_part
+from situs.transforms.analysis.source import Source, tuples
+from situs.transforms.io.runs import Run, write_part
 
 COPIED = ("notes", "events", "note_steps", "findings", "sentences", "texts")
 VARIED = 0.2
@@ -93,8 +92,8 @@ def replicate(run: Run, folder: Path, times: int) -> None:
                 )
                 columns["text"] = pc.if_else(random.random(len(text)) < VARIED, longer, text)
             write_part(str(folder), table, name, pa.table(columns))
-    rows = {table: run.manifest["rows"][table] * times for table in COPIED}
-    write_manifest(str(folder), run.manifest | {"rows": rows, "parts": dict.fromkeys(parts, 0)})
+    rows = {table: run.manifest.rows[table] * times for table in COPIED}
+    run.manifest.replace(rows=rows, parts=dict.fromkeys(parts, 0)).write(str(folder))
 
 
 def scale(scratch: Path, multiples: list[int]) -> None:
@@ -106,7 +105,7 @@ def scale(scratch: Path, multiples: list[int]) -> None:
         if times > 1:
             replicate(Run.open(scratch / "synthetic-1"), folder, times)
         cost = analyze(folder, output)
-        rows, report = Run.open(folder).manifest["rows"], (output / "report.html").stat().st_size / 1e3
+        rows, report = Run.open(folder).manifest.rows, (output / "report.html").stat().st_size / 1e3
         figures = f"{cost.wall:.1f} s | {cost.cpu:.1f} s | {cost.megabytes * 2**20 / 1e9:.2f} GB | {report:.0f} kB"
         print(f"| {rows['notes']:,} | {rows['events']:,} | {figures} |", flush=True)
 

@@ -31,7 +31,7 @@ from situs.pipelines.labelling.corpus import RunCorpus
 from situs.review.labelling.event_task import EventTask
 from situs.review.labelling.store import Store
 from situs.review.labelling.work_queue import WorkQueue
-from situs.transforms.io.runs import Run, write_manifest, write_part
+from situs.transforms.io.runs import Run, write_part
 
 ANSWERS = {"active": 400, "batch": 200}
 """Enough that a large run's next pool is read meanwhile."""
@@ -53,8 +53,8 @@ def replicate(run: Run, copies: int, folder: Path, tables: list[str]) -> Run:
                 renamed = rows.set_column(rows.schema.get_field_index("note_id"), "note_id", ids)
                 write_part(str(folder), table, f"{part}-{copy}", renamed)
                 parts[f"{part}-{copy}"] = 0
-    rows = {table: run.manifest["rows"][table] * (1 if table == "clusters" else copies) for table in tables}
-    write_manifest(str(folder), run.manifest | {"rows": rows} | ({"parts": parts} if "parts" in run.manifest else {}))
+    rows = {table: run.manifest.rows[table] * (1 if table == "clusters" else copies) for table in tables}
+    run.manifest.replace(rows=rows, parts=run.manifest.parts and parts).write(str(folder))
     return Run.open(folder)
 
 
@@ -69,7 +69,7 @@ def latency(run: Run, analysis: Run, scratch: Path) -> None:
             visit = {"who": "benchmark", "procedure": call("project")["procedures"][0]["name"]}
             while call("next", visit)["kind"] == "reading":
                 time.sleep(0.4)
-            print(f"{run.manifest['rows']['events']:,} events; the first item after {time.monotonic() - started:.0f} s")
+            print(f"{run.manifest.rows['events']:,} events; the first item after {time.monotonic() - started:.0f} s")
             for mode, answers in ANSWERS.items():
                 view, times = call("next", visit | {"mode": mode}), []
                 for _ in range(answers):

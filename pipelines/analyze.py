@@ -1,11 +1,9 @@
-"""Run the analysis job: check, run the pipeline, and let its last step write the report and the manifest."""
+"""A finished run in; comparisons, clusters of near-duplicates and a report out."""
 
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from importlib.metadata import version
-from typing import Any
+from dataclasses import asdict
 
 import apache_beam as beam
 from apache_beam.pvalue import AsSingleton
@@ -13,60 +11,65 @@ from apache_beam.pvalue import AsSingleton
 from ..models.comparison import Excerpt
 from ..models.errors import SitusError
 from ..models.fingerprints import fingerprint
-from ..review.pages import SIGNATURE, Contents, notes_report, questions_report
-from ..transforms.analysis import NOTE_ANALYSIS, QUESTION_ANALYSIS, Analyze, Calendar, Results, Source, Written
+from ..review.pages import SIGNATURE, Contents
+from ..transforms.analysis.calendar import Calendar, Period
+from ..transforms.analysis.results import Results, Written, add_up
+from ..transforms.analysis.source import Source
+from ..transforms.code import analysis_code
 from ..transforms.io import files
-from ..transforms.io.runs import Run, write_manifest
-from .cli import jobs
+from ..transforms.io.manifest import Manifest
+from ..transforms.io.runs import ANALYSIS, Run
+from ..transforms.jobs import EXTRACTIONS
 from .launch import output
 from .launch.runners import Runner
+from .launch.summary import summary
+from .options import RunsPipeline
 
 REPORT = "report.html"
 
 
-@dataclass(frozen=True)
-class Analysis:
-    source: Source
-    results: Results
-    manifest: dict[str, Any]
-
-    def build(self, pipeline: Any) -> None:
-        written, excerpts = pipeline | Analyze(self.source, self.results)
-        # The pipeline does this, since a template's launcher is gone long before the job ends.
-        _ = written | "Report" >> beam.Map(self.finish, AsSingleton(excerpts))
-
-    def finish(self, written: Written, excerpts: list[Excerpt]) -> None:
-        self.results.complete(written)
-        source, rows = self.source, {table: written.rows[table] for table in self.results.schemas}
-        contents = Contents(
-            source.run.manifest["rows"] | rows, written.shown(), source.document, self.manifest["started"]
-        )
-        is_notes = source.run.job == "notes"
-        page = notes_report(contents, excerpts, source.procedures) if is_notes else questions_report(contents)
-        files.write_bytes(files.join(self.results.folder, REPORT), page.encode())
-        write_manifest(self.results.folder, {**self.manifest, "rows": rows, "notes": dict(written.counts)})
+def build(pipeline: beam.Pipeline, source: Source, results: Results, manifest: Manifest) -> None:
+    analyze = source.run.job.analysis()
+    written, excerpts = pipeline | "Parts" >> source.work() | analyze(source, results)
+    # The pipeline writes the report, since a template's launcher is gone long before the job ends.
+    report = "Report" >> beam.Map(_finish, AsSingleton(excerpts), source, results, manifest)
+    _ = written | beam.CombineGlobally(add_up) | report
 
 
-def run_analysis(args: jobs.Analyze) -> None:
-    started, runner, folder = time.monotonic(), Runner.of(args), files.absolute(args.output)
-    run = Run.open(args.run, ("notes", "questions"))
-    calendar = Calendar.of(run, args.date_column, args.period)
-    results = Results(folder, NOTE_ANALYSIS if run.job == "notes" else QUESTION_ANALYSIS)
-    analyzed = {"folder": run.folder, **{name: run.manifest[name] for name in ("job", "key", "started")}}
-    options = {"run": analyzed, "dates": calendar and asdict(calendar)}
-    key = fingerprint(json.dumps(options), version("situs"))
-    with output.claim(folder, results.schemas, key, overwrite=args.overwrite, reads=[run.folder]) as finished:
+def _finish(written: Written, excerpts: list[Excerpt], source: Source, results: Results, manifest: Manifest) -> None:
+    results.complete(written)
+    rows = {table: written.rows[table] for table in results.schemas}
+    contents = Contents(
+        rows={table: source.rows(table) for table in source.run.schemas} | rows,
+        shown=written.shown(),
+        document=source.document,
+        made=manifest.started,
+        procedures=source.procedures,
+        excerpts=excerpts,
+    )
+    report = source.run.job.report()
+    files.write_bytes(files.join(results.folder, REPORT), report(contents).encode())
+    manifest.replace(rows=rows, notes=dict(written.counts)).write(results.folder)
+
+
+def run_analysis(options: RunsPipeline, run_folder: str, date_column: str | None, period: Period) -> None:
+    started, runner, folder = time.monotonic(), Runner.of(options), files.absolute(options.output)
+    run = Run.open(run_folder, EXTRACTIONS)
+    calendar = Calendar.of(run, date_column, period)
+    dates = calendar and asdict(calendar)
+    results = Results(folder, run.job.analysis_tables)
+    key = fingerprint(run.id, json.dumps(dates), analysis_code())
+    with output.reserve(folder, results.schemas, key, overwrite=options.overwrite, reads=[run.folder]) as finished:
         if finished:
-            print(f"{args.output} already holds this analysis. Nothing was done.")
+            print(f"{options.output} already holds this analysis. Nothing was done.")
             return
-        analysis = Analysis(Source.of(run, calendar), results, output.describe("analyze", key) | options)
+        manifest = Manifest.start(ANALYSIS, key, run=run.reference, dates=dates)
         _clear(folder)
-        runner.run(analysis.build)
+        runner.run(lambda pipeline: build(pipeline, Source.of(run, calendar), results, manifest))
     if runner.waits:
-        print(f"analyze: finished in {time.monotonic() - started:.1f} s")
-        print("\n".join(f"  {name:<10} {text}" for name, text in _summary(Run.open(folder).manifest, args.output)))
+        print(summary(ANALYSIS, time.monotonic() - started, _summary(Manifest.read(folder), options.output)))
     else:
-        print(runner.unwatched(args.output))
+        print(runner.unwatched(options.output))
 
 
 def _clear(folder: str) -> None:
@@ -77,14 +80,14 @@ def _clear(folder: str) -> None:
     files.delete(reports)
 
 
-def _summary(manifest: dict[str, Any], shown_as: str) -> Iterator[tuple[str, str]]:
-    rows, notes = manifest["rows"], manifest["notes"]
+def _summary(manifest: Manifest, shown_as: str) -> Iterator[tuple[str, str]]:
+    rows, notes = manifest.rows, manifest.notes
     if "surgeons" in rows:
         yield (
             "surgeons",
             f"{rows['surgeons']:,}, with {rows['flags']:,} flags and {rows['stock_sentences']:,} stock sentences",
         )
-    if dates := manifest["dates"]:
+    if dates := manifest.dates:
         undated = notes.get("narrated", 0) - notes.get("dated", 0)
         left_out = f"; {undated:,} notes have no date like 2021-03-31, and are left out" if undated else ""
         yield "trends", f"by {dates['period']} of the column {dates['column']}{left_out}"

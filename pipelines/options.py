@@ -1,7 +1,7 @@
 """A command is a dataclass whose fields are its options. These are the ones that several commands share."""
 
 from argparse import ArgumentTypeError
-from dataclasses import MISSING, dataclass, field
+from dataclasses import MISSING, asdict, dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -126,6 +126,15 @@ class JobOptions(RunsPipeline, ReadsInput):
     max_rejects: float = option(
         "SHARE", "fail if more than this share of the non-empty rows is rejected (default: 0.1)", 0.1, type=share
     )
+    # Only some jobs make options of these.
+    previous: str | None = None
+    append: bool = False
+    mentions: str | None = None
+
+    def recorded(self) -> dict[str, Any]:
+        """For the manifest. Beam's options are left out, since they may hold keys to an object store."""
+        public = {each.name for each in fields(self) if each.metadata} - {"runner_option", "verbose"}
+        return {name: value for name, value in asdict(self).items() if name in public}
 
 
 @dataclass(kw_only=True)

@@ -10,10 +10,10 @@ import pyarrow as pa
 from apache_beam.pvalue import TaggedOutput
 
 from .extract.batches import Batch
-from .extract.job_models import Models
+from .extract.job_models import ExtractionModels
 from .extract.notes import NoteModels
 from .extract.questions import QuestionModels
-from .extract.steps import Extract
+from .extract.steps import classify, parse, read_model, segment, tabulate
 from .io.inputs.documents import DOCUMENT, ORIGIN
 from .io.inputs.formats import as_string
 from .io.reading import admit
@@ -24,18 +24,22 @@ class _ExtractRows(beam.PTransform):
     def __post_init__(self) -> None:
         super().__init__()
 
-    def read_models(self) -> Models:
+    def read_models(self) -> ExtractionModels:
         raise NotImplementedError
 
     def expand(self, input_or_inputs: Any) -> dict[str, beam.PCollection]:
         models = self.read_models()
-        names = [name for name in models.schemas if name not in INTERNAL_TABLES]
+        names = [name for name in models.job.tables if name not in INTERNAL_TABLES]
+        model = read_model(input_or_inputs.pipeline, models.model)
         rows = (
             input_or_inputs
             | beam.BatchElements(min_batch_size=100, max_batch_size=500)
-            | beam.Map(_as_batch, models.id_column).with_output_types(Batch)
-            | Extract(models)
-            | beam.FlatMap(_as_rows, names, models.schemas["rejects"].names).with_outputs(*names)
+            | beam.Map(_as_batch, models.job.id_column).with_output_types(Batch)
+            | beam.Map(segment, models, model)
+            | beam.Map(parse, models.parser)
+            | beam.Map(classify, models, model)
+            | beam.Map(tabulate, models)
+            | beam.FlatMap(_as_rows, names, models.job.tables["rejects"].names).with_outputs(*names)
         )
         return {name: rows[name] for name in names}
 
@@ -52,7 +56,7 @@ class ExtractNotes(_ExtractRows):
     parser: str | Path | None = None
     procedure: str = "auto"
 
-    def read_models(self) -> Models:
+    def read_models(self) -> ExtractionModels:
         return NoteModels.read(self.models, self.procedures, self.parser, self.procedure)
 
 
@@ -67,7 +71,7 @@ class ExtractQuestions(_ExtractRows):
     vocabulary: str | Path | None = None
     parser: str | Path | None = None
 
-    def read_models(self) -> Models:
+    def read_models(self) -> ExtractionModels:
         return QuestionModels.read(self.models, self.vocabulary, self.parser)
 
 

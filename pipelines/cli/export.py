@@ -21,7 +21,7 @@ class Omop(ExportOptions):
 
     def execute(self) -> None:
         from ...transforms.exports.concept_table import ConceptTable
-        from ...transforms.exports.documents import ID_COLUMNS, require_kept
+        from ...transforms.exports.documents import require_kept
         from ...transforms.exports.omop import FILE, NoteNlp
         from ...transforms.io import files
         from ..launch.exports import Chunks, describe_table, export, open_run
@@ -29,8 +29,8 @@ class Omop(ExportOptions):
         if self.concept_relationship and not self.concept:
             raise SitusError("--concept-relationship needs --concept too.")
         source, crosswalk = open_run(self)
-        column = self.note_id_column or ID_COLUMNS[source.job]
-        if column != ID_COLUMNS[source.job]:
+        column = self.note_id_column or source.job.id_column
+        if column != source.job.id_column:
             require_kept(source, column, "--note-id-column")
         table = NoteNlp(source, crosswalk, column, self.first_id, 64 if self.bigint else 32)
         numbers = table.number()
@@ -62,21 +62,21 @@ class Fhir(ExportOptions):
     def execute(self) -> None:
         from ...models.events import load_procedures
         from ...transforms.exports.documents import require_kept
-        from ...transforms.exports.fhir import TYPES, Resources
         from ..launch.exports import export, open_run
 
         if self.patient_system and not re.fullmatch(r"[a-z]+:\S+", self.patient_system):
             raise SitusError("--patient-system must be a URI, such as https://hospital.example/mrn.")
         source, crosswalk = open_run(self)
-        kept = {name.lower(): name for name in source.manifest["kept"]}
+        kept = {name.lower(): name for name in source.manifest.kept}
         patient = self.patient_column or next((kept[name] for name in _USUAL_COLUMNS if name in kept), None)
         options = {
             "patient_column": require_kept(source, patient, "--patient-column"),
             "patient_system": self.patient_system,
             "date_column": self.date_column and require_kept(source, self.date_column, "--date-column"),
         }
-        resources = Resources(source, crosswalk, load_procedures(source.manifest.get("procedure_files")), **options)
-        names = [f"{type_}.ndjson" for type_ in TYPES[source.job]]
+        procedures = load_procedures(source.manifest.procedure_files)
+        resources = source.job.fhir_resources()(source, crosswalk, procedures, **options)
+        names = [f"{type_}.ndjson" for type_ in resources.types]
         export("export fhir", self, source, options | {"vocabulary": crosswalk.fingerprint}, names, resources.write)
         for reason, count in resources.left_out.items():
             print(f"left out: {count:,} {reason}")

@@ -1,7 +1,7 @@
 """The commands that run a Beam pipeline."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..options import (
     PROCEDURES_HELP,
@@ -15,6 +15,9 @@ from ..options import (
 )
 from .vocab import METHODS
 
+if TYPE_CHECKING:
+    from ...transforms.io.inputs import InputOptions
+
 
 @dataclass(kw_only=True)
 class Notes(ExtractionOptions):
@@ -24,14 +27,14 @@ class Notes(ExtractionOptions):
     procedure: str = option("NAME", "for notes with no procedure column (default: recognize it)", "auto")
     procedures: str | None = option("DIR", PROCEDURES_HELP)
 
-    def execute(self) -> None:
-        from ...transforms.extract.notes import NoteModels
-        from ..launch.jobs import Job, run_job
-        from ..launch.runners import Runner
+    def input_options(self, usual_id: str, **more: Any) -> "InputOptions":
+        return super().input_options(usual_id, surgeon_column=self.surgeon_column, **more)
 
-        runner = Runner.of(self)
-        models = NoteModels.read(self.models, self.procedures, self.parser, self.procedure)
-        run_job(Job.extraction("notes", models), self, runner, surgeon_column=self.surgeon_column)
+    def execute(self) -> None:
+        from ..launch.jobs import run_job
+        from ..notes import NoteModels, build
+
+        run_job(self, lambda: NoteModels.read(self.models, self.procedures, self.parser, self.procedure), build)
 
 
 @dataclass(kw_only=True)
@@ -42,13 +45,10 @@ class Questions(ExtractionOptions):
     vocabulary: str | None = option("DIR", VOCABULARY_HELP)
 
     def execute(self) -> None:
-        from ...transforms.extract.questions import QuestionModels
-        from ..launch.jobs import Job, run_job
-        from ..launch.runners import Runner
+        from ..launch.jobs import run_job
+        from ..questions import QuestionModels, build
 
-        runner = Runner.of(self)
-        models = QuestionModels.read(self.models, self.vocabulary, self.parser)
-        run_job(Job.extraction("questions", models), self, runner)
+        run_job(self, lambda: QuestionModels.read(self.models, self.vocabulary, self.parser), build)
 
 
 @dataclass(kw_only=True)
@@ -62,14 +62,11 @@ class Normalize(JobOptions):
     method: str = option(None, "the others are those of Roberts et al., for comparison", "default", choices=METHODS)
 
     def execute(self) -> None:
-        from ...transforms.extract.normalize import NORMALIZE_TABLES, Normalize
         from ...transforms.extract.vocabulary_choice import VocabularyChoice
-        from ..launch.jobs import Job, run_job
-        from ..launch.runners import Runner
+        from ..launch.jobs import run_job
+        from ..normalize import TermModels, build
 
-        runner = Runner.of(self)
-        step = Normalize(VocabularyChoice.of(self.vocabulary), self.method)
-        run_job(Job("normalize", "id", NORMALIZE_TABLES, step.settings(), step.transform), self, runner)
+        run_job(self, lambda: TermModels(VocabularyChoice.of(self.vocabulary), self.method), build)
 
 
 @dataclass(kw_only=True)
@@ -83,4 +80,4 @@ class Analyze(RunsPipeline):
     def execute(self) -> None:
         from ..analyze import run_analysis
 
-        run_analysis(self)
+        run_analysis(self, self.run, self.date_column, self.period)

@@ -17,8 +17,8 @@ from ...models.labels.records import (
     RelationLabel,
 )
 from ...review.labelling.store import Store
-from ...transforms.exports.documents import ID_COLUMNS
 from ...transforms.io.runs import Run
+from ...transforms.jobs import EXTRACTIONS
 from .stored_labels import store_documents
 
 
@@ -30,11 +30,11 @@ def store_labels(path: str) -> tuple[Job, Iterable[LabelledDocument], Collection
 
 def run_labels(folder: str) -> tuple[Job, Iterable[LabelledDocument], Collection[str]]:
     """The same, with what the run found as the labels."""
-    run, steps = Run.open(folder, list(_READERS)), {}
-    if "note_steps" in run.manifest["rows"]:
+    run, steps = Run.open(folder, EXTRACTIONS), {}
+    if run.has("note_steps"):
         steps = run.read("note_steps", ["step"])["step"].unique().to_pylist()
-    documents = (document for part in run.parts() for document in _READERS[run.job](run, part))
-    return cast(Job, run.job), documents, steps
+    documents = (document for part in run.parts() for document in _READERS[run.job.model](run, part))
+    return cast(Job, run.job.name), documents, steps
 
 
 def _notes(run: Run, part: str) -> Iterator[LabelledNote]:
@@ -71,13 +71,13 @@ def _questions(run: Run, part: str) -> Iterator[LabelledQuestion]:
         yield LabelledQuestion(id=id_, text=row["text"], regions=regions, mentions=found, relations=links)
 
 
-_READERS = {"notes": _notes, "questions": _questions}
+_READERS = {"events": _notes, "relations": _questions}
 
 
 def _by_document(run: Run, part: str, table: str) -> defaultdict[str, list[dict[str, Any]]]:
     rows = defaultdict(list)
     for row in run.read_part(table, part).to_pylist():
-        rows[row[ID_COLUMNS[run.job]]].append(row)
+        rows[row[run.job.id_column]].append(row)
     return rows
 
 

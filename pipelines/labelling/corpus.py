@@ -10,7 +10,6 @@ from ...models.events import GENERIC
 from ...models.fingerprints import fingerprint
 from ...models.text.parsing import Parse, Parser, Words
 from ...review.labelling.pool import Found, Source
-from ...transforms.exports.documents import ID_COLUMNS
 from ...transforms.extract.stored_parses import read_parses
 from ...transforms.io.runs import Run
 
@@ -32,14 +31,14 @@ class RunCorpus:
     """Holds a row for each document, and no text."""
 
     def __init__(self, run: Run, analysis: Run | None) -> None:
-        self.run, self._analysis, self._id = run, analysis, ID_COLUMNS[run.job]
-        self.parser = _RunParser(run.manifest["options"]["parser"])
+        self.run, self._analysis, self._id = run, analysis, run.job.id_column
+        self.parser = _RunParser(run.manifest.options["parser"])
         self._parts: dict[str, str] = {}
         self._sizes: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
-        columns = [self._id, "words", *(["procedure"] if run.job == "notes" else [])]
+        columns = [self._id, "words", *({"procedure"} & set(run.job.tables[run.job.name].names))]
         # Shuffled, so that a pool of neighbouring documents is not all of one surgeon or one month.
         for part in sorted(run.parts(), key=fingerprint):
-            for row in run.read_part(run.job, part, columns).to_pylist():
+            for row in run.read_part(run.job.name, part, columns).to_pylist():
                 self._parts[row[self._id]] = part
                 self._sizes[row.get("procedure")][row[self._id]] = row["words"]
 
@@ -58,13 +57,13 @@ class RunCorpus:
         found: defaultdict[str, dict[int, Found]] = defaultdict(dict)
         for id_, start, cluster in self._clusters(ids):
             found[id_][start] = cluster
-        for table in self._own("events", ids, ["start", "steps"]) if self.run.job == "notes" else ():
+        for table in self._own("events", ids, ["start", "steps"]) if self.run.job.model == "events" else ():
             for id_, start, steps in _rows(table):
                 found[id_][start] = found[id_].get(start, Found())._replace(steps=tuple(steps))
         # The compact parser is about as quick as reading its parses back. Stanford's are far slower.
         if self.parser.name != "compact":
             self.parser.stored = {k: v for table in self._own("parses", ids) for k, v in read_parses(table).items()}
-        given = self.run.manifest["options"].get("procedure")
+        given = self.run.manifest.options.get("procedure")
         return [
             Source(id_, text, procedure or (None if given == "auto" else given), found[id_])
             for table in self._own("texts", ids, ["text", "procedure"])

@@ -16,23 +16,25 @@ from ...review.labelling.stored_labels import StoredLabels
 from ...review.labelling.work_queue import WorkQueue
 from ...transforms.extract.vocabulary_choice import VocabularyChoice
 from ...transforms.io import files
-from ...transforms.io.runs import Run
+from ...transforms.io.runs import ANALYSIS, Run
+from ...transforms.jobs import EXTRACTIONS
 from ..cli.label import Label
 from .corpus import RunCorpus
 
 
 def open_project(args: Label) -> Project:
-    run = Run.open(args.run, ("notes", "questions"))
-    analysis = Run.open(args.analysis, ("analyze",)) if args.analysis else None
-    if analysis and analysis.manifest["run"]["key"] != run.manifest["key"]:
+    run = Run.open(args.run, EXTRACTIONS)
+    analysis = Run.open(args.analysis, [ANALYSIS]) if args.analysis else None
+    if analysis and analysis.manifest.run and analysis.manifest.run.key != run.manifest.key:
         raise SitusError(f"{args.analysis} is the analysis of another run. Make this run's with `situs analyze`.")
     models = files.local_folder(args.models) if args.models else None
-    return (_notes if run.job == "notes" else _questions)(args, RunCorpus(run, analysis), models)
+    open_task = {"events": _events, "relations": _relations}[run.job.model]
+    return open_task(args, RunCorpus(run, analysis), models)
 
 
-def _notes(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
+def _events(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     added = procedure_texts(files.local_folder(args.procedures) if args.procedures else None)
-    own = corpus.run.manifest["procedure_files"] | added
+    own = corpus.run.manifest.procedure_files | added
     extractor = EventExtractor(blank_model() if args.from_scratch else models, procedures=own, parser=corpus.parser)
     counts = corpus.procedures
     if not counts:
@@ -45,10 +47,10 @@ def _notes(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     return Project("notes", open_queue, [extractor.procedures[name] for name in offered], notices=notices)
 
 
-def _questions(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
+def _relations(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     if args.from_scratch:
         raise SitusError("--from-scratch is for notes: questions need a model to find their mentions. Leave it out.")
-    normalizer = VocabularyChoice.of(args.vocabulary or corpus.run.manifest["options"]["vocabulary"]).load()
+    normalizer = VocabularyChoice.of(args.vocabulary or corpus.run.manifest.options["vocabulary"]).load()
     task = QuestionTask(SpatialExtractor(models, parser=corpus.parser), normalizer)
     open_queue, notices = _queues(args, corpus, "questions", lambda _: task)
     return Project("questions", open_queue, normalizer=normalizer, notices=notices)

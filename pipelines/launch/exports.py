@@ -9,10 +9,12 @@ from typing import Any
 
 from ...models.errors import SitusError
 from ...models.fingerprints import fingerprint
+from ...transforms.code import export_code
 from ...transforms.exports.codes import Crosswalk
-from ...transforms.extract.job_models import code_fingerprints
 from ...transforms.io import files
-from ...transforms.io.runs import MANIFEST, Run, write_manifest
+from ...transforms.io.manifest import MANIFEST, Manifest
+from ...transforms.io.runs import Run
+from ...transforms.jobs import EXTRACTIONS
 from ..options import ExportOptions
 from . import output
 from .runners import Runner
@@ -24,7 +26,7 @@ Chunks = Iterable[tuple[str, int, bytes]]
 def open_run(args: ExportOptions) -> tuple[Run, Crosswalk]:
     if not Runner.of(args).is_local:
         raise SitusError("An export runs in one local process. Leave out --runner.")
-    run = Run.open(args.run, ["notes", "questions"])
+    run = Run.open(args.run, EXTRACTIONS)
     return run, Crosswalk.of(files.local_folder(args.vocabulary)) if args.vocabulary else Crosswalk()
 
 
@@ -38,17 +40,19 @@ def export(
 ) -> None:
     """`options` are all that decides the content, besides the run. `names` are the files that `write` fills."""
     folder = files.absolute(args.output)
-    source = {"folder": run.folder, "key": run.manifest["key"], "started": run.manifest["started"]}
-    key = fingerprint(json.dumps([job, source, options, code_fingerprints()]))
+    key = fingerprint(job, run.id, json.dumps(options), export_code())
     manifest, paths = files.join(folder, MANIFEST), [files.join(folder, name) for name in names]
-    with output.claim(folder, (), key, overwrite=args.overwrite, reads=[run.folder]) as finished, ExitStack() as stack:
+    with (
+        output.reserve(folder, (), key, overwrite=args.overwrite, reads=[run.folder]) as finished,
+        ExitStack() as stack,
+    ):
         if finished and all(map(files.exists, paths)):
             print(f"{args.output} already holds this export. Nothing was done.")
             return
         if files.exists(manifest):
-            if (earlier := Run.open(folder)).job != job:
+            if (earlier := Manifest.read(folder)).job != job:
                 raise SitusError(f"{folder} holds a result of `situs {earlier.job}`. Name another --output.")
-            paths += (files.join(folder, files.name_of(name)) for name in earlier.manifest["rows"])
+            paths += (files.join(folder, files.name_of(name)) for name in earlier.rows)
         elif not args.overwrite and (taken := next(filter(files.exists, paths), None)):
             raise SitusError(f"{taken} exists. Name another --output, or add --overwrite.")
 
@@ -66,7 +70,7 @@ def export(
         for name, draft in drafts.items():
             draft.seek(0)
             files.write_file(files.join(folder, name), draft)
-        write_manifest(folder, {**output.describe(job, key), "run": source, "options": options, "rows": rows})
+        Manifest.start(job, key, run=run.reference, options=options).replace(rows=dict(rows)).write(folder)
     for name, count in rows.items():
         print(f"{files.join(args.output.rstrip('/'), name)}: {count:,} rows")
 

@@ -1,30 +1,19 @@
 """Take hold of an output folder without harming what is in it."""
 
-import platform
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from ...models.errors import SitusError
 from ...transforms.io import files
-from ...transforms.io.runs import LOCK, MANIFEST, PART_PATTERN, Run
-
-_LIBRARIES = ("situs", "apache-beam", "stanza", "scikit-learn", "pyarrow")
-
-
-def describe(job: str, key: str) -> dict[str, Any]:
-    """The start of a manifest. Two runs with the same `key` have the same inputs, options and models."""
-    versions = {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
-    return {"job": job, "key": key, "started": datetime.now(UTC).isoformat(), "versions": versions}
+from ...transforms.io.manifest import MANIFEST
+from ...transforms.io.runs import LOCK, PART_PATTERN, Run
 
 
 @contextmanager
-def claim(
+def reserve(
     folder: str, tables: Collection[str], key: str, *, overwrite: bool, reads: Collection[str] = ()
 ) -> Iterator[Run | None]:
     """Lock the folder. Gives the run in it if that is finished and has this key: schedulers retry.
@@ -47,9 +36,9 @@ def claim(
         if files.exists(files.join(folder, MANIFEST)):
             finished = Run.open(folder)
             if not overwrite:
-                if finished.manifest.get("key") != key:
+                if finished.manifest.key != key:
                     raise SitusError(
-                        f"{folder} holds a finished run of other inputs or options. "
+                        f"{folder} holds a finished run of other inputs, options, models or code. "
                         "Name another --output, or add --overwrite."
                     )
                 yield finished

@@ -4,7 +4,6 @@ Beam's own multi-process mode listens on every interface without authentication,
 """
 
 import multiprocessing
-import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -17,7 +16,6 @@ from apache_beam.io.filesystems import FileSystems
 from tqdm import tqdm
 
 from ...models.errors import JobError, SitusError
-from ...transforms.io.previous import Difference
 from ...transforms.io.reading import Work
 from ...transforms.io.writing import Receipt, add_up
 from .runners import Runner
@@ -25,21 +23,12 @@ from .worker import serve
 
 Build = Callable[[beam.Pipeline, Sequence[Work]], beam.PCollection]
 
-# Each process loads the parser and warms its own caches, which less text than this would not repay.
-_BYTES_A_PROCESS = 1 << 20
-
 # Beam copies a function before it runs it, so the way out of a pipeline has to be a global.
 _listener: list[Callable[[Receipt], object]] = []
 
 
-def workers_for(asked: int | None, size: float, difference: Difference | None) -> int:
-    """As many as were asked for; by default, as many as there are cores and as the work repays."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return asked or max(1, min(cores, int(size + (difference.effort if difference else 0)) // _BYTES_A_PROCESS))
-
-
 def run_locally(
-    runner: Runner, build: Build, work: Sequence[Work], *, workers: int, documents: int, verbose: bool
+    runner: Runner, build: Build, work: Sequence[Work], workers: int, *, documents: int, verbose: bool
 ) -> Receipt:
     receipts: list[Receipt] = []
     shares = [work[first::workers] for first in range(min(workers, len(work)))]

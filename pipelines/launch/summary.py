@@ -1,43 +1,43 @@
 """What a finished job tells the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ...transforms.io.runs import Run
+from ...transforms.io.manifest import Manifest
 from ...transforms.io.tables import INTERNAL_TABLES
+from ...transforms.jobs import JOBS
 
 
-def summarize(run: Run, shown_as: str, seconds: float) -> str:
-    lines = "\n".join(f"  {name:<10} {text}" for name, text in _lines(run))
-    return f"{run.job}: finished in {seconds:.1f} s\n{lines}\n  {'output':<10} {shown_as}"
+def summary(job: str, seconds: float, lines: Iterable[tuple[str, str]]) -> str:
+    return "\n".join([f"{job}: finished in {seconds:.1f} s", *(f"  {name:<10} {text}" for name, text in lines)])
 
 
-def _lines(run: Run) -> Iterator[tuple[str, str]]:
-    manifest = run.manifest
-    yield (
-        "documents",
-        _listed({name: count for name, count in manifest["documents"].items() if count or name != "reused"}),
-    )
-    yield (
-        "rows",
-        _listed({name: count for name, count in manifest["rows"].items() if name not in (*INTERNAL_TABLES, "rejects")}),
-    )
-    if manifest["rejects"]:
-        yield "rejects", f"{_listed(manifest['rejects'])} (see the rejects table)"
-    if count := manifest["text"].get("not_english"):
+def summarize(manifest: Manifest, shown_as: str, seconds: float) -> str:
+    return summary(manifest.job, seconds, [*_lines(manifest), ("output", shown_as)])
+
+
+def _lines(manifest: Manifest) -> Iterator[tuple[str, str]]:
+    documents = {name: count for name, count in manifest.documents.items() if count or name != "reused"}
+    rows = {name: count for name, count in manifest.rows.items() if name not in (*INTERNAL_TABLES, "rejects")}
+    yield "documents", _listed(documents)
+    yield "rows", _listed(rows)
+    if manifest.rejects:
+        yield "rejects", f"{_listed(manifest.rejects)} (see the rejects table)"
+    if count := manifest.text.get("not_english"):
         yield "skipped", f"{count:,} with no English text"
-    if "id" not in manifest["columns"]:
+    if "id" not in manifest.columns:
         yield "ids", "made from the text, as the input has no id column (see --id-column)"
-    if run.job == "notes" and "surgeon_id" not in manifest["columns"]:
+    own_table = JOBS[manifest.job].tables.get(manifest.job)
+    if own_table and "surgeon_id" in own_table.names and "surgeon_id" not in manifest.columns:
         yield "surgeons", "unknown, as the input has no surgeon column (see --surgeon-column)"
-    if previous := manifest.get("previous"):
-        changes = {name: previous[name] for name in ("added", "changed", "removed", "unchanged")}
-        yield "previous", f"{_listed(changes)}, since {previous['folder']}"
-        if previous["redone_for"]:
-            parses = manifest["sentences"].get("stored", 0)
-            yield "redone", f"for a change of {', '.join(previous['redone_for'])}; {parses:,} stored parses used"
-    elif manifest["options"].get("previous"):
-        yield "previous", f"no finished run in {manifest['options']['previous']}, so everything was processed"
-    if shifts := dict(manifest["shifts"]):
+    if since := manifest.previous:
+        changes = {"added": since.added, "changed": since.changed, "removed": since.removed}
+        yield "previous", f"{_listed(changes)}, {since.unchanged:,} unchanged, since {since.folder}"
+        if since.redone_for:
+            parses = manifest.sentences.get("stored", 0)
+            yield "redone", f"for a change of {', '.join(since.redone_for)}; {parses:,} stored parses used"
+    elif manifest.options.get("previous"):
+        yield "previous", f"no finished run in {manifest.options['previous']}, so everything was processed"
+    if shifts := dict(manifest.shifts):
         same = shifts.pop("unchanged", 0)
         most = "".join(f"; {name} {count:,}" for name, count in list(shifts.items())[:4])
         yield "labels", f"{sum(shifts.values()):,} shifted, {same:,} unchanged{most}"

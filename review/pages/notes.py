@@ -1,10 +1,8 @@
 """The report on a notes run."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...models.comparison import FEWEST_NOTES, Excerpt
-from ...models.events.procedure import Procedures
+from ...models.comparison import FEWEST_NOTES
 from .charts import Charts
 from .highlights import Stretch, highlight
 from .page import Contents, Row, render
@@ -20,7 +18,9 @@ class ShownNote(NamedTuple):
     findings: list[str]
 
 
-def notes_report(contents: Contents, excerpts: Sequence[Excerpt], procedures: Procedures) -> str:
+def notes_report(contents: Contents) -> str:
+    procedures = contents.procedures
+
     def note(row: Row, column: str) -> ShownNote:
         tables = contents.document(row["part"], row[column], ("texts", "events", "note_steps", "findings"))
         names = {step.id: step.name for step in procedures[row["procedure"]].steps}
@@ -40,7 +40,7 @@ def notes_report(contents: Contents, excerpts: Sequence[Excerpt], procedures: Pr
         contents,
         anonymous=[row["surgeon_id"] for row in shown["surgeons"]] == [None],
         fewest=FEWEST_NOTES,
-        cohorts=[Charts.of(excerpt) for excerpt in excerpts],
+        cohorts=[Charts.of(excerpt) for excerpt in contents.excerpts],
         flags=[(flag, note(flag, "example_note_id")) for flag in shown["flags"]],
         unusual=[(score, note(score, "note_id")) for score in shown["note_scores"] if score["unusualness"]],
         clusters=[(each, label(each), list(highlight(each["representative"], [each]))) for each in shown["clusters"]],

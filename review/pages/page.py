@@ -1,11 +1,14 @@
 """Fill a template. All text is escaped and cut short, so neither a note's content nor its length can harm the page."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+
+from ...models.comparison import Excerpt
+from ...models.events.procedure import Procedures
 
 Row = dict[str, Any]
 
@@ -23,6 +26,8 @@ class Contents:
     document: Callable[[int, str, Iterable[str]], dict[str, list[Row]]]
     """From a part, a document's id and some of the run's tables, to the document's rows in them."""
     made: str
+    procedures: Procedures
+    excerpts: Sequence[Excerpt]
 
 
 def render(template: str, contents: Contents, **values: Any) -> str:

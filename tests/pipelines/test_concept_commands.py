@@ -29,7 +29,7 @@ def test_normalize_codes_rows_and_accounts_for_the_rest(tmp_path):
     assert (coded["id"], coded["concept_id"], coded["region"]) == ("0", "ICD10CM:M79.605", "lower limb")
     assert composed["concept_id"] is None and "|elbow|" in composed["expression"]
     assert run.read("rejects")["id"].to_pylist() == ["2", "3"]
-    assert run.manifest["documents"] == {"read": 4, "processed": 2, "reused": 0, "rejected": 2}
+    assert run.manifest.documents == {"read": 4, "processed": 2, "reused": 0, "rejected": 2}
 
 
 def test_normalize_takes_a_method(tmp_path):

@@ -48,7 +48,7 @@ def assert_retry_succeeds(situs, arguments):
     assert not (arguments[-1] / "manifest.json").exists()
     situs(*arguments)
     assert sorted(map(int, pq.read_table(arguments[-1] / "notes")["note_id"].to_pylist())) == list(range(NOTES))
-    assert Run.open(arguments[-1]).manifest["documents"]["processed"] == NOTES
+    assert Run.open(arguments[-1]).manifest.documents["processed"] == NOTES
 
 
 def test_a_running_job_listens_on_no_port_holds_its_folder_and_fails_with_a_worker(situs, arguments):

@@ -42,7 +42,7 @@ def test_every_table_reads_the_same_in_each_engine(situs, source, tmp_path, job,
         assert duckdb.read_parquet(f"{tmp_path}/out/{name}/*.parquet").to_arrow_table().to_pylist() == table.to_pylist()
         frames = [load_table(tmp_path / "out", name, engine=engine) for engine in ("pyarrow", "fastparquet")]
         pd.testing.assert_frame_equal(*frames)
-        assert len(frames[0]) == len(table) == Run.open(tmp_path / "out").manifest["rows"][name]
+        assert len(frames[0]) == len(table) == Run.open(tmp_path / "out").manifest.rows[name]
 
 
 def test_notes_become_linked_rows_with_true_offsets(situs, source, tmp_path):
@@ -108,7 +108,7 @@ def test_each_bad_row_is_rejected_alone(situs, source, tmp_path, monkeypatch):
 
     assert "poison" not in situs("questions", *arguments, "--max-rejects", "1")
     run = Run.open(tmp_path / "out")
-    assert run.manifest["documents"] == {"read": 8, "processed": 2, "reused": 0, "rejected": 6}
+    assert run.manifest.documents == {"read": 8, "processed": 2, "reused": 0, "rejected": 6}
     assert {reject["row"]: reject["reason"] for reject in run.read("rejects").to_pylist()} == {
         1: "empty text",
         2: "empty text",

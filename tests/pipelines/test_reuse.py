@@ -65,7 +65,7 @@ def test_only_what_changed_is_processed(notes, tmp_path):
     del edited["b"]
     printed = notes(edited, tmp_path / "new", "--previous", tmp_path / "old")
     assert "1 added, 1 changed, 1 removed, 4 unchanged" in printed
-    assert Run.open(tmp_path / "new").manifest["documents"] == {"read": 6, "processed": 2, "reused": 4, "rejected": 0}
+    assert Run.open(tmp_path / "new").manifest.documents == {"read": 6, "processed": 2, "reused": 4, "rejected": 0}
 
 
 def test_a_new_classifier_reuses_the_stored_parses(notes, tmp_path):
@@ -74,7 +74,7 @@ def test_a_new_classifier_reuses_the_stored_parses(notes, tmp_path):
     card.write_text(json.dumps(json.loads(card.read_text()) | {"comment": "retrained"}))
     printed = notes({}, tmp_path / "new", "--previous", tmp_path / "old", "--append", "--models", card.parent)
     assert "for a change of events" in printed
-    assert Run.open(tmp_path / "new").manifest["sentences"].keys() == {"stored"}
+    assert Run.open(tmp_path / "new").manifest.sentences.keys() == {"stored"}
     assert_same_rows(tmp_path / "old", tmp_path / "new")
 
 

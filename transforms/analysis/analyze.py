@@ -1,4 +1,4 @@
-"""The whole analysis, as one transform."""
+"""Each job's analysis: part numbers in; out, what each step has Written, and the Excerpts that the report shows."""
 
 from typing import Any
 
@@ -7,33 +7,37 @@ from apache_beam.pvalue import AsDict, AsSingleton
 
 from .clusters import Cluster
 from .complaints import CountComplaints
+from .items import event_items, sentence_items
 from .notes import CompareNotes
 from .practices import ListSurgeons, read_practices
-from .results import Results, add_up
+from .results import Results
 from .source import Source
 from .stock import CountSentences
 from .surgeons import CompareSurgeons
 
 
-class Analyze(beam.PTransform):
-    """Writes every table. Out: one Written for them all, and one list of the Excerpts that the report shows."""
-
+class _Analyze(beam.PTransform):
     def __init__(self, source: Source, results: Results) -> None:
         super().__init__()
         self.source, self.results = source, results
 
-    def expand(self, input_or_inputs: Any) -> Any:
+
+class AnalyzeNotes(_Analyze):
+    def expand(self, parts: Any) -> Any:
         source, results = self.source, self.results
-        parts = input_or_inputs | "Parts" >> source.work()
-        written = [parts | Cluster(source, results)]
-        if source.run.job == "questions":
-            written.append(parts | CountComplaints(source, results))
-            shown = input_or_inputs | "No cohorts" >> beam.Create([[]])
-        else:
-            roster = AsSingleton(parts | ListSurgeons(source))
-            read = parts | beam.FlatMap(read_practices, source, roster).with_outputs("cases", main="practices")
-            stock, likeness = parts | CountSentences(source, results, roster)
-            practices = (read.practices, likeness) | "Practices" >> beam.Flatten()
-            surgeons, large_cohorts, shown = practices | CompareSurgeons(source, results)
-            written += [stock, surgeons, read.cases | CompareNotes(source, results, AsDict(large_cohorts))]
-        return written | beam.Flatten() | beam.CombineGlobally(add_up), shown
+        clusters = parts | Cluster(source, results, event_items, source.rows("events"))
+        roster = AsSingleton(parts | ListSurgeons(source))
+        read = parts | beam.FlatMap(read_practices, source, roster).with_outputs("cases", main="practices")
+        stock, likeness = parts | CountSentences(source, results, roster)
+        practices = (read.practices, likeness) | "Practices" >> beam.Flatten()
+        surgeons, large_cohorts, excerpts = practices | CompareSurgeons(source, results)
+        notes = read.cases | CompareNotes(source, results, AsDict(large_cohorts))
+        return (clusters, stock, surgeons, notes) | beam.Flatten(), excerpts
+
+
+class AnalyzeQuestions(_Analyze):
+    def expand(self, parts: Any) -> Any:
+        source, results = self.source, self.results
+        clusters = parts | Cluster(source, results, sentence_items, source.rows("sentences"))
+        complaints = parts | CountComplaints(source, results)
+        return (clusters, complaints) | beam.Flatten(), parts.pipeline | "No excerpts" >> beam.Create([[]])

@@ -23,7 +23,7 @@ class Calendar:
     @classmethod
     def of(cls, run: Run, column: str | None, period: Period) -> Self | None:
         """By default, the first kept column that has a date's type or name, and is not a date of birth."""
-        kept = run.manifest.get("kept", []) if run.job == "notes" else []
+        kept = run.manifest.kept if run.job.has_trends else []
         if column is not None and column not in kept:
             raise SitusError(
                 f"--date-column {column}: the run kept {', '.join(kept) or 'no columns'}. "
@@ -31,7 +31,7 @@ class Calendar:
             )
         if not kept:
             return None
-        fields = run.read_part("notes", run.parts()[0], [column] if column else kept).schema
+        fields = run.read_part(run.job.name, run.parts()[0], [column] if column else kept).schema
         usable = [field for field in fields if not pa.types.is_nested(field.type)]
         if column and not usable:
             raise SitusError(f"--date-column {column} holds lists or records. Name a column of dates.")

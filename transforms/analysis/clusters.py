@@ -1,6 +1,6 @@
 """Cluster near-duplicates for batch labelling: collapse exact repeats, find the near ones, and tell each member."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import apache_beam as beam
@@ -11,7 +11,7 @@ from apache_beam.pvalue import AsDict, TaggedOutput
 
 from ...models.similarity import cluster, shingles
 from ...models.similarity.minhash import band_keys
-from .items import EXAMPLE, MEMBER, event_items, sentence_items
+from .items import EXAMPLE, MEMBER
 from .results import Results, Written
 from .shuffles import Regroup, aggregate, buckets_for, pack, scatter, split, unpack
 from .source import Source, look_up, tuples
@@ -22,6 +22,7 @@ _MILLION = 1_000_000
 """Confidences are added as whole millionths, whose sum does not depend on the order."""
 _VOTE = ("cluster", "surgeon", "label")
 
+ReadItems = Callable[[int, Source], pa.Table]
 Joined = tuple[int, tuple[Iterable[bytes], Iterable[bytes]]]
 
 
@@ -31,13 +32,16 @@ class Cluster(beam.PTransform):
     A part sends one row for each of its distinct contexts, so a sentence repeated a million times is no hot key.
     """
 
-    def __init__(self, source: Source, results: Results) -> None:
+    def __init__(self, source: Source, results: Results, read_items: ReadItems, items: int) -> None:
+        """`items` is how many there are in the whole run."""
         super().__init__()
-        self.source, self.results = source, results
+        self.source, self.results, self.read_items, self.items = source, results, read_items, items
 
     def expand(self, input_or_inputs: Any) -> Any:
-        buckets = buckets_for(self.source.rows("events" if self.source.run.job == "notes" else "sentences"))
-        read = input_or_inputs | beam.FlatMap(_read, self.source).with_outputs("members", main="contexts")
+        buckets = buckets_for(self.items)
+        read = input_or_inputs | beam.FlatMap(_read, self.source, self.read_items).with_outputs(
+            "members", main="contexts"
+        )
         contexts = read.contexts | "Collapse" >> Regroup(["context"], buckets, _collapse)
         large = AsDict(contexts | beam.FlatMap(_large_blocks, buckets) | beam.CombinePerKey(max))
         clustered = contexts | beam.Map(_divide, large) | "Verify" >> Regroup(["block"], buckets, _cluster)
@@ -59,8 +63,8 @@ class Cluster(beam.PTransform):
         return (members.written, clusters) | beam.Flatten()
 
 
-def _read(part: int, source: Source) -> Iterator[Any]:
-    items = (event_items if source.run.job == "notes" else sentence_items)(part, source)
+def _read(part: int, source: Source, read_items: ReadItems) -> Iterator[Any]:
+    items = read_items(part, source)
     yield TaggedOutput("members", (part, items))
     items = items.append_column("count", [np.ones(len(items), np.int64)])
     yield _distinct(items.append_column("part", [np.full(len(items), part, np.int32)]), part="first")

@@ -24,13 +24,10 @@ class Source:
 
     @classmethod
     def of(cls, run: Run, calendar: Calendar | None) -> Self:
-        procedures = load_procedures(run.manifest.get("procedure_files"))
-        # Each step of the job's graph holds a copy of this, and the graph's size is limited.
-        brief = Run(run.folder, {name: run.manifest[name] for name in ("job", "rows")})
-        return cls(brief, run.parts(), procedures, calendar)
+        return cls(run, run.parts(), load_procedures(run.manifest.procedure_files), calendar)
 
     def rows(self, table: str) -> int:
-        return self.run.manifest["rows"][table]
+        return self.run.manifest.rows.get(table, 0)
 
     def work(self) -> beam.PTransform:
         return beam.Create(range(len(self.parts)))
@@ -43,7 +40,7 @@ class Source:
 
     def document(self, part: int, id_: str, tables: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
         """One document's rows of each table."""
-        is_own = pc.field("note_id" if self.run.job == "notes" else "question_id") == id_
+        is_own = pc.field(self.run.job.id_column) == id_
         return {table: self.read(table, part).filter(is_own).to_pylist() for table in tables}
 
 

@@ -6,7 +6,7 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import quote
 
 from ...models.errors import SitusError
@@ -19,7 +19,6 @@ from .documents import read_strings
 
 Json = dict[str, Any]
 
-TYPES = {"notes": ("Procedure", "Observation"), "questions": ("Condition",)}
 _SYSTEMS = {
     SITUS: "urn:situs:code",
     SNOMED: "http://snomed.info/sct",
@@ -55,6 +54,7 @@ class _Document:
 
 @dataclass(frozen=True)
 class Resources:
+    types: ClassVar[tuple[str, ...]]
     run: Run
     crosswalk: Crosswalk
     procedures: dict[str, Procedure]
@@ -66,8 +66,8 @@ class Resources:
     def write(self) -> Iterator[tuple[str, int, bytes]]:
         """A file's name, a count of resources and their bytes, a part at a time."""
         for part in self.run.parts():
-            lines = {type_: [] for type_ in TYPES[self.run.job]}
-            for resource in (self._of_notes if self.run.job == "notes" else self._of_questions)(part):
+            lines = {type_: [] for type_ in self.types}
+            for resource in self.of_part(part):
                 lines[resource["resourceType"]].append(json.dumps(resource, separators=(",", ":")) + "\n")
             yield from ((f"{type_}.ndjson", len(found), "".join(found).encode()) for type_, found in lines.items())
 
@@ -93,7 +93,14 @@ class Resources:
             raise SitusError(f"--date-column {self.date_column} must hold dates, or text such as 2024-12-31.")
         return day and day.isoformat()
 
-    def _of_notes(self, part: str) -> Iterator[Json]:
+    def of_part(self, part: str) -> Iterable[Json]:
+        raise NotImplementedError
+
+
+class NoteResources(Resources):
+    types = ("Procedure", "Observation")
+
+    def of_part(self, part: str) -> Iterator[Json]:
         documents = self._documents(part)
         events = self.run.read_part("events", part, ["event_id", "instrument", "anatomy"]).to_pylist()
         events = {event["event_id"]: event for event in events}
@@ -127,7 +134,11 @@ class Resources:
             rows[row["note_id"]].append(row)
         return rows
 
-    def _of_questions(self, part: str) -> Iterable[Json]:
+
+class QuestionResources(Resources):
+    types = ("Condition",)
+
+    def of_part(self, part: str) -> Iterable[Json]:
         documents, conditions = self._documents(part), {}
         for complaint in read_complaints(self.run, part, self.crosswalk):
             if not complaint.phrase or not (document := documents.get(complaint.mention["question_id"])):

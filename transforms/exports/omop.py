@@ -14,8 +14,8 @@ from ...models.errors import SitusError
 from ..io.runs import Run
 from .codes import Code, Crosswalk
 from .concept_table import ConceptTable
-from .documents import ID_COLUMNS, read_strings
-from .terms import Term, count_terms, read_terms
+from .documents import read_strings
+from .terms import Term
 
 FILE = "NOTE_NLP.csv"
 COLUMNS = (
@@ -41,7 +41,7 @@ class NoteNlp:
         given, sizes = {}, Counter[str]()
         for part in self.run.parts():
             given |= read_strings(self.run, part, self.note_id_column)
-            sizes.update(count_terms(self.run, part))
+            sizes.update(self.run.job.omop_terms().count(self.run, part))
         if wrong := sum(not _WHOLE_NUMBER.fullmatch(id_ or "") for id_ in given.values()):
             raise SitusError(
                 f"OMOP's note_id is an integer, and {wrong:,} of the {len(given):,} values of {self.note_id_column} "
@@ -63,25 +63,25 @@ class NoteNlp:
     def write(self, numbers: dict[str, tuple[int, int]], concepts: ConceptTable) -> Iterator[tuple[str, int, bytes]]:
         """The file's name, a count of rows and their bytes: the header, and then a part at a time."""
         yield FILE, 0, _as_csv([COLUMNS])
-        started = datetime.fromisoformat(self.run.manifest["started"])
-        made = f"Situs {self.run.manifest['versions']['situs']}", f"{started:%Y-%m-%d}", f"{started:%Y-%m-%d %H:%M:%S}"
+        started = datetime.fromisoformat(self.run.manifest.started)
+        made = f"Situs {self.run.manifest.versions['situs']}", f"{started:%Y-%m-%d}", f"{started:%Y-%m-%d %H:%M:%S}"
         for terms, texts in self._parts():
             rows, seen = [], Counter[str]()
             for term in terms:
                 note_id, first = numbers[term.document]
                 words = _snippet(term, texts[term.document]), term.start, term.text[:_LONGEST_TEXT]
-                claims = "Y" if term.exists else "N", None, _modifiers(term)
+                assertion = "Y" if term.exists else "N", None, _modifiers(term)
                 rows.append(
-                    (first + seen[term.document], note_id, 0, *words, *concepts.ids(term.codes), *made, *claims)
+                    (first + seen[term.document], note_id, 0, *words, *concepts.ids(term.codes), *made, *assertion)
                 )
                 seen[term.document] += 1
             yield FILE, len(rows), _as_csv(rows)
 
     def _parts(self) -> Iterator[tuple[Iterator[Term], dict[str, str]]]:
         for part in self.run.parts():
-            table = self.run.read_part("texts", part, [ID_COLUMNS[self.run.job], "text"])
+            table = self.run.read_part("texts", part, [self.run.job.id_column, "text"])
             texts = dict(zip(*table.to_pydict().values()))
-            yield read_terms(self.run, part, texts, self.crosswalk), texts
+            yield self.run.job.omop_terms().read(self.run, part, texts, self.crosswalk), texts
 
 
 def _snippet(term: Term, text: str) -> str | None:

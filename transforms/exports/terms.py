@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..io.runs import Run
@@ -19,20 +19,24 @@ class Term(NamedTuple):
     modifiers: dict[str, Any]
 
 
-def read_terms(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) -> Iterator[Term]:
-    return _of_notes(run, part, texts) if run.job == "notes" else _of_questions(run, part, crosswalk)
+class JobTerms(NamedTuple):
+    read: Callable[[Run, str, dict[str, str], Crosswalk], Iterator[Term]]
+    """From a run, a part and its texts."""
+    count: Callable[[Run, str], Counter[str]]
+    """How many terms `read` gives for each document, at a small share of its cost."""
 
 
-def count_terms(run: Run, part: str) -> Counter[str]:
-    """How many terms `read_terms` gives for each document, at a small share of its cost."""
-    if run.job == "questions":
-        return Counter(run.read_part("mentions", part, ["question_id"]).column(0).to_pylist())
+def _count_questions(run: Run, part: str) -> Counter[str]:
+    return Counter(run.read_part("mentions", part, ["question_id"]).column(0).to_pylist())
+
+
+def _count_notes(run: Run, part: str) -> Counter[str]:
     tables = [run.read_part("notes", part, ["note_id", "procedure"]).drop_null()]
     tables += (run.read_part(name, part, ["note_id"]) for name in ("events", "findings"))
     return Counter(id_ for table in tables for id_ in table["note_id"].to_pylist())
 
 
-def _of_notes(run: Run, part: str, texts: dict[str, str]) -> Iterator[Term]:
+def _of_notes(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) -> Iterator[Term]:
     procedures = {}
     for note in run.read_part("notes", part).to_pylist():
         id_, procedure = note["note_id"], note["procedure"]
@@ -55,7 +59,7 @@ def _of_notes(run: Run, part: str, texts: dict[str, str]) -> Iterator[Term]:
         yield Term(id_, start, texts[id_][start : finding["end"]], not finding["negated"], codes, modifiers)
 
 
-def _of_questions(run: Run, part: str, crosswalk: Crosswalk) -> Iterator[Term]:
+def _of_questions(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) -> Iterator[Term]:
     for complaint in read_complaints(run, part, crosswalk):
         mention, phrase = complaint.mention, complaint.phrase if complaint.sites else None
         modifiers = _pick(mention, "kind", "negated", "hypothetical", "experiencer", "concept_id", "cui")
@@ -70,3 +74,7 @@ def _of_questions(run: Run, part: str, crosswalk: Crosswalk) -> Iterator[Term]:
 
 def _pick(row: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: row[name] for name in names}
+
+
+NOTE_TERMS = JobTerms(_of_notes, _count_notes)
+QUESTION_TERMS = JobTerms(_of_questions, _count_questions)

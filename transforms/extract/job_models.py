@@ -1,20 +1,19 @@
-"""What an extraction job must say of its models, so that the shared steps can run it."""
+"""What a job must say of its models, so that the shared steps can run it."""
 
 import json
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
-from pathlib import Path
+from collections.abc import Sequence
+from functools import cached_property
 from threading import Lock
 from typing import Any, ClassVar
 
 import pyarrow as pa
 
-from ...models import extraction
 from ...models.extraction import Document, Extractor
-from ...models.fingerprints import fingerprint, folder_fingerprint
 from ...models.learning.storage import StoredModel
+from ..code import parsing_code, row_code
+from ..jobs import ExtractionJob, Job
 from .choices import ModelChoice, ParserChoice
 from .columns import Rows
 
@@ -22,18 +21,35 @@ Labels = dict[tuple[Any, ...], str]
 
 
 class Models(ABC):
-    """Each job has its own kind."""
+    """All that decides a job's rows, besides its input. It is small enough to travel in the pipeline."""
 
-    id_column: ClassVar[str]
-    documents_table: ClassVar[str]
-    schemas: ClassVar[Mapping[str, pa.Schema]]
-    labels_table: ClassVar[str]
-    model: ModelChoice
-    parser: ParserChoice
+    job: ClassVar[Job]
 
     @abstractmethod
     def fingerprints(self) -> dict[str, str]:
-        """Of everything besides the parser and the code that decides the rows."""
+        """Two runs with the same fingerprints give a document the same rows."""
+
+    def check(self) -> None:  # noqa: B027
+        """Load the models, so that an unusable one fails before any work."""
+
+    def describe(self) -> dict[str, Any]:
+        """What the manifest must hold for later commands to read the run."""
+        return {}
+
+
+class ExtractionModels(Models):
+    job: ClassVar[ExtractionJob]  # pyright: ignore[reportIncompatibleVariableOverride]
+    model: ModelChoice
+    parser: ParserChoice
+
+    def fingerprints(self) -> dict[str, str]:
+        code = {"parsing_code": parsing_code(), "code": row_code()}
+        return {"parser": self.parser.fingerprint, self.job.model: self.model.fingerprint, **code}
+
+    def check(self) -> None:
+        parser = self.extractor(self.model.load()).parser
+        if parser.name != "compact":
+            parser.load()
 
     @abstractmethod
     def decode(self, stored: StoredModel) -> Extractor[Any, Any]: ...
@@ -45,18 +61,14 @@ class Models(ABC):
     @staticmethod
     @abstractmethod
     def labels(table: pa.Table) -> Labels:
-        """What `labels_table` says of each span, for comparing two runs."""
-
-    def describe(self) -> dict[str, Any]:
-        """What the manifest must hold for later commands to read the run."""
-        return {}
+        """What the job's `labels_table` says of each span, for comparing two runs."""
 
     def procedure_of(self, column: str | None) -> str | None:
         return None
 
     @cached_property
     def key(self) -> str:
-        return fingerprint(self.parser.fingerprint, json.dumps(self.fingerprints()))
+        return json.dumps(self.fingerprints())
 
     def extractor(self, stored: StoredModel) -> Extractor[Any, Any]:
         """Decoded once a process: a runner may fetch the side input for every bundle, and on several threads."""
@@ -67,18 +79,6 @@ class Models(ABC):
                     _DECODED.popitem(last=False)
             return _DECODED[self.key]
 
-    def settings(self) -> dict[str, str]:
-        """Two runs with the same settings give a document the same rows."""
-        return {"parser": self.parser.fingerprint, **self.fingerprints(), **code_fingerprints()}
-
 
 _DECODED: OrderedDict[str, Extractor[Any, Any]] = OrderedDict()
 _DECODING = Lock()
-
-
-@lru_cache(1)
-def code_fingerprints() -> dict[str, str]:
-    """The version number would miss a patched install, and would redo everything for a change to the help text."""
-    models, transforms = Path(extraction.__file__).parent, Path(__file__).parents[1]
-    code = folder_fingerprint(models, salt=folder_fingerprint(transforms, "**/*.py"))
-    return {"parsing_code": folder_fingerprint(models / "text/parsing", "*.py"), "code": code}

@@ -15,18 +15,15 @@ from ...models.extraction import Document
 from ...models.fingerprints import fingerprint
 from ...models.learning.storage import StoredModel
 from ..io import files
-from ..io.tables import NOTE_TABLES
+from ..jobs import NOTES
 from .choices import ModelChoice, ParserChoice
 from .columns import Rows
-from .job_models import Labels, Models
+from .job_models import ExtractionModels, Labels
 
 
 @dataclass(frozen=True)
-class NoteModels(Models):
-    id_column = "note_id"
-    documents_table = "notes"
-    labels_table = "events"
-    schemas = NOTE_TABLES
+class NoteModels(ExtractionModels):
+    job = NOTES
 
     model: ModelChoice
     procedure_files: dict[str, str]
@@ -50,11 +47,11 @@ class NoteModels(Models):
                 "or add its file with --procedures DIR."
             )
         named = None if procedure == "auto" else procedure
-        return cls(ModelChoice.of("events", models), texts, ParserChoice.of(parser), named)
+        return cls(ModelChoice.of(NOTES.model, models), texts, ParserChoice.of(parser), named)
 
     def fingerprints(self) -> dict[str, str]:
         procedures = fingerprint(*chain.from_iterable(self.procedure_files.items()))
-        return {"events": self.model.fingerprint, "procedures": procedures, "procedure": self.procedure or "auto"}
+        return super().fingerprints() | {"procedures": procedures, "procedure": self.procedure or "auto"}
 
     def describe(self) -> dict[str, Any]:
         return {"procedure_files": self.procedure_files}
@@ -70,11 +67,11 @@ class NoteModels(Models):
         steps = rows.flatten([note.steps for note in results])
         findings = rows.flatten([note.findings for note in results])
         event, step = events.columns(Event), steps.columns(NoteStep)
-        facts = ("procedure", "operation", "approach", "converted", "has_narrative")
+        of_the_note = [name for name in NOTES.tables["notes"].names if hasattr(Note, name)]
         return {
             "notes": {
                 "surgeon_id": rows.documents["surgeon_id"],
-                **{name: [getattr(note, name) for note in results] for name in facts},
+                **{name: [getattr(note, name) for note in results] for name in of_the_note},
             },
             "events": {
                 **event,

@@ -13,19 +13,16 @@ from ...models.extraction import Document
 from ...models.learning.storage import StoredModel
 from ...models.phrase import Node
 from ...models.spatial import Mention, Question, Relation, SpatialExtractor
-from ..io.tables import QUESTION_TABLES
+from ..jobs import QUESTIONS
 from .choices import ModelChoice, ParserChoice
 from .columns import Rows
-from .job_models import Labels, Models
+from .job_models import ExtractionModels, Labels
 from .vocabulary_choice import VocabularyChoice
 
 
 @dataclass(frozen=True)
-class QuestionModels(Models):
-    id_column = "question_id"
-    documents_table = "questions"
-    labels_table = "mentions"
-    schemas = QUESTION_TABLES
+class QuestionModels(ExtractionModels):
+    job = QUESTIONS
 
     model: ModelChoice
     vocabulary: VocabularyChoice
@@ -35,10 +32,10 @@ class QuestionModels(Models):
     def read(
         cls, models: str | Path | None = None, vocabulary: str | Path | None = None, parser: str | Path | None = None
     ) -> Self:
-        return cls(ModelChoice.of("relations", models), VocabularyChoice.of(vocabulary), ParserChoice.of(parser))
+        return cls(ModelChoice.of(QUESTIONS.model, models), VocabularyChoice.of(vocabulary), ParserChoice.of(parser))
 
     def fingerprints(self) -> dict[str, str]:
-        return {"relations": self.model.fingerprint, "vocabulary": self.vocabulary.fingerprint}
+        return super().fingerprints() | {"vocabulary": self.vocabulary.fingerprint}
 
     def decode(self, stored: StoredModel) -> SpatialExtractor:
         return SpatialExtractor(stored, parser=self.parser.load())

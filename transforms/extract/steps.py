@@ -1,8 +1,8 @@
-"""The steps that both extraction jobs share: segment, parse, classify."""
+"""The steps that the extraction jobs share. Each takes a batch of documents, and gives it back with more known."""
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -19,117 +19,93 @@ from ..io.reading import digests
 from .batches import Batch
 from .choices import ModelChoice, ParserChoice
 from .columns import Rows
-from .job_models import Labels, Models
+from .job_models import ExtractionModels, Labels
 from .stored_parses import parse_columns
 
 
 class _Item(NamedTuple):
     document: Document
     draft: Any
+    result: Any = None
 
 
-class _WithModels(beam.DoFn):
-    def __init__(self, models: Models) -> None:
-        super().__init__()
-        self.models = models
+def read_model(pipeline: Any, choice: ModelChoice) -> AsSingleton:
+    """The stored model, as a side input."""
+    return AsSingleton(pipeline | "Model" >> beam.Create([choice], reshuffle=False) | beam.Map(ModelChoice.load))
 
 
-class Segment(_WithModels):
-    """Batch in; out, the same with each document's sentences, and those of them that need a parse."""
+def segment(batch: Batch, models: ExtractionModels, stored: StoredModel) -> Batch:
+    """Adds each document's sentences, and finds those of them that need a parse."""
 
-    def process(self, batch: Batch, stored: StoredModel) -> Iterator[Batch]:
-        yield batch.apply("segment", self._segment).apply("select", partial(self._select, stored))
-
-    def _segment(self, batch: Batch) -> Batch:
+    def split(batch: Batch) -> Batch:
+        given = zip(*(batch.documents[name].to_pylist() for name in ("text", "procedure", "mentions")))
         documents = [
             Document.of(
                 text,
-                procedure=self.models.procedure_of(procedure),
+                procedure=models.procedure_of(procedure),
                 mentions=mentions and [GivenMention(*span) for span in json.loads(mentions)],
             )
-            for text, procedure, mentions in zip(
-                *(batch.documents[c].to_pylist() for c in ("text", "procedure", "mentions"))
-            )
+            for text, procedure, mentions in given
         ]
         return replace(batch, items=documents)
 
-    def _select(self, stored: StoredModel, batch: Batch) -> Batch:
-        return replace(batch, items=list(map(_Item, batch.items, self.models.extractor(stored).select(batch.items))))
+    def select(batch: Batch) -> Batch:
+        drafts = models.extractor(stored).select(batch.items)
+        return replace(batch, items=list(map(_Item, batch.items, drafts)))
+
+    return batch.apply("segment", split).apply("select", select)
 
 
-class Parse(beam.DoFn):
-    """Batch in; out, the same with a parse of every sentence that needs one and has none stored."""
+def parse(batch: Batch, parser: ParserChoice) -> Batch:
+    """Adds a parse of every sentence that needs one and has none stored."""
 
-    def __init__(self, parser: ParserChoice) -> None:
-        super().__init__()
-        self.choice = parser
-
-    def setup(self) -> None:
-        self.parser = self.choice.load()
-
-    def process(self, batch: Batch) -> Iterator[Batch]:
-        yield batch.apply("parse", self._parse)
-
-    def _parse(self, batch: Batch) -> Batch:
+    def step(batch: Batch) -> Batch:
         wanted = dict.fromkeys(chain.from_iterable(item.draft.to_parse for item in batch.items))
-        new = self.parser(words for words in wanted if words not in batch.parses)
+        new = parser.load()(words for words in wanted if words not in batch.parses)
         counts = Counter({"sentences.parsed": len(new), "sentences.stored": len(wanted) - len(new)})
         return replace(batch, parses={**batch.parses, **new}, counts=batch.counts + counts)
 
+    return batch.apply("parse", step)
 
-class Classify(_WithModels):
-    """Batch in; out, the same with its rows of every table."""
 
-    def process(self, batch: Batch, stored: StoredModel) -> Iterator[Batch]:
-        yield batch.apply("classify", partial(self._classify, stored)).apply("tabulate", self._tabulate)
+def classify(batch: Batch, models: ExtractionModels, stored: StoredModel) -> Batch:
+    """Adds each document's records."""
 
-    def _classify(self, stored: StoredModel, batch: Batch) -> Batch:
-        results = self.models.extractor(stored).extract([item.draft for item in batch.items], batch.parses)
-        return replace(batch, items=list(zip(batch.items, results, strict=True)))
+    def step(batch: Batch) -> Batch:
+        results = models.extractor(stored).extract([item.draft for item in batch.items], batch.parses)
+        return replace(batch, items=[item._replace(result=result) for item, result in zip(batch.items, results)])
 
-    def _tabulate(self, batch: Batch) -> Batch:
-        models = self.models
-        given, rows = batch.documents, Rows(batch.documents, models.id_column)
-        documents, drafts = zip(*(item for item, _ in batch.items))
-        columns = models.tabulate(rows, documents, [result for _, result in batch.items])
-        english = [bool(document.sentences) for document in documents]
-        words = [len(document.text.split()) for document in documents]
-        columns[models.documents_table] |= {models.id_column: given["id"], "english": english, "words": words}
-        columns["sentences"] = rows.sentences(documents)
-        parsed = rows.flatten([list(draft.to_parse) for draft in drafts])
-        columns["parses"] = {models.id_column: parsed.owners, **parse_columns(parsed.records, batch.parses)}
-        columns["texts"] = {name: given[name] for name in DOCUMENT.names}
-        columns["texts"] |= {models.id_column: given["id"], "digest": digests(given)}
+    return batch.apply("classify", step)
 
-        tables = {name: pa.Table.from_pydict(columns[name], models.schemas[name]) for name in columns}
-        for name in given.drop_columns([*DOCUMENT.names, *ORIGIN.names]).column_names:
-            tables[models.documents_table] = tables[models.documents_table].append_column(
-                name.removeprefix(KEPT), given[name]
-            )
-        counts = Counter({"text.words": sum(words), "text.not_english": english.count(False)})
-        if batch.earlier_labels is not None:
-            counts += _shifts(batch.earlier_labels, models.labels(tables[models.labels_table]))
-        return replace(batch, items=(), parses={}, tables=tables, counts=batch.counts + counts)
+
+def tabulate(batch: Batch, models: ExtractionModels) -> Batch:
+    """Turns the records into the batch's rows of every table."""
+    return batch.apply("tabulate", partial(_tabulate, models))
+
+
+def _tabulate(models: ExtractionModels, batch: Batch) -> Batch:
+    job, given = models.job, batch.documents
+    rows, ids = Rows(given, job.id_column), {job.id_column: given["id"]}
+    documents, drafts, results = zip(*batch.items)
+    english = [bool(document.sentences) for document in documents]
+    words = [len(document.text.split()) for document in documents]
+    parsed = rows.flatten([list(draft.to_parse) for draft in drafts])
+
+    columns = models.tabulate(rows, documents, results)
+    columns[job.name] |= {**ids, "english": english, "words": words}
+    columns["sentences"] = rows.sentences(documents)
+    columns["parses"] = {job.id_column: parsed.owners, **parse_columns(parsed.records, batch.parses)}
+    columns["texts"] = {**ids, **{name: given[name] for name in DOCUMENT.names}, "digest": digests(given)}
+    tables = {name: pa.Table.from_pydict(columns[name], job.tables[name]) for name in columns}
+    for name in given.drop_columns([*DOCUMENT.names, *ORIGIN.names]).column_names:
+        tables[job.name] = tables[job.name].append_column(name.removeprefix(KEPT), given[name])
+
+    counts = Counter({"text.words": sum(words), "text.not_english": english.count(False)})
+    if batch.earlier_labels is not None:
+        counts += _shifts(batch.earlier_labels, models.labels(tables[job.labels_table]))
+    return replace(batch, items=(), parses={}, tables=tables, counts=batch.counts + counts)
 
 
 def _shifts(before: Mapping[tuple[Any, ...], str], after: Labels) -> Counter[str]:
     pairs = ((before.get(span, "none"), after.get(span, "none")) for span in before.keys() | after.keys())
     return Counter("shifts.unchanged" if old == new else f"shifts.{old} -> {new}" for old, new in pairs)
-
-
-class Extract(beam.PTransform):
-    """Batches of documents in, batches with their tables out. The classifiers are a side input."""
-
-    def __init__(self, models: Models) -> None:
-        super().__init__()
-        self.models = models
-
-    def expand(self, input_or_inputs: Any) -> beam.PCollection:
-        choice = input_or_inputs.pipeline | "Model" >> beam.Create([self.models.model], reshuffle=False)
-        stored = AsSingleton(choice | "Read model" >> beam.Map(ModelChoice.load))
-        return (
-            input_or_inputs
-            | beam.ParDo(Segment(self.models), stored).with_output_types(Batch)
-            | beam.ParDo(Parse(self.models.parser)).with_output_types(Batch)
-            | beam.ParDo(Classify(self.models), stored).with_output_types(Batch)
-        )

@@ -2,48 +2,49 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import pyarrow as pa
 
 from ...models.errors import JobError
+from .manifest import Manifest
 from .reading import EMPTY
-from .runs import write_manifest, write_part
+from .runs import write_part
 from .writing import Receipt
 
 _HINTS = {"duplicate id": " If notes are cut into rows, see --line-column; if the ids are the wrong ones, --id-column."}
 
 
-@dataclass(frozen=True)
-class Accounts:
+@dataclass(frozen=True, kw_only=True)
+class Completion:
     folder: str
     schemas: Mapping[str, pa.Schema]
-    manifest: Mapping[str, Any]
+    manifest: Manifest
     """As much of it as was known before the job."""
-    expected: int
-    """The documents of the input, and those that --append carries over."""
     in_input: int
+    appended_to: int
+    """The earlier documents that --append carries over."""
     max_rejects: float
 
-    def close(self, receipt: Receipt) -> None:
+    def finish(self, receipt: Receipt) -> None:
         documents = {name: receipt.counts[f"documents.{name}"] for name in ("read", "processed", "reused", "rejected")}
-        if not self.expected == documents["read"] == sum(documents.values()) - documents["read"]:
+        expected = self.in_input + self.appended_to
+        settled = documents["processed"] + documents["reused"] + documents["rejected"]
+        if documents["read"] != expected or settled != expected:
             raise JobError(
-                f"Expected {self.expected:,} documents, and accounted for {documents}. "
+                f"Expected {expected:,} documents, and accounted for {documents}. "
                 "The input must not change while the job runs."
             )
         self._check_rejects(receipt.group("rejects"))
         if not receipt.parts:
             for name, schema in self.schemas.items():
                 write_part(self.folder, name, "empty", schema.empty_table())
-        found = {
-            "documents": documents,
-            "rows": {name: receipt.counts[f"rows.{name}"] for name in self.schemas},
+        self.manifest.replace(
+            documents=documents,
+            rows={name: receipt.counts[f"rows.{name}"] for name in self.schemas},
+            cpu_seconds={step: round(seconds, 3) for step, seconds in receipt.group("cpu_seconds").items()},
+            parts=dict(sorted(receipt.parts.items())) or {"empty": 0},
             **{group: receipt.group(group) for group in ("rejects", "text", "sentences", "shifts")},
-            "cpu_seconds": {step: round(seconds, 3) for step, seconds in receipt.group("cpu_seconds").items()},
-            "parts": dict(sorted(receipt.parts.items())) or {"empty": 0},
-        }
-        write_manifest(self.folder, {**self.manifest, **found})
+        ).write(self.folder)
 
     def _check_rejects(self, reasons: dict[str, int]) -> None:
         filled = self.in_input - reasons.pop(EMPTY, 0)

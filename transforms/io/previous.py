@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..extract.batches import REJECTED, Batch
-from ..extract.job_models import Models
+from ..extract.job_models import ExtractionModels
 from ..extract.stored_parses import read_parses
 from .inputs import Piece, Survey
 from .inputs.documents import DOCUMENT, KEPT, ORIGIN
 from .inputs.pieces import BATCH_BYTES
+from .manifest import Changes
 from .reading import Work, admit, digests
 from .runs import Run, part_path
 
@@ -25,7 +27,6 @@ class Carried:
     """Parts of the previous run that become one part of this run, less the documents that changed or are gone."""
 
     run: Run
-    kind: type[Models]
     name: str
     dropped: Mapping[str, pa.Array]
     """For each of those parts, the ids to leave out."""
@@ -35,13 +36,13 @@ class Carried:
         for part, dropped in self.dropped.items():
             rows = self.run.read_part(table, part)
             # A document's rows lie together, so what stays is a few slices, which need no copying.
-            is_dropped = pc.is_in(rows[self.kind.id_column], dropped).to_numpy()
+            is_dropped = pc.is_in(rows[self.run.job.id_column], dropped).to_numpy()
             edges = np.flatnonzero(np.diff(is_dropped, prepend=True, append=True)).tolist()
             parts += rows[:0], *(rows[start:stop] for start, stop in zip(edges[::2], edges[1::2]))
         return pa.concat_tables(parts)
 
     def batches(self) -> Iterator[Batch]:
-        tables = {name: self.read(name) for name in self.kind.schemas if name != "rejects"}
+        tables = {name: self.read(name) for name in self.run.job.tables if name != "rejects"}
         count, nothing = len(tables["texts"]), pa.unify_schemas([DOCUMENT, ORIGIN]).empty_table()
         counts = Counter({"documents.read": count, "documents.reused": count})
         yield Batch(self.name, nothing, nothing.select(REJECTED), counts, tables=tables)
@@ -51,11 +52,13 @@ class Carried:
 class Redone(Carried):
     """The same, when a model, an option or the code has changed."""
 
-    reuses_parses: bool = False
+    kind: type[ExtractionModels]
+    reuses_parses: bool
 
     def batches(self) -> Iterator[Batch]:
-        texts, listed = self.read("texts"), self.read(self.kind.documents_table)
-        kept = listed.drop_columns(self.kind.schemas[self.kind.documents_table].names)
+        job = self.run.job
+        texts, listed = self.read("texts"), self.read(job.name)
+        kept = listed.drop_columns(job.tables[job.name].names)
         source = part_path(self.run.folder, "texts", next(iter(self.dropped)))
         origin = [pa.repeat(source, len(texts)), *(pa.nulls(len(texts), field.type) for field in list(ORIGIN)[1:])]
         documents = pa.table(
@@ -65,7 +68,7 @@ class Redone(Carried):
         yield replace(
             admit(self.name, documents),
             parses=read_parses(self.read("parses")) if self.reuses_parses else {},
-            earlier_labels=self.kind.labels(self.read(self.kind.labels_table)),
+            earlier_labels=self.kind.labels(self.read(job.labels_table)),
         )
 
 
@@ -78,7 +81,7 @@ class Difference:
     work: list[Work]
     effort: float
     """What `work` costs, in bytes of new text."""
-    changes: dict[str, int]
+    changes: Changes
 
     def remaining(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
         """The pieces that hold something new or changed, set to pass over the rest."""
@@ -88,34 +91,35 @@ class Difference:
                 yield replace(piece, unchanged=self.unchanged[first:last])
 
 
-def compare(survey: Survey, previous: Run, models: Models, *, append: bool) -> Difference:
+def compare(survey: Survey, previous: Run, models: ExtractionModels, *, append: bool) -> Difference:
     hashed = [
         table.select(["id", "position", "reason"]).append_column("digest", digests(table)) for table in survey.read()
     ]
     fields = {"id": pa.string(), "position": pa.int64(), "reason": pa.string(), "digest": pa.string()}
     new = pa.concat_tables([pa.schema(fields).empty_table(), *hashed])
     parts = previous.parts()
-    stored = [previous.read_part("texts", part, [models.id_column, "digest"]) for part in parts]
+    stored = [previous.read_part("texts", part, [previous.job.id_column, "digest"]) for part in parts]
     old = pa.concat_tables(stored).rename_columns(["id", "digest"])
 
     same = new.filter(pc.and_(pc.is_in(new["digest"], old["digest"]), new["reason"].is_null()))
     is_same, is_given = pc.is_in(old["digest"], same["digest"]).to_numpy(), pc.is_in(old["id"], new["id"]).to_numpy()
     keep = is_same | (~is_given & append)
-    changes = {
-        "added": len(new["id"].unique().drop_null()) - int(is_given.sum()),
-        "changed": int((is_given & ~is_same).sum()),
-        "removed": int((~is_given & ~keep).sum()),
-        "unchanged": int(keep.sum()),
-    }
+    earlier = previous.manifest.models
+    redone_for = [name for name, value in models.fingerprints().items() if earlier.get(name) != value]
+    changes = Changes(
+        folder=previous.folder,
+        added=len(new["id"].unique().drop_null()) - int(is_given.sum()),
+        changed=int((is_given & ~is_same).sum()),
+        removed=int((~is_given & ~keep).sum()),
+        unchanged=int(keep.sum()),
+        redone_for=redone_for,
+    )
 
-    settings, earlier = models.settings(), previous.manifest["models"]
-    same_parser = all(settings[name] == earlier[name] for name in ("parser", "parsing_code"))
-    work: list[Work] = []
-    for group in _groups(previous, stored, keep):
-        name, run = f"previous-{len(work):06}", replace(previous, manifest={})
-        carried = Carried(run, type(models), name, group)
-        work.append(carried if settings == earlier else Redone(run, type(models), name, group, same_parser))
-    effort = len(work) * BATCH_BYTES * (_COST_OF_CARRYING if settings == earlier else 1)
+    same_parser = {"parser", "parsing_code"}.isdisjoint(redone_for)
+    reuse = partial(Redone, kind=type(models), reuses_parses=same_parser) if redone_for else Carried
+    groups = enumerate(_groups(previous, stored, keep))
+    work: list[Work] = [reuse(previous, f"previous-{number:06}", group) for number, group in groups]
+    effort = len(work) * BATCH_BYTES * (1 if redone_for else _COST_OF_CARRYING)
     return Difference(np.sort(same["position"].to_numpy()), work, effort, changes)
 
 
@@ -123,7 +127,7 @@ def _groups(previous: Run, stored: list[pa.Table], keep: np.ndarray) -> Iterator
     """Small parts are joined, or nightly runs would gather more files every night."""
     group, size = {}, 0.0
     kept_by_part = np.split(keep, np.cumsum([len(table) for table in stored])[:-1])
-    for (part, part_size), table, kept in zip(previous.manifest["parts"].items(), stored, kept_by_part):
+    for (part, part_size), table, kept in zip(previous.manifest.parts.items(), stored, kept_by_part):
         if not kept.any():
             continue
         if group and size + part_size * kept.mean() > 1.5 * BATCH_BYTES:

@@ -1,22 +1,25 @@
 """A result folder: `<table>/situs-<part>.parquet` files, and a manifest that is written last."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+import io
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...models.errors import SitusError
+from ...models.errors import JobError, SitusError
+from ..jobs import EXTRACTIONS, JOBS, ExtractionJob
 from . import files
+from .manifest import MANIFEST, Manifest, RunReference
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
+Engine = Literal["pyarrow", "fastparquet"]
+
+ANALYSIS = "analyze"
 LOCK = ".situs.lock"
 PART_PATTERN = "situs-*.parquet"
 """Situs deletes only files named like this, so the name is one that no other writer gives."""
@@ -35,85 +38,124 @@ def write_part(folder: str, table: str, part: str, rows: pa.Table) -> None:
     files.write_bytes(part_path(folder, table, part), memoryview(sink.getvalue()))
 
 
-def write_manifest(folder: str, manifest: dict[str, Any]) -> None:
-    """Mark a folder as finished. `manifest` has at least `job` and `rows`, the row count of each table."""
-    content = {"format": "situs", "format_version": FORMAT_VERSION, **manifest}
-    files.write_bytes(files.join(folder, MANIFEST), (json.dumps(content, indent=1) + "\n").encode())
-
-
-@dataclass(frozen=True)
 class Run:
-    """A finished result. In an extraction run, all of a document's rows are in the same part of each table."""
+    """A finished result. In an extraction run, all of a document's rows are in the same part of each table.
 
-    folder: str
-    manifest: dict[str, Any]
+    A result of an earlier release reads as if it had today's tables: a newer table is empty, and a newer column is
+    null unless the job declares how to fill it.
+    """
+
+    def __init__(self, folder: str, manifest: Manifest) -> None:
+        self.folder, self.id, self.manifest = folder, manifest.id, manifest
+
+    def __getstate__(self) -> dict[str, str]:
+        """Each step of a pipeline holds a copy, and a graph's size is limited, so workers read the manifest."""
+        return {"folder": self.folder, "id": self.id}
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return _read_again(self.folder, self.id)
 
     @classmethod
-    def open(cls, folder: str | Path, jobs: Sequence[str] = ()) -> Self:
+    def open(cls, folder: str | Path, jobs: Collection[str] = ()) -> Self:
         """`jobs` are those whose result will do; by default, any."""
-        path = files.join(files.absolute(folder), MANIFEST)
-        if not files.exists(path):
-            inner = files.inside(files.parent_of(path), f"*/{MANIFEST}")
+        path = files.absolute(folder)
+        if not files.exists(files.join(path, MANIFEST)):
+            inner = files.inside(path, f"*/{MANIFEST}")
             advice = f"Name one inside it, such as {files.parent_of(inner[-1].path)}" if inner else "Run the job again"
             raise SitusError(f"{folder} is not a finished run: it has no {MANIFEST}. {advice}.")
-        try:
-            manifest = json.loads(files.read_bytes(path))
-            version, job, _ = manifest["format_version"], manifest["job"], manifest["rows"]
-        except (ValueError, KeyError, TypeError) as error:
-            raise SitusError(f"{path} was not written by Situs, or is damaged. Name another folder.") from error
-        if version != FORMAT_VERSION:
-            raise SitusError(
-                f"{folder} has format version {version}, and this Situs reads {FORMAT_VERSION}. Upgrade it."
-            )
-        if jobs and job not in jobs:
-            raise SitusError(f"{folder} is a result of `situs {job}`. Name one of `situs {'` or `situs '.join(jobs)}`.")
-        return cls(files.parent_of(path), manifest)
+        manifest = Manifest.read(path)
+        if jobs and manifest.job not in jobs:
+            wanted = " or ".join(f"`situs {job}`" for job in jobs)
+            raise SitusError(f"{folder} is a result of `situs {manifest.job}`. Name one of {wanted}.")
+        return cls(path, manifest)
 
     @property
-    def job(self) -> str:
-        return self.manifest["job"]
+    def job(self) -> ExtractionJob:
+        return EXTRACTIONS[self.manifest.job]
+
+    @property
+    def reference(self) -> RunReference:
+        manifest = self.manifest
+        return RunReference(folder=self.folder, job=manifest.job, key=manifest.key, started=manifest.started)
+
+    @property
+    def schemas(self) -> Mapping[str, pa.Schema]:
+        """The tables that such a result has today."""
+        manifest = self.manifest
+        if manifest.job == ANALYSIS and manifest.run:
+            return EXTRACTIONS[manifest.run.job].analysis_tables
+        return JOBS[manifest.job].tables if manifest.job in JOBS else {}
+
+    def has(self, table: str) -> bool:
+        """False for a table that is newer than the result, whose being empty says nothing about the documents."""
+        return table in self.manifest.rows
 
     def parts(self, table: str | None = None) -> list[str]:
         """The names of a table's parts. An extraction run lists them in its manifest, the same for every table."""
-        if table is not None and table not in self.manifest["rows"]:
-            raise SitusError(f"{self.folder} has no table {table}. It has {', '.join(self.manifest['rows'])}.")
-        if table is None or "parts" in self.manifest:
-            return list(self.manifest["parts"])
+        if table is not None and not self.has(table) and table not in self.schemas:
+            raise SitusError(f"{self.folder} has no table {table}. It has {', '.join(self.manifest.rows)}.")
+        if table is None or self.manifest.parts:
+            return list(self.manifest.parts)
+        if not self.has(table):
+            return ["empty"]
         prefix, suffix = PART_PATTERN.split("*")
         found = files.inside(self.folder, f"{table}/{PART_PATTERN}")
         return [files.name_of(file.path).removeprefix(prefix).removesuffix(suffix) for file in found]
 
-    def read_part(self, table: str, part: str, columns: Sequence[str] | None = None) -> pa.Table:
+    def read_part(
+        self, table: str, part: str, columns: Sequence[str] | None = None, engine: Engine = "pyarrow"
+    ) -> pa.Table:
+        schema = self.schemas.get(table, pa.schema([]))
+        if not self.has(table):
+            return schema.empty_table().select(columns or schema.names)
         path = part_path(self.folder, table, part)
         try:
-            return pq.ParquetFile(pa.BufferReader(files.read_bytes(path))).read(columns and list(columns), False)
+            content = files.read_bytes(path)
+            file = pq.ParquetFile(pa.BufferReader(content))
+            stored = file.schema_arrow.names
+            newer = [field for field in schema if field.name not in stored and field.name in (columns or schema.names)]
+            if engine == "fastparquet":
+                rows = _with_fastparquet(content, file.schema_arrow)
+            else:
+                rows = file.read(columns if columns and not newer else None, use_threads=False)
         except (pa.ArrowException, OSError) as error:
             raise SitusError(f"{path} is missing or damaged. Restore it, or make that run again.") from error
+        if not newer:
+            return rows
+        backfill = self.job.backfill if self.manifest.job in EXTRACTIONS else {}
+        for field in newer:
+            fill = backfill.get((table, field.name))
+            rows = rows.append_column(field, fill(rows) if fill else pa.nulls(len(rows), field.type))
+        return rows.select(columns or list(dict.fromkeys([*schema.names, *stored])))
 
-    def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
-        return pa.concat_tables(self.read_part(table, part, columns) for part in self.parts(table))
+    def read(self, table: str, columns: Sequence[str] | None = None, engine: Engine = "pyarrow") -> pa.Table:
+        return pa.concat_tables(self.read_part(table, part, columns, engine) for part in self.parts(table))
 
 
-def load_table(
-    folder: str | Path, table: str, *, engine: Literal["pyarrow", "fastparquet"] = "pyarrow"
-) -> "pd.DataFrame":
+@lru_cache(4)
+def _read_again(folder: str, id_: str) -> Manifest:
+    manifest = Manifest.read(folder)
+    if manifest.id != id_:
+        raise JobError(f"{folder} was replaced while this job read it. Run the job again.")
+    return manifest
+
+
+def load_table(folder: str | Path, table: str, *, engine: Engine = "pyarrow") -> "pd.DataFrame":
     """A table of a finished run. Both engines give the same frame, with nullable integers and flags kept as such."""
     import pandas as pd
 
     if engine not in ("pyarrow", "fastparquet"):
         raise SitusError(f'engine must be "pyarrow" or "fastparquet", not {engine!r}.')
-    run = Run.open(folder)
-    read = run.read_part if engine == "pyarrow" else lambda *name: _with_fastparquet(part_path(run.folder, *name))
-    rows = pa.concat_tables(read(table, part) for part in run.parts(table))
+    rows = Run.open(folder).read(table, engine=engine)
     frame = rows.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}.get)
     lists = [field.name for field in rows.schema if pa.types.is_list(field.type)]
     return frame.assign(**{name: pd.Series(rows[name].to_pylist(), dtype=object) for name in lists})
 
 
-def _with_fastparquet(path: str) -> pa.Table:
+def _with_fastparquet(content: bytes, schema: pa.Schema) -> pa.Table:
     import fastparquet
 
-    with files.open_file(path) as file:
-        frame, schema = fastparquet.ParquetFile(file).to_pandas(), pq.read_schema(file)
+    frame = fastparquet.ParquetFile(io.BytesIO(content)).to_pandas()
     # Without statistics to rule nulls out, fastparquet's types vary with the values; the file's schema settles them.
     return pa.table([pa.array(frame[name], from_pandas=True) for name in schema.names], schema.names).cast(schema)

@@ -1,4 +1,4 @@
-"""The schema of every table that the extraction jobs write. docs/tables.md is checked against these."""
+"""The schema of every table that the jobs write. docs/tables.md is checked against these."""
 
 import pyarrow as pa
 
@@ -114,4 +114,11 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
         }
     ),
     **_shared("question_id"),
+}
+
+NORMALIZE_TABLES: dict[str, pa.Schema] = {
+    "concepts": pa.schema(
+        {"id": STRING, "text": STRING, **_CONCEPT, "score": NUMBER, "expression": STRING, "region": STRING}
+    ),
+    "rejects": rejects("id"),
 }

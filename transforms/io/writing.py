@@ -1,4 +1,4 @@
-"""Write each batch as one part of every table, and account for it."""
+"""Write each batch as one part of every table, and count its rows."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping

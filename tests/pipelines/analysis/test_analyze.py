@@ -6,8 +6,11 @@ import pyarrow as pa
 import pytest
 
 from situs.models.errors import SitusError
-from situs.transforms.analysis import NOTE_ANALYSIS, QUESTION_ANALYSIS, Calendar, clusters, notes, shuffles
-from situs.transforms.io.runs import Run, write_manifest, write_part
+from situs.transforms.analysis import clusters, notes, shuffles
+from situs.transforms.analysis.calendar import Calendar
+from situs.transforms.analysis.schemas import NOTE_ANALYSIS, QUESTION_ANALYSIS
+from situs.transforms.io.manifest import Manifest
+from situs.transforms.io.runs import Run, write_part
 from situs.transforms.io.tables import NOTE_TABLES, QUESTION_TABLES
 
 MARKUP = "<script>alert(1)</script>"
@@ -34,15 +37,15 @@ def write_run(folder, parts, job="notes", kept=()):
             write_part(
                 str(folder), table, str(number), pa.Table.from_pylist([d[table] for d in part if table in d], schema)
             )
-    manifest = {"job": job, "key": "k", "started": "2027", "parts": dict.fromkeys(range(len(parts)), 0)}
-    manifest |= {"rows": {table: sum(table in d for part in parts for d in part) for table in schemas}}
-    write_manifest(str(folder), manifest | {"kept": [name for name, _ in kept], "procedure_files": {"h.toml": HERNIA}})
+    rows = {table: sum(table in d for part in parts for d in part) for table in schemas}
+    known = {"kept": [name for name, _ in kept], "procedure_files": {"h.toml": HERNIA}}
+    Manifest(job=job, rows=rows, parts={str(number): 0 for number in range(len(parts))}, **known).write(str(folder))
     return folder
 
 
 def tables(folder):
     run = Run.open(folder)
-    return {table: sorted(run.read(table).to_pylist(), key=repr) for table in run.manifest["rows"]}
+    return {table: sorted(run.read(table).to_pylist(), key=repr) for table in run.manifest.rows}
 
 
 DOCUMENTS = [

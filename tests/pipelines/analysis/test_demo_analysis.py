@@ -9,7 +9,7 @@ import pytest
 
 from situs.pipelines.cli import main
 from situs.pipelines.synthetic import SURGEONS
-from situs.transforms.analysis import NOTE_ANALYSIS, QUESTION_ANALYSIS
+from situs.transforms.analysis.schemas import NOTE_ANALYSIS, QUESTION_ANALYSIS
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 from situs.pipelines.cli import main
-from situs.pipelines.launch import output
-from situs.transforms.io.runs import write_manifest, write_part
+from situs.transforms.io.manifest import Manifest
+from situs.transforms.io.runs import write_part
 from situs.transforms.io.tables import NOTE_TABLES, QUESTION_TABLES
 
 CONCEPTS = {
@@ -83,9 +83,7 @@ def write_run(folder, job, documents, kept):
             write_part(str(folder), name, str(number), table)
     parts = {str(number): 1 for number in range(len(documents))}
     rows = dict.fromkeys(schemas, 0)
-    write_manifest(
-        str(folder), {**output.describe(job, "key"), "rows": rows, "parts": parts, "kept": kept.column_names}
-    )
+    Manifest.start(job, "key", parts=parts, kept=kept.column_names).replace(rows=rows).write(str(folder))
     return folder
 
 
