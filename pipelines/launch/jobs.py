@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import apache_beam as beam
@@ -13,7 +13,7 @@ from ...transforms.io.runs import Run
 from ...transforms.io.writing import WriteParts, add_up
 from ..options import JobOptions
 from . import output
-from .planning import Plan, Request
+from .planning import Request
 from .processes import run_locally
 from .runners import Runner
 from .summary import summarize
@@ -31,33 +31,20 @@ def run_job(options: JobOptions, read_models: Callable[[], M], build: Build[M]) 
         if finished:
             print(f"{options.output} already holds this run. Nothing was done.")
             return
-        plan = request.plan(runner)
+        work, workers, completion = request.plan(runner)
         output.clear(folder)
-        _execute(plan, _Pipeline(build, request.models, WriteParts(folder, request.schemas)), runner, options.verbose)
+        pipeline = partial(_pipeline, build, request.models, WriteParts(folder, request.schemas))
+        if runner.is_local:
+            completion.finish(run_locally(runner, pipeline, work, workers, completion.documents, options.verbose))
+        else:
+            # The pipeline writes the manifest, since a template's launcher is gone long before the job ends.
+            runner.run(lambda p: pipeline(p, work) | beam.CombineGlobally(add_up) | beam.Map(completion.finish))
     if runner.waits:
         print(summarize(Run.open(folder).manifest, options.output, time.monotonic() - started))
     else:
         print(runner.unwatched(options.output))
 
 
-@dataclass(frozen=True)
-class _Pipeline:
+def _pipeline(build: Build[M], models: M, write: WriteParts, pipeline: beam.Pipeline, work: Sequence[Work]) -> Any:
     """Work items in, a Receipt for each part that was written out."""
-
-    build: Build[Any]
-    models: Models
-    write: WriteParts
-
-    def __call__(self, pipeline: beam.Pipeline, work: Sequence[Work]) -> Any:
-        return self.build(pipeline, self.models, ReadBatches(work), self.write)
-
-
-def _execute(plan: Plan, build: _Pipeline, runner: Runner, verbose: bool) -> None:
-    completion = plan.completion
-    if runner.is_local:
-        documents = completion.in_input + completion.appended_to
-        completion.finish(run_locally(runner, build, plan.work, plan.workers, documents=documents, verbose=verbose))
-    else:
-        # The pipeline writes the manifest, since a template's launcher is gone long before the job ends.
-        last_step = "Manifest" >> beam.Map(completion.finish)
-        runner.run(lambda pipeline: build(pipeline, plan.work) | beam.CombineGlobally(add_up) | last_step)
+    return build(pipeline, models, ReadBatches(work), write)

@@ -29,13 +29,6 @@ _SMALLEST_CLUSTER_PIECE = 128 << 10
 _BYTES_A_PROCESS = 1 << 20
 
 
-@dataclass(frozen=True)
-class Plan:
-    work: list[Work]
-    workers: int
-    completion: Completion
-
-
 @dataclass(frozen=True, kw_only=True)
 class Request:
     """A job whose options, input and models have been checked."""
@@ -78,7 +71,8 @@ class Request:
         inputs = [file["path"] for file in self.survey.describe()]
         return [*inputs, self.previous.folder] if self.previous else inputs
 
-    def plan(self, runner: Runner) -> Plan:
+    def plan(self, runner: Runner) -> tuple[list[Work], int, Completion]:
+        """The work items, the number of local processes, and the last step."""
         survey, options, difference = self.survey, self.options, None
         if self.previous and isinstance(self.models, ExtractionModels):
             difference = reuse(survey, self.previous, self.models, append=options.append)
@@ -93,7 +87,7 @@ class Request:
             workers, least_pieces = 1, min(max(size // _SMALLEST_CLUSTER_PIECE, 2), 32)
         pieces = survey.pieces(least_pieces, share_to_do)
         work = [*map(Fresh, difference.remaining(pieces)), *difference.work] if difference else [*map(Fresh, pieces)]
-        return Plan([*work], workers, self._completion(difference))
+        return [*work], workers, self._completion(difference)
 
     def _completion(self, difference: Difference | None) -> Completion:
         manifest = Manifest.start(
@@ -107,12 +101,13 @@ class Request:
             previous=difference and difference.changes,
             **self.models.describe(),
         )
+        appended_to = difference.changes.unchanged - len(difference.unchanged) if difference else 0
         return Completion(
             folder=self.folder,
             schemas=self.schemas,
             manifest=manifest,
             in_input=self.survey.documents,
-            appended_to=difference.changes.unchanged - len(difference.unchanged) if difference else 0,
+            documents=self.survey.documents + appended_to,
             max_rejects=self.options.max_rejects,
         )
 

@@ -28,7 +28,7 @@ _listener: list[Callable[[Receipt], object]] = []
 
 
 def run_locally(
-    runner: Runner, build: Build, work: Sequence[Work], workers: int, *, documents: int, verbose: bool
+    runner: Runner, build: Build, work: Sequence[Work], workers: int, documents: int, verbose: bool
 ) -> Receipt:
     receipts: list[Receipt] = []
     shares = [work[first::workers] for first in range(min(workers, len(work)))]

@@ -21,17 +21,16 @@ class Completion:
     manifest: Manifest
     """As much of it as was known before the job."""
     in_input: int
-    appended_to: int
-    """The earlier documents that --append carries over."""
+    documents: int
+    """Those of the input, and those that --append carries over."""
     max_rejects: float
 
     def finish(self, receipt: Receipt) -> None:
         documents = {name: receipt.counts[f"documents.{name}"] for name in ("read", "processed", "reused", "rejected")}
-        expected = self.in_input + self.appended_to
         settled = documents["processed"] + documents["reused"] + documents["rejected"]
-        if documents["read"] != expected or settled != expected:
+        if documents["read"] != self.documents or settled != self.documents:
             raise JobError(
-                f"Expected {expected:,} documents, and accounted for {documents}. "
+                f"Expected {self.documents:,} documents, and accounted for {documents}. "
                 "The input must not change while the job runs."
             )
         self._check_rejects(receipt.group("rejects"))
