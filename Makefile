@@ -4,6 +4,7 @@ BIN := .venv/bin
 data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 .PHONY: install demo test test-browser lock models vocabulary evaluate bench bench-scaling
+.PHONY: finder-model events-model relations-model evaluate-events evaluate-relations evaluate-concepts
 
 install: .venv/installed
 
@@ -38,21 +39,35 @@ lock:
 		--quiet --no-annotate --custom-compile-command 'make lock' --output-file requirements.lock
 
 EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra recipes/events/labels \
-	$(addprefix --extra ,$(sort $(wildcard recipes/events/synthetic/*.txt)))
+	--extra recipes/events/synthetic
+# With one thread, sums are added in the same order every time, and so the weights come out the same.
+TRAIN = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)
 
-models: install
-	$(BIN)/python recipes/events/train_finder.py $(data)
-	$(BIN)/situs train events --from-scratch $(EVENTS) --output models/events/starter --overwrite
-	$(BIN)/python -m recipes.relations.build $(data)
+models: finder-model events-model relations-model
+
+finder-model: install
+	$(TRAIN)/python recipes/events/train_finder.py $(data)
+
+events-model: install
+	$(TRAIN)/situs train events --from-scratch $(EVENTS) --output models/events/starter --overwrite
+
+relations-model: install
+	$(TRAIN)/python -m recipes.relations.build $(data)
 
 vocabulary: install
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .cache/vocabulary -r recipes/vocabulary/requirements.txt
 	$(BIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
 
-evaluate: install
-	$(BIN)/situs evaluate events $(EVENTS)
-	$(BIN)/situs evaluate relations --input $(data)/corpora/questions.parquet --labels $(data)/labels \
+evaluate: evaluate-events evaluate-relations evaluate-concepts
+
+evaluate-events: install
+	$(TRAIN)/situs evaluate events $(EVENTS)
+
+evaluate-relations: install
+	$(TRAIN)/situs evaluate relations --input $(data)/corpora/questions.parquet --labels $(data)/labels \
 		--extra-input $(data)/corpora/notes.parquet --extra recipes/relations/labels --extra recipes/relations/synthetic
+
+evaluate-concepts: install
 	$(BIN)/situs evaluate concepts --labels $(data)/labels/concepts.parquet --folds 2 3 \
 		--cuis $(data)/labels/psytar.parquet --misspellings $(data)/labels/misspellings.tsv
 

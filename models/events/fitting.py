@@ -29,20 +29,19 @@ def fit_classifiers(examples: Examples, procedures: Procedures) -> Classifiers:
     keys = _word_features(examples, procedures)
     phases, classes = _step_labels(examples, procedures)
     everything, is_action, is_event = np.ones(len(keys), bool), examples.types == ACTION, examples.types != NOT_EVENT
-    by_type, by_phase = (
-        _held_out_margins(examples, keys, *task)
-        for task in ((everything, examples.types, TYPES), (is_action, phases, PHASES))
-    )
+    by_type = _held_out_margins(examples, keys, everything, examples.types, TYPES)
+    by_phase = _held_out_margins(examples, keys, is_action, phases, PHASES)
 
     is_named = is_action & (examples.procedures != GENERIC)
     step_features = Features.of_columns([keys[is_named], antecedent_features(mentions, examples.occurrences[is_named])])
     negation = Features.of_columns([negation_features(mentions, words[is_event])])
+    steps = Linear.fit(LogisticRegression(C=1, max_iter=300), step_features, classes[is_named], least=2)
     return Classifiers(
-        _pruned(_svm(keys, examples.types)),
-        _pruned(_svm(keys[is_action], phases[is_action])),
-        _fit_second_reading(examples, by_type, by_phase, np.where(is_action, phases, examples.types)),
-        _pruned(Linear.fit(LogisticRegression(C=1, max_iter=300), step_features, classes[is_named], least=2)),
-        Linear.fit(LogisticRegression(C=2, max_iter=300), negation, examples.negated[is_event], least=2),
+        types=_pruned(_svm(keys, examples.types)),
+        phases=_pruned(_svm(keys[is_action], phases[is_action])),
+        second_reading=_fit_second_reading(examples, by_type, by_phase, np.where(is_action, phases, examples.types)),
+        steps=_pruned(steps),
+        negation=Linear.fit(LogisticRegression(C=2, max_iter=300), negation, examples.negated[is_event], least=2),
     )
 
 
@@ -58,9 +57,8 @@ def _step_labels(examples: Examples, procedures: Procedures) -> NDArray[np.str_]
     steps = {
         (name, step.id): (step.phase, each.step_class(step)) for name, each in procedures.items() for step in each.steps
     }
-    return np.array(
-        [steps.get(key, ("", "")) for key in zip(examples.procedures.tolist(), examples.targets.tolist())]
-    ).T
+    keys = zip(examples.procedures.tolist(), examples.targets.tolist())
+    return np.array([steps.get(key, ("", "")) for key in keys]).T
 
 
 def _svm(keys: Keys, labels: NDArray[Any]) -> Linear:
@@ -90,12 +88,8 @@ def _held_out_margins(
 
 def _fit_second_reading(examples: Examples, types: Scores, phases: Scores, targets: NDArray[np.str_]) -> Network:
     likely = is_likely(types)
-    mentions, occurrences, types, phases = (
-        examples.mentions,
-        examples.occurrences[likely],
-        types[likely],
-        phases[likely],
-    )
+    mentions, occurrences = examples.mentions, examples.occurrences[likely]
+    types, phases = types[likely], phases[likely]
     names = (*STEPLESS, *PHASES)
     labels = np.array([names.index(target) for target in targets[likely]], int)
     notes, sentences = mentions.note[occurrences], mentions.sentence[occurrences]
@@ -111,7 +105,9 @@ def _disordered(notes: Indices, sentences: Indices) -> Indices:
     """The rows of some of the notes, with a third of their sentences in a random place and a third left out."""
     _, lines = np.unique(notes << 32 | sentences, return_inverse=True)
     random = np.random.default_rng(0)
-    fate = random.integers(3, size=len(lines))[lines]
-    place = np.where(fate == 0, lines + random.normal(0, 15, len(lines))[lines], lines)
+    draw = random.integers(3, size=len(lines))[lines]
+    is_moved, is_left_out = draw == 0, draw == 1
+    place = np.where(is_moved, lines + random.normal(0, 15, len(lines))[lines], lines)
     rows = np.lexsort((place, notes))
-    return rows[((notes % _DISORDER_ONE_IN == 0) & (fate != 1))[rows]]
+    is_kept = (notes % _DISORDER_ONE_IN == 0) & ~is_left_out
+    return rows[is_kept[rows]]

@@ -72,8 +72,8 @@ class NarrativeFinder:
     in_context: Linear
 
     def __call__(self, outline: Outline) -> list[Stretch]:
-        alone = log_odds(self.by_wording, outline.wording)[outline.rows]
-        odds = np.clip(log_odds(self.in_context, context(outline, alone)), _MOST_AGAINST, _MOST_FOR)
+        alone = self.by_wording.log_odds(outline.wording)[outline.rows]
+        odds = np.clip(self.in_context.log_odds(context(outline, alone)), _MOST_AGAINST, _MOST_FOR)
         stretches = []
         for first, last in pairwise(outline.bounds.tolist()):
             best = _best_run(odds[first:last])
@@ -86,10 +86,6 @@ class NarrativeFinder:
 def narrative_finder() -> NarrativeFinder:
     arrays = StoredModel.read(FINDER, "events").arrays()
     return NarrativeFinder(Linear.from_arrays(arrays, "by_wording"), Linear.from_arrays(arrays, "in_context"))
-
-
-def log_odds(classifier: Linear, features: Features) -> NDArray[np.float32]:
-    return np.diff(classifier.scores(features))[:, 0]
 
 
 def context(outline: Outline, alone: NDArray[np.float32]) -> Features:

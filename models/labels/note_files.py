@@ -27,7 +27,7 @@ def read_notes(path: Path, read_texts: ReadTexts) -> list[LabelledNote]:
     if narratives_file.exists():
         narratives = read_rows(narratives_file, "note_id", ("procedure", "start", "end"))
     texts = labelled_texts(path, {*events, *narratives}, read_texts)
-    return [_note(id_, text, events[id_], narratives.get(id_)) for id_, text in texts.items()]
+    return [note_of_rows(id_, text, events[id_], narratives.get(id_)) for id_, text in texts.items()]
 
 
 def note_tables(notes: Iterable[LabelledNote]) -> dict[str, pa.Table]:
@@ -43,7 +43,8 @@ def note_tables(notes: Iterable[LabelledNote]) -> dict[str, pa.Table]:
     return to_tables(_SCHEMAS, rows)
 
 
-def _note(id_: str, text: str, events: list[Row], narratives: list[Row] | None) -> LabelledNote:
+def note_of_rows(id_: str, text: str, events: list[Row], narratives: list[Row] | None) -> LabelledNote:
+    """A run's events table has the same columns as the label file."""
     words = sorted((_word(id_, text, row) for row in events), key=lambda word: (word.start, word.end))
     if not narratives:
         return LabelledNote(id=id_, text=text, words=words)

@@ -35,17 +35,24 @@ def read_questions(path: Path, read_texts: ReadTexts) -> list[LabelledQuestion]:
     relations = read_rows(folder / "relations.parquet", "question_id", ["trajector_id", "landmark_id", *_INDICATOR])
     marks_predicates = any(row["kind"] == "predicate" for rows in mentions.values() for row in rows)
     return [
-        LabelledQuestion(
-            id=id_,
-            text=text,
-            regions=[checked_span(id_, text, row["start"], row["end"]) for row in sentences[id_]],
-            mentions=[_mention(id_, text, row) for row in mentions[id_]],
-            relations=list(_relations(id_, text, relations[id_], mentions[id_])),
-            marks_predicates=marks_predicates,
-            fold=sentences[id_][0].get("fold"),
-        )
+        question_of_rows(id_, text, sentences[id_], mentions[id_], relations[id_], marks_predicates=marks_predicates)
         for id_, text in labelled_texts(path, sentences.keys(), read_texts).items()
     ]
+
+
+def question_of_rows(
+    id_: str, text: str, sentences: list[Row], mentions: list[Row], relations: list[Row], *, marks_predicates: bool
+) -> LabelledQuestion:
+    """A run's tables have the same columns as the label files."""
+    return LabelledQuestion(
+        id=id_,
+        text=text,
+        regions=[checked_span(id_, text, row["start"], row["end"]) for row in sentences],
+        mentions=[_mention(id_, text, row) for row in mentions],
+        relations=list(_relations(id_, text, relations, mentions)),
+        marks_predicates=marks_predicates,
+        fold=sentences[0].get("fold") if sentences else None,
+    )
 
 
 def question_tables(questions: Iterable[LabelledQuestion]) -> dict[str, pa.Table]:
@@ -68,6 +75,8 @@ def _mention(id_: str, text: str, row: Row) -> MentionLabel:
         negated=row.get("negated"),
         hypothetical=row.get("hypothetical"),
         experiencer=experiencer if row.get("experiencer") else None,
+        concept_id=row.get("concept_id"),
+        concept_name=row.get("concept_name"),
         laterality=row.get("laterality") or UNSET,
     )
 

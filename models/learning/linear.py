@@ -99,6 +99,11 @@ class Linear:
             scores += features.dense @ self.dense_weights
         return scores
 
+    def log_odds(self, features: Features) -> Scores:
+        """Of the second of two classes."""
+        scores = self.scores(features)
+        return scores[:, 1] - scores[:, 0]
+
     def to_arrays(self, name: str) -> dict[str, NDArray[Any]]:
         arrays = {part.name: getattr(self, part.name) for part in fields(self) if part.init}
         arrays["weights"] = self.weights.astype(np.float16)

@@ -28,12 +28,6 @@ class TrainingSet:
     classes: int = 2
 
 
-def margins(classifier: Linear, features: Features) -> Scores:
-    """The log odds of the second of two classes."""
-    scores = classifier.scores(features)
-    return scores[:, 1] - scores[:, 0]
-
-
 def fit(training_set: TrainingSet, penalty: float) -> Linear:
     """Its scores have a column for every class, also for those that the answers lack."""
     from sklearn.exceptions import ConvergenceWarning

@@ -30,11 +30,9 @@ class Evaluation:
             for example, question in zip(examples, extractor(documents)):
                 compare(tally, example, found_items(example, question))
         if isinstance(model.method, PaperMethod):
-            self._add_stages(model.method, Gold(examples, model.lexicon), examples, parser)
+            self._by_stage(model.method, Gold(examples, model.lexicon), examples, parser)
 
-    def _add_stages(
-        self, method: PaperMethod, gold: Gold, examples: Sequence[LabelledQuestion], parser: Parser
-    ) -> None:
+    def _by_stage(self, method: PaperMethod, gold: Gold, examples: Sequence[LabelledQuestion], parser: Parser) -> None:
         batch, mentions = gold.batch, gold.mentions
         parses = parser(batch.sentences[number].words for number in method.to_parse(batch, mentions))
         plain = method.roles(batch, mentions, parses)

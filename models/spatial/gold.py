@@ -42,8 +42,8 @@ class Gold:
 
     def answers(self, known: set[tuple[int, int]], left: Spans, right: Spans, pairs: Pairs) -> Flags:
         """Whether each pair is known, at either end of its left span."""
-        lefts, lasts = left[pairs.left], right.last[pairs.right].tolist()
-        ends = zip(lefts.first.tolist(), lefts.last.tolist(), lasts)
+        lefts = left[pairs.left]
+        ends = zip(lefts.first.tolist(), lefts.last.tolist(), right.last[pairs.right].tolist())
         return np.array([(first, to) in known or (last, to) in known for first, last, to in ends], bool)
 
     def _locate(self, document: int, spans: Sequence[Span]) -> list[Span]:

@@ -14,7 +14,7 @@ from ..learning.linear import Linear, Scores
 from ..text.parsing import Parser, Parses
 from . import attachments, context, indicators, recognizer
 from .batch import PREDICATE, Batch, Spans
-from .classifier import adapt, fit, margins
+from .classifier import adapt, fit
 from .gold import Gold
 from .layout import MentionLayout
 from .links import Links, Pairs, best_for_each
@@ -75,7 +75,7 @@ class JointMethod:
         return dict(zip(context.FLAGS, np.hstack(pieces)))
 
     def _margins(self, name: str, features: Features) -> Scores:
-        return margins(self.classifiers[name], features) + _LEANINGS.get(name, 0)
+        return self.classifiers[name].log_odds(features) + _LEANINGS.get(name, 0)
 
     def _score(self, name: str, pairs: Pairs, features: Callable[[Pairs], Features]) -> Scores:
         if not len(pairs):

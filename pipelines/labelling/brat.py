@@ -4,18 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, cast
 
-import msgspec
-
-from ...models.labels.records import (
-    EventLabel,
-    Job,
-    LabelledDocument,
-    LabelledNote,
-    LabelledQuestion,
-    LabelledWord,
-    MentionLabel,
-    RelationLabel,
-)
+from ...models.labels.note_files import note_of_rows
+from ...models.labels.question_files import question_of_rows
+from ...models.labels.records import Job, LabelledDocument, LabelledNote, LabelledQuestion
 from ...review.labelling.store import Store
 from ...transforms.io.runs import Run
 from ...transforms.jobs import EXTRACTIONS
@@ -40,35 +31,17 @@ def run_labels(folder: str) -> tuple[Job, Iterable[LabelledDocument], Collection
 def _notes(run: Run, part: str) -> Iterator[LabelledNote]:
     notes, events, sentences = (_by_document(run, part, table) for table in ("notes", "events", "sentences"))
     for id_, (row,) in _by_document(run, part, "texts").items():
-        found = [LabelledWord(each["start"], each["end"], _record(each, EventLabel)) for each in events[id_]]
         eventful = {each["sentence_id"] for each in events[id_]}
         told = [each for each in sentences[id_] if each["sentence_id"] in eventful]
-        narrative = (told[0]["start"], told[-1]["end"]) if told else (0, 0)
-        yield LabelledNote(
-            id=id_,
-            text=row["text"],
-            words=found,
-            procedure=notes[id_][0]["procedure"],
-            narrative=narrative,
-            complete=True,
-        )
+        start, end = (told[0]["start"], told[-1]["end"]) if told else (0, 0)
+        narrative = {"procedure": notes[id_][0]["procedure"], "start": start, "end": end}
+        yield note_of_rows(id_, row["text"], events[id_], [narrative])
 
 
 def _questions(run: Run, part: str) -> Iterator[LabelledQuestion]:
     mentions, relations, sentences = (_by_document(run, part, t) for t in ("mentions", "relations", "sentences"))
     for id_, (row,) in _by_document(run, part, "texts").items():
-        places = {each["mention_id"]: place for place, each in enumerate(mentions[id_])}
-        links = tuple(
-            RelationLabel(
-                places[each["trajector_id"]],
-                places[each["landmark_id"]],
-                (each["indicator_start"], each["indicator_end"]) if each["indicator"] else None,
-            )
-            for each in relations[id_]
-        )
-        regions = [(each["start"], each["end"]) for each in sentences[id_]]
-        found = [_record(each, MentionLabel) for each in mentions[id_]]
-        yield LabelledQuestion(id=id_, text=row["text"], regions=regions, mentions=found, relations=links)
+        yield question_of_rows(id_, row["text"], sentences[id_], mentions[id_], relations[id_], marks_predicates=True)
 
 
 _READERS = {"events": _notes, "relations": _questions}
@@ -79,7 +52,3 @@ def _by_document(run: Run, part: str, table: str) -> defaultdict[str, list[dict[
     for row in run.read_part(table, part).to_pylist():
         rows[row[run.job.id_column]].append(row)
     return rows
-
-
-def _record(row: dict[str, Any], kind: type[msgspec.Struct]) -> Any:
-    return msgspec.convert({name: row[name] for name in kind.__struct_fields__ if row[name] is not None}, kind)

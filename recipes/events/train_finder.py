@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from sklearn.linear_model import LogisticRegression
 
 from situs.models.events import load_procedures
-from situs.models.events.narrative import FINDER, NarrativeFinder, Outline, context, log_odds
+from situs.models.events.narrative import FINDER, NarrativeFinder, Outline, context
 from situs.models.events.recognition import Recognizer
 from situs.models.events.sections import find_sections
 from situs.models.labels.markup import read_marked_notes
@@ -64,7 +64,7 @@ def fit(operative: Notes, others: Notes) -> NarrativeFinder:
         held_out = operative[fold::INNER_FOLDS]
         held_out += [([s for s in sentences if not s.is_heading], span) for sentences, span in held_out]
         lines = outline(held_out)
-        parts.append(context(lines, log_odds(wording, lines.wording)[lines.rows]))
+        parts.append(context(lines, wording.log_odds(lines.wording)[lines.rows]))
         labels.append(inside(held_out))
     keys, dense = np.concatenate([part.keys for part in parts]), np.vstack([part.dense for part in parts])
     features = Features.of_columns([keys.reshape(len(dense), -1)], dense)

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -51,10 +52,14 @@ def compile_lexicon(names: Iterable[tuple[str, str]], english: Sequence[str]) ->
     rank = np.array([ranks.get(word, ENGLISH_WORDS * 4) for word in words])
     counts = np.array([[use[singular(word)] for use in uses.values()] for word in words])
     groups = np.array([_groups(word) for word in words], np.uint64)
-    main_group = [(bits & -bits).bit_length() for bits in groups.tolist()]
+    main_group = [(bits & -bits).bit_length() for bits in groups.tolist()]  # The number of the lowest bit.
     traits = np.column_stack([main_group, np.log2(rank / 64 + 1), np.ceil(np.log(counts + 1))])
 
-    keys = {int(name_key(list(hashes(stems)[:, None]))[0]): flags for stems, flags in lists.items()}
+    keys = {}
+    for _, same_length in groupby(sorted(lists, key=len), key=len):
+        group = list(same_length)
+        columns = [hashes(column) for column in zip(*group)]
+        keys |= zip(name_key(columns).tolist(), map(lists.get, group))
     return Lexicon(
         {
             "lexicon.words": np.frombuffer("\n".join(words).encode(), np.uint8),
