@@ -8,7 +8,7 @@ from situs.models.errors import SitusError
 from situs.models.events import EventExtractor, adapt
 from situs.models.events.lexicon import Lexicon
 from situs.models.fingerprints import fingerprint
-from situs.models.text.vectors import check_vectors, vectors_card
+from situs.models.text.vectors import check_vectors, vectors_fingerprint
 
 
 def test_a_model_keeps_its_lists_through_storing_and_adapting(extractor, synthetic):
@@ -26,6 +26,6 @@ def test_a_model_without_lists_has_those_of_version_1_unchanged():
 
 
 def test_other_word_vectors_are_refused():
-    check_vectors(vectors_card())
+    check_vectors(vectors_fingerprint())
     with pytest.raises(SitusError, match="other word vectors"):
-        check_vectors({"word_vectors": "0"})
+        check_vectors("0")
