@@ -52,16 +52,14 @@ class Candidates:
         return len(self.note)
 
     def take(self, rows: Any) -> Self:
-        return replace(
-            self, **{name: array[rows] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
-        )
+        arrays = {name: array[rows] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
+        return replace(self, **arrays)
 
     @property
     def type_scores(self) -> Scores:
         """Log probabilities over TYPES, of which ACTION is the last."""
-        return np.column_stack(
-            [self.scores[:, : len(STEPLESS)], np.logaddexp.reduce(self.scores[:, len(STEPLESS) :], 1)]
-        )
+        stepless, steps = np.hsplit(self.scores, [len(STEPLESS)])
+        return np.column_stack([stepless, np.logaddexp.reduce(steps, 1)])
 
     @property
     def step_scores(self) -> Scores:

@@ -34,8 +34,8 @@ def train(
 ) -> StoredModel:
     """Fit all the classifiers on these notes alone. It takes some thousands of labels to do well."""
     parser, loaded = parser or Parser(), load_procedures(procedures)
-    labelled = [note for note in notes if note.words]
-    if len(labelled) < _FEWEST_NOTES or sum(len(note.words) for note in labelled) < _FEWEST_LABELS:
+    counts = [len(note.words) for note in notes if note.words]
+    if len(counts) < _FEWEST_NOTES or sum(counts) < _FEWEST_LABELS:
         raise SitusError(
             f"Training from scratch takes at least {_FEWEST_LABELS} labels in {_FEWEST_NOTES} notes. "
             "Label more, or build on the starter model."

@@ -19,7 +19,7 @@ def fit_changes(
     scores: Scores,
     wanted: NDArray[Any],
     *,
-    deviations: Callable[[NDArray[np.intp]], NDArray[np.float64]],
+    deviations: Callable[[NDArray[np.intp]], NDArray[np.floating]],
     dense_deviation: float = 0,
     effects: NDArray[Any] | None = None,
 ) -> Linear:

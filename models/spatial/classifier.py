@@ -15,8 +15,8 @@ _LOG_ODDS = 4
 """What a margin of 1 is worth, as measured on held-out folds."""
 _NEVER = -12
 """The score of a class that the labels never had."""
-_PRIOR_VARIANCE = 0.05
-"""How far a weight is expected to move when one model builds on another."""
+_DEVIATION = 0.224
+"""How far the weight of a feature seen once is expected to move when one model builds on another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,5 @@ def adapt(classifier: Linear, training_set: TrainingSet) -> Linear:
     features = training_set.features
     wanted = np.eye(training_set.classes)[training_set.answers.astype(np.intp)]
     # A feature that is frequent here was frequent before, so its weight is already well known.
-    changes = fit_changes(
-        features, classifier.scores(features), wanted, deviations=lambda counts: np.sqrt(_PRIOR_VARIANCE / counts**0.5)
-    )
+    changes = fit_changes(features, classifier.scores(features), wanted, deviations=lambda n: _DEVIATION / n**0.25)
     return classifier.plus(changes)

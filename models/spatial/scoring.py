@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from ..labels.records import LabelledQuestion, MentionLabel, RelationLabel, Span
 from ..learning.scores import Score, Tally
@@ -33,13 +34,12 @@ def items(example: LabelledQuestion, mentions: Sequence[MentionLabel], relations
     """Within the example's labelled sentences."""
     found: Items = defaultdict(list)
     inside = [any(start <= mention.start < end for start, end in example.regions) for mention in mentions]
-    for mention, counted in zip(mentions, inside):
-        if not counted:
-            continue
+    for mention in compress(mentions, inside):
         found[mention.kind].append((mention.span,))
         flags = {"negated": mention.negated, "hypothetical": mention.hypothetical, "someone else's": mention.other}
-        for measure in filter(flags.get, flags) if mention.kind == "disorder" else ():
-            found[measure].append((mention.span,))
+        for measure, is_set in flags.items():
+            if is_set and mention.kind == "disorder":
+                found[measure].append((mention.span,))
         if mention.laterality:
             found["laterality"].append((mention.span, _SIDES[mention.laterality]))
     for relation in relations:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,26 +17,17 @@ from ...models.labels.records import Job, LabelledDocument
 from ...review.labelling.store import Store, is_store
 from ...review.labelling.stored_labels import StoredLabels, counted
 from ...transforms.io.inputs import read_texts as read_input_texts
+from ...transforms.jobs import EXTRACTIONS
 from ..options import LabelOptions, local_path
 
-
-class _LabelKind(NamedTuple):
-    model: str
-    id_column: str
-    read_marked: Callable[[Path], Sequence[LabelledDocument]]
-    read_files: Callable[[Path, ReadTexts], Sequence[LabelledDocument]]
-    tables: Callable[[Any], dict[str, pa.Table]]
-
-
-_KINDS: dict[Job, _LabelKind] = {
-    "notes": _LabelKind("events", "note_id", read_marked_notes, read_notes, note_tables),
-    "questions": _LabelKind("relations", "question_id", read_marked_questions, read_questions, question_tables),
-}
+_READ_MARKED = {"events": read_marked_notes, "relations": read_marked_questions}
+_READ_FILES = {"events": read_notes, "relations": read_questions}
+_TABLES: dict[str, Callable[[Any], dict[str, pa.Table]]] = {"events": note_tables, "relations": question_tables}
 
 
 def read_label_sets(options: LabelOptions, job: Job, extra_input: Sequence[str] = ()) -> list[Sequence[Any]]:
     """The documents of --labels, and then of each --extra."""
-    own = options.input_options(_KINDS[job].id_column)
+    own = options.input_options(EXTRACTIONS[job].id_column)
     inputs = [*(replace(own, path=path) for path in extra_input), own]
 
     def texts(ids: Collection[str]) -> dict[str, str]:
@@ -57,9 +48,10 @@ def _read_labels(path: Path, job: Job, read_texts: ReadTexts) -> Sequence[Labell
     if is_store(path):
         store = Store.open(path)
         if store.job != job:
-            raise SitusError(f"{path} holds labels of {store.job}. Use `situs train {_KINDS[store.job].model}`.")
+            raise SitusError(f"{path} holds labels of {store.job}. Use `situs train {EXTRACTIONS[store.job].model}`.")
         return store_documents(store, read_texts(store.ids()))
-    return _KINDS[job].read_marked(path) if is_marked(path) else _KINDS[job].read_files(path, reported_texts)
+    model = EXTRACTIONS[job].model
+    return _READ_MARKED[model](path) if is_marked(path) else _READ_FILES[model](path, reported_texts)
 
 
 def store_documents(store: Store, texts: Mapping[str, str] | None = None) -> Sequence[LabelledDocument]:
@@ -75,13 +67,12 @@ def store_documents(store: Store, texts: Mapping[str, str] | None = None) -> Seq
 
 
 def write_label_files(output: str, job: Job, documents: Sequence[LabelledDocument], *, overwrite: bool) -> None:
-    folder = local_path(output)
-    written = {folder / f"{name}.parquet": table for name, table in _KINDS[job].tables(documents).items()}
+    folder, model = local_path(output), EXTRACTIONS[job].model
+    written = {folder / f"{name}.parquet": table for name, table in _TABLES[model](documents).items()}
     if not overwrite and (taken := next(filter(Path.exists, written), None)):
         raise SitusError(f"{taken} exists. Name another --output, or add --overwrite.")
     folder.mkdir(parents=True, exist_ok=True)
     for file, table in written.items():
         pq.write_table(table, file, write_statistics=False)
         print(f"{file}: {counted(len(table), 'row')}")
-    texts = folder / "texts.parquet"
-    print(f"Train with: situs train {_KINDS[job].model} --input {texts} --labels {output} --output DIR")
+    print(f"Train with: situs train {model} --input {folder / 'texts.parquet'} --labels {output} --output DIR")

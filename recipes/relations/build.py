@@ -31,7 +31,7 @@ def fresh_lexicon() -> Lexicon:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
-    arguments.add_argument("--keep-lexicon", action="store_true", help="use the starter's, which halves the time")
+    arguments.add_argument("--keep-lexicon", action="store_true", help="use the starter's, and compile none")
     args = arguments.parse_args()
     data = args.data
     texts = {}

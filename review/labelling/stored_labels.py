@@ -5,30 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from ...models.labels.records import (
-    EventLabel,
-    LabelledDocument,
-    LabelledNote,
-    LabelledQuestion,
-    LabelledWord,
-    SentenceLabel,
-)
+from ...models.labels.records import EventLabel, LabelledNote, LabelledQuestion, LabelledWord, SentenceLabel
 from .anchor import Anchor
 from .store import Recorded, Store
 
 _DOCUMENTS_AT_ONCE = 20_000
+_CHANGED, _ABSENT = "whose text has changed", "not among these documents"
+_OTHER_PROCEDURE = "since labelled as another procedure"
 
 
 @dataclass(frozen=True)
 class StoredLabels:
-    """The labels that hold, and by document id the number of those that do not."""
-
-    documents: Sequence[LabelledDocument]
-    changed: Counter[str]
-    """The text is no longer the one that was labelled."""
-    absent: Counter[str]
-    other_procedure: Counter[str]
-    """Steps of a procedure that the note has since stopped being labelled as."""
+    documents: Sequence[LabelledNote | LabelledQuestion]
+    set_aside: Mapping[str, Counter[str]]
+    """The number of labels that no longer hold, by cause and then by document id."""
 
     @classmethod
     def of(cls, store: Store, texts: Mapping[str, str] | None = None) -> Self:
@@ -38,28 +28,24 @@ class StoredLabels:
             for recorded in store.standing([anchor.key for anchor in anchors[first : first + _DOCUMENTS_AT_ONCE]]):
                 labels[recorded.document].append(recorded)
         texts = {anchor.id: anchor.text for anchor in anchors} if texts is None else texts
-        documents, changed, absent, other_procedure = [], Counter[str](), Counter[str](), Counter[str]()
+        documents, set_aside = [], {cause: Counter[str]() for cause in (_CHANGED, _ABSENT, _OTHER_PROCEDURE)}
         for anchor in sorted(anchors, key=lambda anchor: anchor.id):
             latest, procedure = _latest(labels[anchor.key]), labels[anchor.key][-1].procedure
             if texts.get(anchor.id) != anchor.text:
-                (changed if anchor.id in texts else absent)[anchor.id] += len(latest)
+                set_aside[_CHANGED if anchor.id in texts else _ABSENT][anchor.id] += len(latest)
             elif procedure is None:
                 documents.append(_question(anchor, latest))
             else:
                 documents.append(note := _note(anchor, latest, procedure))
-                other_procedure[anchor.id] += len(latest) - len(note.words)
-        return cls(documents, changed, absent, +other_procedure)
+                if len(note.words) < len(latest):
+                    set_aside[_OTHER_PROCEDURE][anchor.id] = len(latest) - len(note.words)
+        return cls(documents, set_aside)
 
     def notices(self) -> list[str]:
-        causes = {
-            "whose text has changed": self.changed,
-            "not among these documents": self.absent,
-            "since labelled as another procedure": self.other_procedure,
-        }
-        return [set_aside(counts, cause) for cause, counts in causes.items() if counts]
+        return [_notice(counts, cause) for cause, counts in self.set_aside.items() if counts]
 
 
-def set_aside(counts: Counter[str], cause: str) -> str:
+def _notice(counts: Counter[str], cause: str) -> str:
     ids = ", ".join(sorted(counts)[:5]) + (", ..." if len(counts) > 5 else "")
     labels, documents = counted(counts.total(), "label"), counted(len(counts), "document")
     return f"Set aside: {labels} on {documents} {cause} ({ids}). The store keeps them."

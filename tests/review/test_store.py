@@ -54,9 +54,9 @@ def test_the_last_label_holds_and_undo_brings_back_the_one_before(store):
 def test_labels_of_a_changed_or_absent_text_are_set_aside_and_reported(store):
     give(store, STAPLED)
     give(store, SEEN, anchor=Anchor("n2", "It was a hernia."))
-    harvest = StoredLabels.of(store, {NOTE.id: NOTE.text + " Addendum."})
-    assert not harvest.documents
-    assert harvest.notices() == [
+    stored = StoredLabels.of(store, {NOTE.id: NOTE.text + " Addendum."})
+    assert not stored.documents
+    assert stored.notices() == [
         "Set aside: 1 label on 1 document whose text has changed (n'1). The store keeps them.",
         "Set aside: 1 label on 1 document not among these documents (n2). The store keeps them.",
     ]
