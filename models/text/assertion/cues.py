@@ -1,14 +1,39 @@
 """The words that may change what a sentence says of a thing."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
+import numpy as np
+
+from ...arrays import Indices
+from ...learning.features import Keys, hashes
 from ..parsing import Words
 from ..phrases import Phrases, lower
+from ..table import WordTable
 from ..wordlists import phrase_lists
 
-CUES = Phrases(phrase_lists(Path(__file__).with_name("cues.toml"))["cues"])
+_PHRASES = Phrases(phrase_lists(Path(__file__).with_name("cues.toml"))["cues"])
 
 
 def has_cue(words: Words) -> bool:
-    """Whether a sentence is worth a parse. Without a cue it affirms all that it names."""
-    return next(CUES.find(lower(words)), None) is not None
+    """Whether a sentence needs a parse to be read. Without a cue it affirms all that it names."""
+    return any(match.name for match in _PHRASES.find(lower(words)))
+
+
+@dataclass(frozen=True)
+class Cues:
+    """The cues of a table, in order. Each runs from `first` to `last`, and is of one of the kinds in cues.toml."""
+
+    first: Indices
+    last: Indices
+    kind: Keys
+
+    @classmethod
+    def find(cls, table: WordTable) -> Self:
+        found = [match for match in _PHRASES.find(table.lowered) if match.name]
+        return cls(
+            first=np.array([match.first for match in found], np.intp),
+            last=np.array([match.last for match in found], np.intp),
+            kind=hashes(match.name for match in found),
+        )

@@ -1,21 +1,18 @@
 """Read what is asserted of words and spans."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Flags, Indices
-from ...learning.features import among
-from ...learning.linear import Scores
+from ...arrays import Indices
 from ..parsing import Parses, Sentence
-from ..table import NOTHING, WordTable
-from .cues import CUES
+from ..table import WordTable
+from .blanks import unanswered
+from .cues import has_cue
+from .model import weigh_cues
 from .settings import Setting, setting_of
-from .values import Assertion
-
-_KINDS = {"no": Assertion.DENIED, "failure": Assertion.FAILED, "doubt": Assertion.CONSIDERED, "past": Assertion.HISTORY}
+from .values import Assertion, Assertions
 
 
 class Span(NamedTuple):
@@ -27,44 +24,39 @@ class Span(NamedTuple):
     last: int
 
 
-@dataclass(frozen=True)
-class Assertions:
-    """A row for each span that was asked about."""
-
-    probabilities: Scores
-    """A column for each `Assertion`."""
-    cue: Indices
-    """The place in the table of the cue that weighed most, or NOTHING."""
-
-    @property
-    def values(self) -> Indices:
-        return self.probabilities.argmax(1)
-
-    def are(self, *wanted: Assertion) -> Flags:
-        return np.isin(self.values, wanted)
-
-
 def read_places(
     table: WordTable, first: Indices, last: Indices | None = None, settings: Sequence[Setting] | None = None
 ) -> Assertions:
-    """Read runs of a table's places. `settings` has one for each of its sentences."""
-    kinds = np.zeros(len(table.places), np.intp)
-    for match in CUES.find(table.lowered):
-        kinds[match.last] = _KINDS[match.name]
-    cue = table.previous(kinds > 0)[first]
-    cue = np.where(cue > table.previous(among(table.form, "but ; so however"))[first], cue, NOTHING)
-    values = kinds[cue]
-    if settings is not None:
-        given = np.array([-1 if each is None else each for each in settings], np.intp)[table.sentence[first]]
-        values = np.where(given < 0, values, given)
-    return Assertions(np.eye(len(Assertion), dtype=np.float32)[values], cue)
+    """Read runs of a table's places, by the parse wherever it has one. `settings` has one for each of its sentences."""
+    last = first if last is None else last
+    assertions = weigh_cues(table, first, last)
+    probabilities, certain = assertions.probabilities, np.eye(len(Assertion), dtype=np.float32)
+    if settings is not None and any(settings):
+        setting = np.array([each or Assertion.AFFIRMED for each in settings], np.intp)[table.sentence[first]]
+        # What a sentence would affirm, its setting decides. "History of abscess: No" denies even the history.
+        affirmed = probabilities[:, [Assertion.AFFIRMED]]
+        probabilities += affirmed * (certain[setting] - certain[Assertion.AFFIRMED])
+        overruled = np.isin(setting, (Assertion.DENIED, Assertion.UNANSWERED))
+        probabilities[overruled] = certain[setting[overruled]]
+    blank = unanswered(table)
+    probabilities[blank[first] | blank[last]] = certain[Assertion.UNANSWERED]
+    return assertions
 
 
 def read_spans(spans: Sequence[Span], parses: Parses | None = None) -> list[Assertion]:
-    """Read spans of any number of documents. A sentence that `parses` lacks is read from its words alone."""
+    """Read spans of any number of documents.
+
+    `parses` must hold each of their sentences that `has_cue`. With none, sentences are read from their words alone.
+    """
     if not spans:
         return []
-    table = WordTable([span.sentences[span.number] for span in spans])
-    first, last = (table.begins + column for column in np.array([span[2:] for span in spans]).T)
-    settings = [setting_of(span.sentences, span.number) for span in spans]
-    return [Assertion(value) for value in read_places(table, first, last, settings).values]
+    sentences = [span.sentences[span.number] for span in spans]
+    keys = [(sentence.words, setting_of(span.sentences, span.number)) for sentence, span in zip(sentences, spans)]
+    distinct = dict(zip(keys, sentences))
+    table, numbers = WordTable(list(distinct.values())), {key: number for number, key in enumerate(distinct)}
+    if parses is not None:
+        table = table.parsed(parses, np.flatnonzero([has_cue(words) for words, _ in distinct]))
+    begins = table.begins[[numbers[key] for key in keys]]
+    first, last = begins + [span.first for span in spans], begins + [span.last for span in spans]
+    values = read_places(table, first, last, [setting for _, setting in distinct]).values
+    return [Assertion(value) for value in values.tolist()]

@@ -1,16 +1,98 @@
-"""What the sentences round a sentence say of it."""
+"""What the sentences round a sentence say of it: a form's answer after it, or the opening of the list that it is in."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
 
-from ..parsing import Sentence
+from ..parsing import Sentence, Words
+from ..phrases import Phrases, lower
+from ..table import WordTable
+from ..wordlists import phrase_lists
+from .cues import has_cue
+from .model import weigh_cues
 from .values import Assertion
 
 Setting = Assertion | None
-_ANSWERS = {"no": Assertion.DENIED, "none": Assertion.DENIED, "yes": Assertion.AFFIRMED, "n/a": Assertion.UNANSWERED}
+
+_ANSWERS = phrase_lists(Path(__file__).with_name("answers.toml"))
+_OPENINGS, _WHOLE = Phrases(_ANSWERS["openings"]), Phrases(_ANSWERS["whole"])
+_TICKED = re.compile(r"\[ [^\s\]_] \] ([^\[]+)")
+_BOX_AFTER_CHOICE = re.compile(r"([^\[\]]+) \[ [^\s\]_] \]")
+_MARKER = re.compile(r"[•*-] |\(? ?(?:\d\d?|[a-z]) [.)] ")
+_OF_A_CLAUSE = frozenset(["was", "were", "is", "are", "am", "has", "have", "had", "i", "we", "he", "she", "it", "they"])
+_SUCCESS = frozenset(["successful", "successfully", "completed", "obtained", "achieved"])
+_LONGEST_LIST, _LONGEST_PLAIN_ITEM, _LONGEST_QUESTION = 30, 3, 12
+_ANY_ITEM = "infection"
 
 
 def setting_of(sentences: Sequence[Sentence], index: int) -> Setting:
-    """What a form's answer or a list's opening says of a document's sentence. It is hashable, and mostly None."""
-    if sentences[index].words[-1] in (":", "?") and index + 1 < len(sentences):
-        return _ANSWERS.get(sentences[index + 1].words[0].lower())
+    """What a form's answer or a list's opening says of a document's sentence, or None where they say nothing."""
+    words = sentences[index].words
+    if words[-1] not in (":", "?") or len(words) > _LONGEST_QUESTION:
+        return _in_list(sentences, index)
+    if index + 1 < len(sentences):
+        return _answer(words, sentences[index + 1].words)
+    return Assertion.UNANSWERED if sentences[index].is_heading else None
+
+
+@lru_cache(4096)
+def _answer(question: Words, answer: Words) -> Setting:
+    words = _ticked(lower(answer))
+    if words is None:
+        return Assertion.UNANSWERED
+    opening, whole = (next(phrases.find(words), None) for phrases in (_OPENINGS, _WHOLE))
+    if opening and opening.first == 0:
+        # "Attempted, and successful."
+        succeeded = words[0] == "attempted" and not _SUCCESS.isdisjoint(words) and "not" not in words
+        return None if succeeded else Assertion[opening.name.upper()]
+    if whole and whole.first == 0:
+        rest = words[whole.last + 1 :]
+        stands_alone = not rest or (whole.name != "unanswered" and rest[0] in ".,;(-!")
+        if stands_alone or rest[0].rstrip("s") in {word.rstrip("s") for word in lower(question)}:
+            return Assertion[whole.name.upper()]
+    is_next_field = question[-1] == answer[-1] == ":"
+    return Assertion.UNANSWERED if is_next_field and not has_cue(answer) else None
+
+
+def _ticked(answer: list[str]) -> list[str] | None:
+    """Of "[ ] Yes [x] No", the choice that is ticked, or None. An answer with no boxes is given back whole."""
+    text = " ".join(answer)
+    if "[ ]" not in text and not _TICKED.match(text):
+        return answer
+    choice = (_TICKED if answer[0] == "[" else _BOX_AFTER_CHOICE).search(text)
+    return choice[1].split() if choice else None
+
+
+def _in_list(sentences: Sequence[Sentence], index: int) -> Setting:
+    """Items are marked alike, with bullets or numbers, or else are short lines. The first may be a list in itself."""
+    if not _OF_A_CLAUSE.isdisjoint(sentences[index].words):
+        return None
+    for opening in range(index - 1, max(index - _LONGEST_LIST, -1), -1):
+        words = sentences[opening].words
+        if words[-1] == ":":
+            setting = _opening(words)
+            return setting if setting and _are_items(sentences[opening + 1 : index + 1]) else None
+        if not _OF_A_CLAUSE.isdisjoint(words):
+            break
     return None
+
+
+def _are_items(sentences: Sequence[Sentence]) -> bool:
+    items = [lower(sentence.words) for sentence in sentences]
+    if any(not _OF_A_CLAUSE.isdisjoint(words) for words in items):
+        return False
+    if len(items) == 1 or all(_MARKER.match(" ".join(words)) for words in items):
+        return True
+    is_plain = (len(words) <= _LONGEST_PLAIN_ITEM and not _MARKER.match(" ".join(words)) for words in items)
+    return all(is_plain) and all(words[-1] != "." for words in items[:-1])
+
+
+@lru_cache(4096)
+def _opening(words: Words) -> Setting:
+    """What the words before a colon would say of anything that came after it."""
+    if not has_cue(words):
+        return None
+    table = WordTable([Sentence((*words, _ANY_ITEM), starts=[], ends=[], quoted=False)])
+    item = table.stops - 1
+    return Assertion(weigh_cues(table, item, item).values[0]) or None

@@ -1,6 +1,12 @@
 """What a text can say of a thing that it names."""
 
+from dataclasses import dataclass
 from enum import IntEnum
+
+import numpy as np
+
+from ...arrays import Flags, Indices
+from ...learning.linear import Scores
 
 
 class Assertion(IntEnum):
@@ -15,3 +21,20 @@ class Assertion(IntEnum):
     """Of an earlier time: "a prior *appendectomy*"."""
     UNANSWERED = 5
     """A form names it and gives no answer: "*Drain*: N/A"."""
+
+
+@dataclass(frozen=True)
+class Assertions:
+    """A row for each span that was asked about."""
+
+    probabilities: Scores
+    """A column for each `Assertion`."""
+    cue: Indices
+    """The place in the table of the first word of the cue that weighed most, or NOTHING."""
+
+    @property
+    def values(self) -> Indices:
+        return self.probabilities.argmax(1)
+
+    def are(self, *wanted: Assertion) -> Flags:
+        return np.isin(self.values, wanted)

@@ -1,0 +1,45 @@
+"""The learned part: how likely each cue is to deny a span, or to make it failed, considered or history."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...arrays import Indices
+from ...learning.linear import Linear, Scores
+from ..table import NOTHING, WordTable
+from .cues import Cues
+from .features import pair_features
+from .pairs import Pairs
+from .values import Assertion, Assertions
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+LEARNED = (Assertion.DENIED, Assertion.FAILED, Assertion.CONSIDERED, Assertion.HISTORY)
+NAMES = {True: "parsed", False: "unparsed"}
+"""There are two sets of weights, for sentences with a parse and without."""
+_SPANS_AT_ONCE = 20_000
+
+
+@cache
+def _weights(*, parsed: bool) -> Linear:
+    with np.load(WEIGHTS, allow_pickle=False) as arrays:
+        return Linear.from_arrays(arrays, NAMES[parsed])
+
+
+def weigh_cues(table: WordTable, first: Indices, last: Indices) -> Assertions:
+    """Each cue gives odds for each assertion, against odds of 1 that the span is affirmed."""
+    odds, deciding = np.zeros((len(first), len(Assertion)), np.float32), np.full(len(first), NOTHING)
+    odds[:, Assertion.AFFIRMED] = 1
+    cues, has_parse = Cues.find(table), table.tag[first] != 0
+    for parsed in NAMES:
+        chosen = np.flatnonzero(has_parse == parsed)
+        for start in range(0, len(chosen), _SPANS_AT_ONCE):
+            spans = chosen[start : start + _SPANS_AT_ONCE]
+            if pairs := Pairs.find(table, cues, first[spans], last[spans]):
+                by_cue: Scores = np.exp(
+                    _weights(parsed=parsed).scores(pair_features(table, cues, pairs, parsed=parsed))
+                )
+                np.add.at(odds, (spans[pairs.span, None], LEARNED), by_cue)
+                weakest_first = np.argsort(by_cue.sum(1), kind="stable")
+                deciding[spans[pairs.span[weakest_first]]] = cues.first[pairs.cue[weakest_first]]
+    return Assertions(probabilities=odds / odds.sum(1, keepdims=True), cue=deciding)
