@@ -36,7 +36,10 @@ class Terms:
     """For each verb, the first term in its clause."""
 
     @classmethod
-    def find(cls, phrases: Phrases, table: WordTable, *, skip: Flags | None = None) -> Self:
+    def find(
+        cls, phrases: Phrases, table: WordTable, *, skip: Flags | None = None, absent: Flags | None = None
+    ) -> Self:
+        """A term that is `absent` belongs only to words that are absent too: "no drain was placed"."""
         found = [match for match in phrases.find(table.lowered) if match.name]
         words = np.array([match.last for match in found], np.intp)
         names, keys = np.full(len(table.places), None), np.zeros(len(table.places), np.uint32)
@@ -52,6 +55,8 @@ class Terms:
                 free = chosen & (slots[at] == NOTHING) & (at != NOTHING)
                 slots[at[free]] = terms[free]
             climbing = ~stops[at]
+            if absent is not None:
+                climbing &= ~absent[terms] | absent[table.head[at]]
             terms, at = terms[climbing], table.head[at[climbing]]
         return cls(names, keys, inside, below)
 
@@ -68,10 +73,12 @@ class Arguments:
     """For a part of the body, the one that it is coordinated with: "the *mesoappendix* and appendix"."""
 
     @classmethod
-    def find(cls, table: WordTable, lexicon: Lexicon, anatomy: Phrases) -> Self:
+    def find(cls, table: WordTable, lexicon: Lexicon, anatomy: Phrases, absent: Flags) -> Self:
+        """`absent` has the words that are denied, passed over or only considered."""
         # What is passed through a port, or done under the camera, is not done with it.
         is_route = among(table.form[table.child("case")], "through via under from beyond along")
-        instruments = Terms.find(lexicon.instruments, table, skip=is_route)
+        passed_over = _with_modifiers(table, absent)
+        instruments = Terms.find(lexicon.instruments, table, skip=is_route, absent=passed_over)
         parts = Terms.find(anatomy, table)
         is_conjunct = among(table.relation, "conj")
         earlier = np.where(is_conjunct & (table.child("nsubj nsubj:pass") == NOTHING), table.head, NOTHING)
@@ -89,7 +96,8 @@ class Arguments:
             instruments.below[either(serving, purpose_of)],
             instruments.inside[table.subject],
         )
-        instrument = either(*(np.where(is_closing & is_port[choice], NOTHING, choice) for choice in choices))
+        unfit = ((is_closing & is_port[choice]) | (passed_over[choice] & ~absent) for choice in choices)
+        instrument = either(*(np.where(wrong, NOTHING, choice) for wrong, choice in zip(unfit, choices)))
         part = either(
             parts.inside[table.theme],
             parts.below,
@@ -98,6 +106,11 @@ class Arguments:
             parts.below[earlier],
         )
         return cls(instruments, parts, instrument, part, _partners(table, parts))
+
+
+def _with_modifiers(table: WordTable, absent: Flags) -> Flags:
+    """In "without a Vicryl tie", the Vicryl is as absent as the tie."""
+    return absent | (absent[table.head] & among(table.relation, "compound amod"))
 
 
 def _partners(table: WordTable, parts: Terms) -> Indices:

@@ -1,6 +1,6 @@
-"""Whether a word's event happened: it may be denied, or only planned or feared."""
+"""Whether a word's event happened, by the reading of assertion that both jobs share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,71 +8,51 @@ import numpy as np
 
 from ..arrays import Flags, Indices
 from ..learning.features import among
+from ..learning.linear import Scores
+from ..text.assertion import Assertion, Setting, read_places
 from ..text.table import NOTHING, WordTable
 from .lexicon import CUES
-from .templates import OPENERS, unchosen
+
+_SUREST = 0.999
+_UNREAL = 0.7
+"""Dropping a real event makes its step missing, so it takes more than an even chance."""
 
 
 @dataclass(frozen=True)
-class Assertions:
-    """What the grammar says of each word of a table."""
+class WordAssertions:
+    """What is said of each word of a table."""
 
-    denied: Flags
-    """A negator governs it: "no drain was *placed*", "we did not *place*", "we were unable to *place*"."""
-    negator: Indices
-    """The nearest negator before it in its clause, whether or not that governs it."""
+    negation: Scores
+    """The log odds that it is denied, or was tried and failed."""
     unreal: Flags
-    """It is to come, a risk, or a template's unfilled field, and so no event."""
+    """It is only planned or feared, is of an earlier time, or is a template's unfilled field, and so no event."""
+    negator: Indices
+    """The nearest negator before it in its clause. This decides nothing, and is a feature of the classifiers."""
+
+    @property
+    def denied(self) -> Flags:
+        return self.negation > 0
 
     @classmethod
-    def find(cls, table: WordTable, cues: Mapping[str, frozenset[str]]) -> Self:
-        is_negator = among(table.form, cues["negators"] | cues["refusals"])
-        is_negator &= ~among(table.form[table.beside(table.places, 1)], cues["manners"])
-        is_negator &= ~among(table.form, "negative") | among(table.form[table.beside(table.places, 1)], "for")
-        negator = _in_clause(table, is_negator, cues["contrasts"])
-        denied = _denied(table, is_negator)
-        return cls(denied, negator, _unreal(table, denied))
+    def find(
+        cls, table: WordTable, asked: Flags, settings: Sequence[Setting], cues: Mapping[str, frozenset[str]]
+    ) -> Self:
+        """Words that are not `asked` about count as affirmed."""
+        words = np.flatnonzero(asked)
+        chances = read_places(table, words, settings=settings).probabilities
+        negated, unreal = np.zeros((2, len(table.places)), np.float32)
+        negated[words] = chances[:, [Assertion.DENIED, Assertion.FAILED]].sum(1)
+        unreal[words] = chances[:, [Assertion.CONSIDERED, Assertion.HISTORY, Assertion.UNANSWERED]].sum(1)
+        # In "a cholangiogram was attempted" or "omitted", the word that carries the event is itself the cue.
+        is_outcome = among(table.form, CUES["outcomes"])
+        negated[is_outcome] = np.maximum(negated, negated[table.theme])[is_outcome]
+        negated = negated.clip(1 - _SUREST, _SUREST)
+        return cls(negation=np.log(negated / (1 - negated)), unreal=unreal > _UNREAL, negator=_negator(table, cues))
 
 
-def _in_clause(table: WordTable, cues: Flags, contrasts: frozenset[str]) -> Indices:
-    cue = table.previous(cues)
-    return np.where(cue > table.previous(among(table.form, contrasts)), cue, NOTHING)
-
-
-def _denied(table: WordTable, is_negator: Flags) -> Flags:
-    marked = table.child(is_negator & (table.places < table.head)) != NOTHING
-    # "No evidence of leakage", "without signs of injury".
-    for _ in range(2):
-        marked |= (marked | is_negator)[table.head] & among(table.relation, "nmod conj") & ~table.is_verb
-    subject, object_ = table.child("nsubj nsubj:pass"), table.child("obj")
-    denied = marked | (marked | is_negator)[subject] | (table.is_verb & (marked | is_negator)[object_])
-    shares = (subject == NOTHING) & among(table.relation, "xcomp")
-    shares |= (subject == NOTHING) & among(table.relation, "conj") & among(table.form[table.child("cc")], "or nor")
-    denied |= among(table.form[table.beside(table.places, 1)], "none")
-    for _ in range(2):
-        denied |= shares & (denied ^ is_negator)[table.head]
-    return denied
-
-
-def _unreal(table: WordTable, denied: Flags) -> Flags:
-    subject = table.child("nsubj nsubj:pass")
-    future = table.child(among(table.form, CUES["future"])) != NOTHING
-    # "The scope would not pass" is no plan.
-    future |= (table.child(among(table.form, "would")) != NOTHING) & ~denied
-    intends = among(table.form, CUES["intentions"])
-    for _ in range(3):
-        follows = (subject == NOTHING) & among(table.relation, "xcomp conj acl ccomp")
-        future |= follows & (future[table.head] | (intends[table.head] & ~among(table.relation, "conj")))
-    risk = _in_clause(table, among(table.form, "risk risks possibility chance"), CUES["contrasts"])
-    feared = (risk != NOTHING) & ~among(table.tag, "VBD VBN") & ~among(table.lemma, CUES["telling"])
-    unfilled = table.unfilled
-    before = table.beside(table.places, -1)
-    lacks_subject = among(table.form[before], CUES["copulas"]) & unfilled[table.beside(before, -1)]
-    return future | feared | unfilled | unfilled[table.theme] | lacks_subject | _unchosen(table)
-
-
-def _unchosen(table: WordTable) -> Flags:
-    found = np.zeros(len(table.places), bool)
-    for first in np.unique(table.first[among(table.form, OPENERS)]).tolist():
-        found[[first + place for place in unchosen(table.lowered[first : table.last[first] + 1])]] = True
-    return found
+def _negator(table: WordTable, cues: Mapping[str, frozenset[str]]) -> Indices:
+    following = table.form[table.beside(table.places, 1)]
+    is_negator = among(table.form, cues["negators"] | cues["refusals"]) & ~among(following, cues["manners"])
+    is_negator &= ~among(table.form, "negative") | among(following, "for")
+    negator = table.previous(is_negator)
+    return np.where(negator > table.previous(among(table.form, cues["contrasts"])), negator, NOTHING)

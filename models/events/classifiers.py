@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from ..event_types import P_ACTION, STEPLESS, TYPES
-from ..learning.features import Features, Keys, among
+from ..learning.features import Features, Keys
 from ..learning.linear import Linear, Scores
 from .context import SHARPNESS, place_inputs, roles, word_inputs
 from .descriptions import description_scores
-from .features import antecedent_features, negation_features, word_features
+from .features import antecedent_features, word_features
 from .mentions import Mentions
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedure
@@ -38,14 +38,13 @@ class Classifiers:
     second_reading: Network
     steps: Linear
     """Tells apart the steps of one phase."""
-    negation: Linear
 
     def knows(self, procedure: Procedure) -> bool:
         main = (procedure.step_class(step) for step in procedure.steps if step.shared_kind == "main")
         return procedure.name == GENERIC or all(name in self.steps.classes for name in main)
 
-    def scores(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> tuple[Scores, Scores]:
-        """Log probabilities over `procedure.labels`, and the log odds of negation, in notes of one procedure."""
+    def scores(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Scores:
+        """Log probabilities over `procedure.labels`, in notes of one procedure."""
         words, rows = np.unique(mentions.word[occurrences], return_inverse=True)
         keys = word_features(procedure, mentions, words)
         types = margins(self.types, keys, TYPES)
@@ -53,10 +52,6 @@ class Classifiers:
         # A word that gets no second reading is as likely to perform one step as another.
         each_step = alone[:, _FIRST_STEP:] - np.log(np.float32(len(procedure.steps)))
         scores = np.hstack([alone[:, :_FIRST_STEP], each_step.repeat(len(procedure.steps), 1)])[rows]
-        negation = np.diff(margins(self.negation, negation_features(mentions, words), (False, True)))[rows, 0]
-
-        # Hardly any label shows an act that was "omitted" or "deferred".
-        negation[among(mentions.table.form[words], mentions.lexicon.cues["refusals"])[rows]] = 1
 
         likely = is_likely(types)
         again = np.flatnonzero(likely[rows])
@@ -80,7 +75,7 @@ class Classifiers:
         lacking = [_FIRST_STEP + each for each in range(len(PHASES)) if each not in phase]
         both[:, _PERIPHERAL] = np.logaddexp.reduce(both[:, [_PERIPHERAL, *lacking]], 1)
         scores[again] = np.hstack([both[:, :_FIRST_STEP], steps])
-        return scores, negation
+        return scores
 
     def _within_phases(
         self, procedure: Procedure, mentions: Mentions, occurrences: Indices, keys: Keys, rows: Indices

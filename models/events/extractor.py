@@ -12,9 +12,11 @@ from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
 from .arguments import anatomy_phrases
 from .checklist import check_steps
+from .conversion import CONVERSION
 from .correction import Candidates
 from .decisions import make_events
 from .features import argument_vectors, note_features
+from .findings import read_findings
 from .mentions import Mentions
 from .model import STARTER, EventModel
 from .narrative import narrative_finder
@@ -47,6 +49,7 @@ class EventExtractor(Extractor[Draft, Note]):
         return self._recognizer(documents, narrative_finder())
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Note]:
+        drafts = self._with_findings(drafts, parses)
         mentions = Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known)
         events: list[list[Event]] = [[] for _ in drafts]
         for procedure, occurrences in self._by_procedure(mentions):
@@ -66,6 +69,15 @@ class EventExtractor(Extractor[Draft, Note]):
     def examine(self, mentions: Mentions) -> dict[str, Candidates]:
         """The same for notes that are parsed already."""
         return {each.name: self._candidates(each, mentions, rows) for each, rows in self._by_procedure(mentions)}
+
+    def _with_findings(self, drafts: Sequence[Draft], parses: Parses) -> list[Draft]:
+        reporting = {
+            name for name, each in self.procedures.items() if CONVERSION in (*each.findings, *each.finding_terms)
+        }
+        return [
+            draft.with_findings(findings, reports_conversion=draft.procedure in reporting)
+            for draft, findings in zip(drafts, read_findings([draft.terms for draft in drafts], parses))
+        ]
 
     def _candidates(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Candidates:
         familiar = self.model.classifiers is not None and self.model.classifiers.knows(procedure)

@@ -39,38 +39,6 @@ def word_features(procedure: Procedure, mentions: Mentions, words: Indices) -> K
     return np.hstack([template_keys(templates), _surroundings(mentions, words)])
 
 
-def negation_features(mentions: Mentions, words: Indices) -> Keys:
-    """Few of them name the word itself: acts are seldom negated, and must be read as findings are."""
-    table, assertions = mentions.table, mentions.assertions
-    form, role, is_verb = table.form, table.relation[words], table.is_verb[words]
-    negator, denied = assertions.negator[words], assertions.denied[words]
-    cue, none = form[negator], negator == NOTHING
-    verb, joiner = table.previous(table.is_verb)[words], table.previous(among(form, "and or , with"))[words]
-    has_verb_between = (verb > negator) & ~table.empty[verb]
-    distance = np.where(none, 0, np.log2(np.maximum(words - negator, 0) + 1)).astype(int)
-    has_prefix = np.array([table.lowered[word].startswith(("non", "un")) for word in words.tolist()], bool)
-    return template_keys(
-        {
-            "denied": (denied,),
-            "denied role": (denied, none, role),
-            "denied verb": (denied, none, is_verb),
-            "cue": (cue, is_verb),
-            "cue +1": (cue, form[table.beside(negator, 1)]),
-            "cue -1": (cue, form[table.beside(negator, -1)]),
-            "distance": (distance, is_verb),
-            "verb between": (none, form[verb] * (has_verb_between & ~none), is_verb),
-            "any verb between": (none, has_verb_between, is_verb),
-            "joiner": (form[np.where(joiner > negator, joiner, NOTHING)] * ~none, none, is_verb),
-            "head": (assertions.denied[table.head[words]], role),
-            "theme": (assertions.denied[table.theme[words]], is_verb),
-            "lemma": (table.lemma[words],),
-            "+1": (form[table.beside(words, 1)], none),
-            "topic +1": (mentions.topic[words], among(form[table.beside(words, 1)], "no none")),
-            "prefix": (has_prefix, is_verb),
-        }
-    )
-
-
 def note_features(procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Keys:
     """A word's features, and what the sentences before it add: what "it" is."""
     words, rows = np.unique(mentions.word[occurrences], return_inverse=True)

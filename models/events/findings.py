@@ -1,69 +1,91 @@
-"""Read the findings that a procedure file names. It takes no parse, so the findings section needs none."""
+"""Find the terms of a procedure's findings before the parse, and read what is said of them after it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import chain
+from typing import NamedTuple
 
-from ..text.parsing import UNFILLED, Sentence, Words
+from ..extraction import Document
+from ..text.assertion import Assertion, Span, read_spans
+from ..text.fields import Field, find_fields
+from ..text.parsing import Parses, Words
 from ..text.phrases import Match, Phrases, lower
 from .lexicon import CUES
 from .records import Finding
-from .templates import unchosen
+from .sections import Kind, Section, findings_sentences
 
-_UNREAL = CUES["risks"] | CUES["aims"] | CUES["future"]
+_LONGEST_ENTRY = 10
+"""In words. More under a heading of no known kind is prose about something else."""
+_NEGATIVE_WORD = re.compile(r"(?i)non|un(?:inflamed|ruptured|perforated|injured|damaged)")
 
 
-def read_findings(phrases: Phrases, sentences: Sequence[Sentence]) -> list[Finding]:
-    """A row a mention. What is only feared, avoided or looked for is no finding."""
-    findings = []
-    for sentence, following in zip_longest(sentences, sentences[1:]):
-        # A form's field, as in "Abscess: none", is split off as a heading.
-        value = following.words[:1] if following and sentence.words[-1] == ":" else ()
-        for match, negated in _stated(phrases, sentence.words + value):
-            if match.last < len(sentence.words):
-                findings.append(Finding(match.name, negated, sentence.starts[match.first], sentence.ends[match.last]))
-    return findings
+class Term(NamedTuple):
+    """A finding's name, and the words that stand for it."""
+
+    finding: str
+    span: Span
+
+
+def find_terms(
+    phrases: Phrases, document: Document, sections: Sequence[Section], narrative: Sequence[int]
+) -> list[Term]:
+    """In the narrative, the findings section and the fields that tell of the operation."""
+    sentences = document.sentences
+    numbers = sorted({*narrative, *findings_sentences(sections), *_field_sentences(document, sections)})
+    return [
+        Term(match.name, Span(sentences, number, match.first, match.last))
+        for number in numbers
+        for match in _matches(phrases, sentences[number].words)
+    ]
+
+
+def read_findings(notes: Sequence[Sequence[Term]], parses: Parses) -> list[list[Finding]]:
+    """A row for each term that is affirmed or denied. What is only feared, looked for or history is no finding."""
+    said = iter(read_spans([term.span for term in chain.from_iterable(notes)], parses))
+    stated = (Assertion.AFFIRMED, Assertion.DENIED)
+    return [[_finding(term, each) for term, each in zip(terms, said) if each in stated] for terms in notes]
+
+
+def _finding(term: Term, said: Assertion) -> Finding:
+    sentences, number, first, last = term.span
+    sentence = sentences[number]
+    # "Nonperforated" is a term of "perforated". A finding such as "nonunion" is no denial of itself.
+    denies_itself = bool(_NEGATIVE_WORD.match(sentence.words[first])) and not _NEGATIVE_WORD.match(term.finding)
+    negated = said == Assertion.DENIED or denies_itself
+    return Finding(finding=term.finding, negated=negated, start=sentence.starts[first], end=sentence.ends[last])
 
 
 @lru_cache(20_000)
-def _stated(phrases: Phrases, sentence: Words) -> tuple[tuple[Match, bool], ...]:
-    words = lower(sentence)
-    stated, offered = [], unchosen(words)
-    for match in phrases.find(words):
-        before, after = _clause_before(words, match.first), words[match.last + 1 :]
-        if match.first in offered or UNFILLED in (*before[-1:], *after[:2]) or _is_unreal(before, after):
-            continue
-        stated.append((match, _is_denied(before, words[match.first], after)))
-    return tuple(stated)
+def _matches(phrases: Phrases, words: Words) -> tuple[Match, ...]:
+    return tuple(phrases.find(lower(words)))
 
 
-def _clause_before(words: list[str], at: int) -> list[str]:
-    """The words that lead up to one, back to where a new statement starts."""
-    for index in range(at - 1, -1, -1):
-        word, following = words[index], words[index + 1]
-        if word in CUES["contrasts"] or (word in (",", "and", "with") and following in CUES["openers"]):
-            return words[index + 1 : at]
-    return words[:at]
+def _field_sentences(document: Document, sections: Sequence[Section]) -> Iterator[int]:
+    """Those of the diagnosis, the complications and a form's lines."""
+    kinds = {number: section.kind for section in sections for number in section.sentences[:1]}
+    fields = find_fields(document.text, document.sentences)
+    diagnoses = [field for field in fields if kinds.get(field.first.sentence) == Kind.DIAGNOSIS]
+    for field in _final(diagnoses):
+        yield from _sentences(field)
+    for field in fields:
+        kind = kinds.get(field.first.sentence, Kind.OTHER)
+        if kind in (Kind.FIELD, Kind.OTHER) and CUES["beforehand"].isdisjoint(field.name):
+            is_entry = len(field.value.split()) <= _LONGEST_ENTRY
+            if is_entry or not CUES["mishaps"].isdisjoint(field.name):
+                yield from _sentences(field)
 
 
-def _is_unreal(before: list[str], after: list[str]) -> bool:
-    sought = "for" in before[-5:] and not CUES["searches"].isdisjoint(before) and "none" not in after
-    bygone = not CUES["past"].isdisjoint(before[-2:]) and "from" not in before[-3:]
-    return sought or bygone or (not _UNREAL.isdisjoint(before) and "despite" not in before)
+def _final(diagnoses: Sequence[Field]) -> Sequence[Field]:
+    """What was expected beforehand is a finding only where the diagnosis afterwards is "the same"."""
+    afterwards = [
+        field
+        for field in diagnoses
+        if CUES["beforehand"].isdisjoint(field.name) or any(word.startswith("post") for word in field.name)
+    ]
+    is_same = any(re.match(r"(?i)(?:the )?(?:same|as above|unchanged)\b", field.value) for field in afterwards)
+    return diagnoses if is_same else afterwards
 
 
-def _is_denied(before: list[str], word: str, after: list[str]) -> bool:
-    if (
-        word.startswith(("non", "un"))
-        or "none" in after[:8]
-        or (after[:1] == [":"] and CUES["negators"] & {*after[1:2]})
-    ):
-        return True
-    if after[:1] and after[0] in CUES["copulas"] and not {"not", "absent", "excluded", "ruled"}.isdisjoint(after[1:2]):
-        return after[1] != "not" or not CUES["presences"].isdisjoint(after[2:4])
-    for index, cue in enumerate(before):
-        scope = before[index + 1 :]
-        denies = cue in CUES["negators"] or (cue == "free" and scope[:1] == ["of"] and "dissected" not in before)
-        if denies and CUES["manners"].isdisjoint(scope[:2]) and CUES["causes"].isdisjoint(scope):
-            return True
-    return False
+def _sentences(field: Field) -> range:
+    return range(field.first.sentence, field.stop.sentence + bool(field.stop.word))

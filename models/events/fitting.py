@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
-from ..event_types import ACTION, NOT_EVENT, STEPLESS, TYPES
+from ..event_types import ACTION, STEPLESS, TYPES
 from ..learning.features import Features, Keys
 from ..learning.linear import Linear, Scores
 from .classifiers import Classifiers, is_likely, margins
 from .context import place_inputs, roles, word_inputs
 from .examples import Examples
-from .features import antecedent_features, negation_features, word_features
+from .features import antecedent_features, word_features
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedures
 
@@ -25,23 +25,21 @@ _DISORDER_ONE_IN = 3
 def fit_classifiers(examples: Examples, procedures: Procedures) -> Classifiers:
     from sklearn.linear_model import LogisticRegression
 
-    mentions, words = examples.mentions, examples.mentions.word[examples.occurrences]
+    mentions = examples.mentions
     keys = _word_features(examples, procedures)
     phases, classes = _step_labels(examples, procedures)
-    everything, is_action, is_event = np.ones(len(keys), bool), examples.types == ACTION, examples.types != NOT_EVENT
+    everything, is_action = np.ones(len(keys), bool), examples.types == ACTION
     by_type = _held_out_margins(examples, keys, everything, examples.types, TYPES)
     by_phase = _held_out_margins(examples, keys, is_action, phases, PHASES)
 
     is_named = is_action & (examples.procedures != GENERIC)
     step_features = Features.of_columns([keys[is_named], antecedent_features(mentions, examples.occurrences[is_named])])
-    negation = Features.of_columns([negation_features(mentions, words[is_event])])
     steps = Linear.fit(LogisticRegression(C=1, max_iter=300), step_features, classes[is_named], least=2)
     return Classifiers(
         types=_pruned(_svm(keys, examples.types)),
         phases=_pruned(_svm(keys[is_action], phases[is_action])),
         second_reading=_fit_second_reading(examples, by_type, by_phase, np.where(is_action, phases, examples.types)),
         steps=_pruned(steps),
-        negation=Linear.fit(LogisticRegression(C=2, max_iter=300), negation, examples.negated[is_event], least=2),
     )
 
 

@@ -1,6 +1,7 @@
 """The word lists of this folder, and those of them that a model keeps."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +21,11 @@ TERMS = phrase_lists(Path(__file__).with_name("terms.toml"))
 _FEATURE_CUES = ("negators", "refusals", "manners", "contrasts", "using", "pronouns", "function_words")
 _VERSION_1 = Path(__file__).with_name("lexicon_version_1.json")
 """The lists of the models that were stored without any. It never changes."""
+
+
+def any_of(cues: str) -> str:
+    """A regular expression for any word of one of the lists."""
+    return f"(?:{'|'.join(map(re.escape, sorted(CUES[cues])))})"
 
 
 class Lexicon:

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..arrays import Flags, Indices, ranges
 from ..learning.features import Keys, among
+from ..text.assertion import setting_of
 from ..text.parsing import Parses
 from ..text.phrases import Phrases
 from ..text.table import NOTHING, WordTable
 from .arguments import Arguments
-from .assertion import Assertions
+from .assertion import WordAssertions
 from .lexicon import Lexicon
 from .procedure import Step
 from .recognition import Draft
@@ -30,16 +31,18 @@ class Mentions:
         """`known` has the hashes of words that are candidates however they are parsed."""
         self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy
         sentences = [draft.document.sentences[index] for draft in drafts for index in draft.narrative]
-        distinct = {sentence.words: sentence for sentence in sentences}
+        settings = (setting_of(draft.document.sentences, index) for draft in drafts for index in draft.narrative)
+        keys = [(sentence.words, setting) for sentence, setting in zip(sentences, settings)]
+        distinct = dict(zip(keys, sentences))
         self.table = WordTable(list(distinct.values())).parsed(parses)
         self.topic = lexicon.topic(self.table)
-        self.arguments = Arguments.find(self.table, lexicon, anatomy)
-        self.assertions = Assertions.find(self.table, lexicon.cues)
-        is_known = np.isin(self.table.form, known) & ~self.table.empty
-        self.words = np.flatnonzero(_may_be_event(self.table) | is_known)
+        is_candidate = _may_be_event(self.table) | (np.isin(self.table.form, known) & ~self.table.empty)
+        self.words = np.flatnonzero(is_candidate)
+        self.assertions = WordAssertions.find(self.table, is_candidate, [each for _, each in distinct], lexicon.cues)
+        self.arguments = Arguments.find(self.table, lexicon, anatomy, self.assertions.denied | self.assertions.unreal)
 
-        numbers = {words: number for number, words in enumerate(distinct)}
-        used = np.array([numbers[sentence.words] for sentence in sentences], np.intp)
+        numbers = {key: number for number, key in enumerate(distinct)}
+        used = np.array([numbers[key] for key in keys], np.intp)
         begins, stops = self.table.begins[used], self.table.stops[used]
         owners, self.row = ranges(self.words.searchsorted(begins), self.words.searchsorted(stops))
         self.word = self.words[self.row]

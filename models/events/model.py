@@ -47,11 +47,11 @@ class EventModel:
     def scores(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> tuple[Scores, Scores]:
         """Log probabilities over `procedure.labels`, and the log odds of negation, in notes of one procedure."""
         if self.classifiers:
-            scores, negation = self.classifiers.scores(procedure, mentions, occurrences)
+            scores = self.classifiers.scores(procedure, mentions, occurrences)
         else:
             scores = np.zeros((len(occurrences), len(procedure.labels)), np.float32)
             scores[:, len(STEPLESS) :] -= np.log(len(procedure.steps))
-            negation = np.where(mentions.assertions.denied[mentions.word[occurrences]], 2, -3).astype(np.float32)
+        negation = mentions.assertions.negation[mentions.word[occurrences]]
         scores = normalize(scores)
         if not self.is_baseline:
             likely = np.flatnonzero(scores[:, 0] < _SURELY_NOTHING)

@@ -47,14 +47,13 @@ class PaperClassifiers:
     def knows(self, procedure: Procedure) -> bool:
         return procedure.name in self.steps
 
-    def scores(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> tuple[Scores, Scores]:
+    def scores(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Scores:
         features = _features(mentions, occurrences)
         types = normalize(_SHARPNESS * in_order(self.types.scores(features), self.types.classes, TYPES))
         steps = np.zeros((len(occurrences), len(procedure.steps)), np.float32)
         if classifier := self.steps.get(procedure.name):
             steps = _SHARPNESS * in_order(classifier.scores(features), classifier.classes, procedure.step_ids)
-        never_negated = np.full(len(occurrences), -4, np.float32)
-        return np.hstack([types[:, :-1], types[:, -1:] + normalize(steps)]), never_negated
+        return np.hstack([types[:, :-1], types[:, -1:] + normalize(steps)])
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         arrays = self.types.to_arrays("types") | {"procedures": np.array(list(self.steps), str)}

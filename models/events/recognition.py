@@ -3,21 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Self
 
 from ..extraction import Document
+from ..text.assertion import has_cue
 from ..text.parsing import Words
 from ..text.parsing.tokens import tokenize
 from ..text.phrases import Phrases, lower
 from .cancellation import never_began
-from .findings import read_findings
+from .conversion import CONVERSION, conversion_terms, named_as_converted
+from .findings import Term, find_terms
 from .lexicon import CUES, TERMS
 from .narrative import NarrativeFinder, Outline, Stretch
 from .procedure import GENERIC, Procedures
 from .records import Finding
-from .sections import Kind, Section, find_sections, findings_sentences, naming_sentences
-from .templates import is_unticked
+from .sections import Kind, Section, find_sections, naming_sentences
 from .trimming import narrative_sentences
 
 _APPROACHES = Phrases(TERMS["approaches"])
@@ -39,12 +41,22 @@ class Draft:
     approach: str | None = None
     converted: bool = False
     narrative: Sequence[int] = ()
+    terms: Sequence[Term] = ()
     findings: Sequence[Finding] = ()
+    """What is said of the terms, once they are parsed."""
 
     @property
     def to_parse(self) -> list[Words]:
         sentences = self.document.sentences
-        return [sentences[index].words for index in self.narrative]
+        with_terms = (sentences[term.span.number].words for term in self.terms)
+        return [*(sentences[index].words for index in self.narrative), *filter(has_cue, with_terms)]
+
+    def with_findings(self, findings: Sequence[Finding], *, reports_conversion: bool) -> Self:
+        """An operation that was converted ends as an open one."""
+        converted = self.converted or any(each.finding == CONVERSION and not each.negated for each in findings)
+        reported = [each for each in findings if reports_conversion or each.finding != CONVERSION]
+        reported.sort(key=lambda each: each.start)
+        return replace(self, findings=reported, converted=converted, approach="open" if converted else self.approach)
 
 
 class Recognizer:
@@ -72,7 +84,6 @@ class Recognizer:
             return Draft(document)
 
         narrative = narrative_sentences(document, sections, stretch.sentences, naming)
-        narrative = [index for index in narrative if not is_unticked(document, index)]
         if not given and never_began(sentences, sections, naming, narrative):
             return Draft(document)
 
@@ -80,16 +91,11 @@ class Recognizer:
         if not given and procedure == GENERIC and not any(word.endswith(_OPERATION_ENDINGS) for word in written):
             procedure = self._described(_words(document, range(len(sentences))), story, named=bool(naming))
 
-        phrases = self.procedures[procedure].finding_phrases
-        listed = [index for index in findings_sentences(sections) if not is_unticked(document, index)]
-        findings = read_findings(phrases, [sentences[index] for index in sorted({*narrative, *listed})])
-        in_name = read_findings(phrases, [sentences[index] for index in sorted({*naming} - {*narrative})])
-        findings = [each for each in in_name if each.finding == "conversion"] + findings
-        converted = any(each.finding == "conversion" and not each.negated for each in findings)
-        converted = converted or _was_converted(told) or _was_converted(written)
-        approach = "open" if converted else _approach(told + written, story)
+        terms = find_terms(self.procedures[procedure].finding_phrases, document, sections, narrative)
+        terms += conversion_terms(sentences, sections, naming, narrative)
         operation = given if given and given not in self.procedures else _name(document, naming)
-        return Draft(document, procedure, operation, approach, converted, narrative, findings)
+        converted = named_as_converted(given) or named_as_converted(_name(document, naming) or "")
+        return Draft(document, procedure, operation, _approach(told + written, story), converted, narrative, terms)
 
     def _named(self, name: list[str]) -> str:
         """The first procedure in an operation's name, unless it is past, or incidental to a larger one."""
@@ -129,12 +135,6 @@ def _is_operative(sections: Sequence[Section], stretch: Stretch, *, named: bool,
     is_headed = any(section.kind == Kind.PROCEDURE for section in sections)
     sentences = sum(len(section.body) for section in sections)
     return stretch.evidence > min(_EVIDENCE_IF_NAMED if is_headed else _EVIDENCE, sentences / 2)
-
-
-def _was_converted(name: list[str]) -> bool:
-    approaches = _APPROACHES.names(name)
-    ends_open = "laparoscopic" in approaches and "open" in approaches[approaches.index("laparoscopic") :]
-    return ends_open and not CUES["conversions"].isdisjoint(name) and "possible" not in name
 
 
 def _approach(name: list[str], story: list[str]) -> str | None:

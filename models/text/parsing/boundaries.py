@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from .cues import CUES
 from .tokens import TITLES, Tokens
 
@@ -25,6 +23,10 @@ _LIST_NUMBER = re.compile(r"\d\d?|[A-Za-z]|[IVX]+")
 _LIST_ITEM = re.compile(r"[•*-][ ]|•|\(?\d\d?[.)][ ]|[a-zA-Z]\)[ ]")
 _CAPITAL_HEADING = re.compile(r"[A-Z][A-Z /&-]{2,60}:(?!\d)")
 _LINE_HEADING = re.compile(r"[A-Za-z][\w/-]*(?: [\w/-]+){0,3}:(?![\d/])")
+# Between two fields of a form on one line: "Fever: No Cough: Yes".
+_AFTER_ANSWER = re.compile(
+    r"[:?][ ]{0,3}(?i:no|yes|none|n/a)(?:[,;][ ]+|[ ]+(?=[A-Z]))(?=[A-Za-z][\w/-]*(?: [\w/-]+){0,3}[:?])"
+)
 _NEVER_FINAL = re.compile(rf"(?i)(?:{TITLES}|e\.g|i\.e|no)\.")
 
 
@@ -36,10 +38,11 @@ class _Splitter:
 
     def firsts(self) -> Iterator[int]:
         after = [match.end() for match in _CANDIDATE.finditer(self.text)]
+        fields = set(self.starts.searchsorted([match.end() for match in _AFTER_ANSWER.finditer(self.text)]).tolist())
         first = 0
         yield first
-        for word in dict.fromkeys(np.searchsorted(self.starts, after).tolist()):
-            if 0 < word < len(self.words) and self._begins(word, first):
+        for word in sorted({*self.starts.searchsorted(after).tolist(), *fields}):
+            if 0 < word < len(self.words) and (word in fields or self._begins(word, first)):
                 yield (first := word)
 
     def _begins(self, word: int, first: int) -> bool:
@@ -73,7 +76,11 @@ class _Splitter:
 
     def _follows_field(self, word: int) -> bool:
         """A template's "Drains: No" is complete, and must not deny what comes next."""
-        return word > 1 and self.words[word - 2] == ":" and self.words[word - 1].lower() in ("no", "yes", "none")
+        return (
+            word > 1
+            and self.words[word - 2] in (":", "?", "]", "-")
+            and self.words[word - 1].lower() in ("no", "yes", "none")
+        )
 
     def _stop_splits(self, word: int, first: int) -> bool:
         stop, following = self.words[word - 1], self.words[word]

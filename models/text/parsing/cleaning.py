@@ -49,6 +49,8 @@ _LOOKALIKES = str.maketrans(
         **dict.fromkeys("‐‑‒–—−\x96\x97", "-"),
         **dict.fromkeys("●○◦▪■‣·⁃\uf0b7\x95", "•"),
         **dict.fromkeys("\v\f\x85\u2028\u2029", "\n"),
+        **dict.fromkeys("☐□", " [ ] "),
+        **dict.fromkeys("☒☑✅", " [x] "),
         "×": "x",
         "⁄": "/",
     }
