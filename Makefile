@@ -4,7 +4,8 @@ BIN := .venv/bin
 data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 .PHONY: install demo test test-browser lock models vocabulary evaluate bench bench-scaling
-.PHONY: finder-model events-model relations-model evaluate-events evaluate-relations evaluate-concepts
+.PHONY: assertion-model finder-model events-model relations-model
+.PHONY: evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
 
 install: .venv/installed
 
@@ -43,7 +44,10 @@ EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra r
 # With one thread, sums are added in the same order every time, and so the weights come out the same.
 TRAIN = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)
 
-models: finder-model events-model relations-model
+models: assertion-model finder-model events-model relations-model
+
+assertion-model: install
+	$(TRAIN)/python recipes/assertion/train.py $(data)
 
 finder-model: install
 	$(TRAIN)/python recipes/events/train_finder.py $(data)
@@ -58,7 +62,10 @@ vocabulary: install
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .cache/vocabulary -r recipes/vocabulary/requirements.txt
 	$(BIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
 
-evaluate: evaluate-events evaluate-relations evaluate-concepts
+evaluate: evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
+
+evaluate-assertion: install
+	$(TRAIN)/python recipes/assertion/train.py $(data) --evaluate
 
 evaluate-events: install
 	$(TRAIN)/situs evaluate events $(EVENTS)

@@ -19,7 +19,8 @@ _OFF = (
 )
 _NAME_CALLED_OFF = re.compile(rf"(?:^|[,;:(\[-] ){_OFF}")
 _CALLED_OFF = re.compile(
-    rf"{_OPERATION}{_WAS} (?P<off>{_OFF})|\b(?P<cancel>cancel(?:l?ed)?|postponed?) (?:the|this) {any_of('operations')}\b"
+    rf"{_OPERATION}{_WAS} (?P<off>{_OFF})"
+    rf"|\b(?P<cancel>cancel(?:l?ed)?|postponed?) (?:the|this) {any_of('operations')}\b"
 )
 _TO_COME = re.compile(rf"{_OPERATION} (?:is |has been )?(?P<booked>{any_of('bookings')} (?:for|on|tomorrow))\b")
 _PREOPERATIVE_TITLE = re.compile(

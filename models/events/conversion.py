@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..text.assertion import Assertion, Span, read_spans
-from ..text.parsing import Sentence, segment
+from ..text.parsing import Sentence
+from ..text.parsing.tokens import tokenize
 from ..text.phrases import lower
 from .findings import Term
 from .lexicon import CUES, any_of
@@ -12,35 +13,33 @@ from .sections import Kind, Section
 
 CONVERSION = "conversion"
 
-# These read a sentence's words in lower case, joined by spaces. What a pattern matches first is the term.
-_CONVERT = r"conver(?:t|ts|ted|ting|sion)"
-_WITHIN_PHRASE = rf"(?:(?!{any_of('phrase_ends')} )\S+ )"
-_OPEN = rf"(?:{any_of('open_ways')})\b(?! (?:- )?{any_of('not_open')}\b)"
-_TO_OPEN = rf"(?:to|into) {_WITHIN_PHRASE}{{0,4}}?{_OPEN}"
+# These read a sentence's words in lower case, joined by spaces. The term is a pattern's group, or else its first word.
+_CONVERT = r"conver(?:t|ts|ted|ting|sion)\b"
+_OPEN = rf"{any_of('open_ways')}\b(?! (?:- )?{any_of('not_open')}\b)"
+_TO_OPEN = rf"(?:to|into) (?:(?!{any_of('phrase_ends')} )\S+ ){{0,4}}?{_OPEN}"
 _OPERATION = rf"(?:the|this|our) (?:\w+ )?(?:{any_of('operations')}|approach)"
-_NOTHING_MORE = rf"(?= {any_of('after_conversion')}(?: |$)|$)(?!.* to (?!be |avoid |allow |prevent |gain |control ))"
+_WAS = rf"(?:{any_of('linking')}|not|never)"
+_TO_NOTHING_ELSE = rf"(?= {any_of('after_conversion')}(?: |$)|$)(?!.* to (?!{any_of('purposes')} ))"
 _STATED = re.compile(
     rf"\b{_CONVERT}(?= (?:(?!to |into |[.;] )\S+ ){{0,7}}{_TO_OPEN})|(?<=\bopen )conversion\b|\bconverted(?= open\b)"
 )
-# These need no "to open" in an operation that began by scope.
-_IMPLIED = re.compile(
-    rf"(?:(?<=\bto )|(?<=\bnot )|(?<=\bthan )|(?<=\bwe )|(?<=\bi )|(?<=\btherefore )|(?<=\bconsidered )|^){_CONVERT}{_NOTHING_MORE}"
-    rf"|\bconversion{_NOTHING_MORE}"
-    rf"|\b{_CONVERT}(?= {_OPERATION}{_NOTHING_MORE})"
-    rf"|(?:{_OPERATION}(?: (?:{any_of('linking')}|not|never))+ )(?P<passive>converted){_NOTHING_MORE}"
-    rf"|\b{any_of('changing')}(?= (?:{_OPERATION} )?(?:to|with|as|via|in) (?:an? |the )?(?:\w+ )?(?:open (?!the |up )|open$))"
-    rf"|\b{any_of('changing')}(?= (?:{_OPERATION} |it )?open(?: [.,]|$))"
-    rf"|(?:{any_of('deciding')} (?:\w+ )?to )(?P<decided>open)(?= (?:the (?:patient|abdomen|chest)|her|him)\b| [.,]|$)"
-    rf"|(?<!mini )(?<!mini - )(?<!small )(?<!limited )(?<!utility )\b(?:laparotomy|thoracotomy|sternotomy)\b"
-    rf"(?! {any_of('not_open')}\b)"
+_IMPLYING = (
+    rf"(?:^|\b(?:to|not|than|of|we|i|therefore|so|considered) )({_CONVERT}){_TO_NOTHING_ELSE}",
+    rf"\bconversion{_TO_NOTHING_ELSE}",
+    rf"\b{_CONVERT}(?= {_OPERATION}{_TO_NOTHING_ELSE})",
+    rf"{_OPERATION}(?: {_WAS})+ (converted){_TO_NOTHING_ELSE}",
+    rf"\b{any_of('changing')} (?:{_OPERATION} )?(?:to|with|as|via|in|using) (?:an? |the )?(open)\b(?! the | up )",
+    rf"\b{any_of('changing')} (?:{_OPERATION} |it )?(open)(?= [.,]|$)",
+    rf"\b{any_of('deciding')} (?:\w+ )?to (open)(?= (?:the (?:patient|abdomen|chest)|her|him)\b| [.,]|$)",
+    rf"(?<!mini )(?<!mini - )(?<!small )(?<!limited )\b(?:laparo|thoraco|sterno)tomy\b(?! {any_of('not_open')}\b)",
 )
+_IMPLIED = re.compile("|".join(_IMPLYING))
+"""Wordings that are a conversion only in an operation that began by scope."""
 _ABANDONED = re.compile(
-    rf"{any_of('scopes')}(?: \w+)? (?:{any_of('linking')} )+(?P<passive>abandoned|aborted)"
+    rf"\b{any_of('scopes')}(?: \w+)?(?: {_WAS})+ (abandoned|aborted)"
     rf"|\b(?:abandon|abort)(?:ed)?(?= (?:the )?{any_of('scopes')}\b)"
 )
-_TRIGGERS = frozenset(
-    ["convert", "converts", "converted", "converting", "conversion", "open", "laparotomy", "thoracotomy", "sternotomy"]
-) | {"abandon", "abandoned", "abort", "aborted"}
+_TRIGGER = re.compile(r"conver[ts]|open\b|otomy|aban|abor")
 
 
 def conversion_terms(
@@ -50,7 +49,7 @@ def conversion_terms(
     told = {*narrative, *(n for each in sections if each.kind not in (Kind.HISTORY, Kind.PLAN) for n in each.sentences)}
     for number in sorted(told):
         words = sentences[number].words
-        if _TRIGGERS.isdisjoint(lower(words)):
+        if not _TRIGGER.search(" ".join(words).lower()):
             continue
         # "Conversion: robotic to laparoscopic" has its destination in the answer.
         answer = sentences[number + 1].words if words[-1] == ":" and number + 1 < len(sentences) else ()
@@ -68,7 +67,7 @@ def _places(text: str, by_scope: bool, cuts_after: bool) -> list[int]:
         return []
     for pattern, applies in ((_STATED, True), (_IMPLIED, by_scope), (_ABANDONED, cuts_after)):
         if applies and (matches := list(pattern.finditer(text))):
-            return [text.count(" ", 0, match.start(match.lastgroup or 0)) for match in matches]
+            return [text.count(" ", 0, match.start(match.lastindex or 0)) for match in matches]
     return []
 
 
@@ -80,15 +79,15 @@ def _cuts_after(sentences: Sequence[Sentence], narrative: Sequence[int], number:
 
 def named_as_converted(name: str) -> bool:
     """As in "Attempted laparoscopic appendectomy; open appendectomy", and not "Laparoscopic, possible open"."""
-    sentences = segment(name) if re.search(r"(?i)open|otomy", name) else []
-    places = [(number, place) for number, each in enumerate(sentences) for place in range(len(each.words))]
-    words = [sentences[number].words[place].lower() for number, place in places]
-    scope = next((index for index, word in enumerate(words) if word in CUES["scopes"]), len(words))
-    if CUES["conversions"].isdisjoint(words):
-        return False
+    words = lower(tokenize(name).words) if name else []
+    scope = next((place for place, word in enumerate(words) if word in CUES["scopes"]), len(words))
     opens = [
-        Span(sentences, number, place, place)
-        for (number, place), word, before in list(zip(places, words, ["", *words]))[scope:]
-        if word in ("open", "laparotomy", "thoracotomy") and before not in ("mini", "-")
+        place
+        for place in range(scope + 1, len(words))
+        if words[place] in ("open", "laparotomy", "thoracotomy") and "mini" not in words[place - 2 : place]
     ]
-    return any(said in (Assertion.AFFIRMED, Assertion.FAILED) for said in read_spans(opens))
+    if not opens or CUES["conversions"].isdisjoint(words):
+        return False
+    place = next((place for place, word in enumerate(words) if word.startswith("conver")), opens[0])
+    whole = Sentence(tuple(words), starts=[], ends=[], quoted=False)
+    return read_spans([Span([whole], 0, place, place)])[0] in (Assertion.AFFIRMED, Assertion.FAILED)

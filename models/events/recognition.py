@@ -95,7 +95,8 @@ class Recognizer:
         terms += conversion_terms(sentences, sections, naming, narrative)
         operation = given if given and given not in self.procedures else _name(document, naming)
         converted = named_as_converted(given) or named_as_converted(_name(document, naming) or "")
-        return Draft(document, procedure, operation, _approach(told + written, story), converted, narrative, terms)
+        approach = "open" if converted else _approach(told + written, story)
+        return Draft(document, procedure, operation, approach, converted, narrative, terms)
 
     def _named(self, name: list[str]) -> str:
         """The first procedure in an operation's name, unless it is past, or incidental to a larger one."""

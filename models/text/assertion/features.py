@@ -176,7 +176,7 @@ def _in_parse(table: WordTable, classes: Keys, cue: Indices, head: Indices) -> C
     governor = np.where(is_dependent, table.head[cue], cue)
     route = find_route(table, governor, head)
     noun = np.where(among(table.relation[head], "amod compound"), table.head[head], head)
-    case, article = table.child("case mark"), table.child("det nmod:poss")
+    case = table.child("case mark")
     return {
         "path": combine("path", route.path, table.relation[cue]),
         "short": combine("short", route.short, is_dependent),

@@ -16,7 +16,7 @@ _REACH_AFTER = 14
 
 @dataclass(frozen=True)
 class Pairs:
-    """A row a pair, in the order of the spans. `span` and `cue` are numbers, and `first` and `last` the span's places."""
+    """A row a pair, in the order of the spans. `span` and `cue` are numbers; `first` and `last` are places."""
 
     span: Indices
     cue: Indices

@@ -129,7 +129,8 @@ def _wrapped_line_ends(text: str) -> set[int]:
     ends, unfinished, start = set(), 0, 0
     for line, following in pairwise(lines):
         content, next_words = line.rstrip(), following.split(maxsplit=1)
-        if content and next_words and len(content) + 1 + len(next_words[0]) > width - 2:
+        is_full = content and next_words and len(content) + 1 + len(next_words[0]) > width - 2
+        if is_full and not (following[0].isupper() and _LINE_HEADING.match(following)):
             ends.add(start + len(content))
             unfinished += content[-1] not in ".?!:"
         start += len(line) + 1

@@ -1,10 +1,11 @@
 import pytest
 
-from situs.models.events import load_procedures
-from situs.models.events.findings import read_findings
-from situs.models.text.parsing import segment
+NAME = "PROCEDURE: Laparoscopic appendectomy.\n"
+STORY = "\nDESCRIPTION OF PROCEDURE: The appendix was stapled and removed."
 
-PHRASES = load_procedures()["appendectomy"].finding_phrases
+
+def listed(note):
+    return " ".join("-" * each.negated + each.finding for each in note.findings)
 
 
 @pytest.mark.parametrize(
@@ -29,9 +30,26 @@ PHRASES = load_procedures()["appendectomy"].finding_phrases
         ("The appendix was *** perforated.", ""),
     ],
 )
-def test_findings_are_read(text, expected):
-    found = read_findings(PHRASES, segment(text))
-    assert ["-" * each.negated + each.finding for each in found] == expected.split()
+def test_findings_are_read(text, expected, extractor):
+    assert listed(extractor(f"{NAME}FINDINGS: {text}\n{STORY}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ("PREOPERATIVE DIAGNOSIS: Perforated appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Acute appendicitis.", ""),
+        ("PREOPERATIVE DIAGNOSIS: Perforated appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Same.", "perforated"),
+        ("Post-op dx: Gangrenous appendicitis without perforation", "gangrenous -perforated"),
+        ("POSTOPERATIVE DIAGNOSES:\n1. Appendicitis.\n2. History of pelvic abscess.\n3. Adhesions.", "adhesions"),
+        ("Complications: Rupture of the appendix on handling", "perforated"),
+        ("Appendix: gangrenous\nAbscess: N/A\nAdhesions present? No", "gangrenous -adhesions"),
+        ("Perforation: ☐ Yes ☒ No\nAbscess: ☒ Yes ☐ No", "-perforated abscess"),
+        ("CT scan: Perforation with abscess", ""),
+        ("INDICATIONS: Perforated appendicitis.", ""),
+    ],
+)
+def test_findings_are_read_from_fields(fields, expected, extractor):
+    assert listed(extractor(f"{NAME}{fields}\n{STORY}")) == expected
 
 
 def test_findings_come_from_their_section_and_the_narrative_alone(report, extractor):
