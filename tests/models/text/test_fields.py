@@ -14,7 +14,7 @@ def pairs(text):
     ("text", "expected"),
     [
         ("Drains: None\nEBL: <25 cc", [("Drains", "None"), ("EBL", "<25 cc")]),
-        ("EBL: 20 mL; Drains: none; Specimen: appendix", [("EBL", "20 mL"), ("Drains", "none"), ("Specimen", "appendix")]),
+        ("EBL: 20 mL; Drains: none; Specimen: cyst", [("EBL", "20 mL"), ("Drains", "none"), ("Specimen", "cyst")]),
         ("Complications: None, Drains: None", [("Complications", "None"), ("Drains", "None")]),
         ("Sponge, needle counts: correct", [("Sponge, needle counts", "correct")]),
         ("Findings:\nAbscess: No", [("Findings", ""), ("Abscess", "No")]),
