@@ -86,6 +86,7 @@ bench: install $(SPACY_PYTHON)
 
 bench-scaling: install
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/small_files.py
 
 .cache/spacy/bin/python:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.cache/spacy" --channel conda-forge \

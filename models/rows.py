@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
 from .errors import SitusError
 
@@ -28,9 +29,11 @@ class Row:
         return re.sub(r"^(\d+)\.0$", r"\1", self.text(column))
 
     def whole_number(self, column: str) -> int:
-        if not re.fullmatch(r"\d{1,18}", digits := self.id(column)):
-            raise self.error(f"{column} must be a whole number.")
-        return int(digits)
+        # R writes 100000 as 1e+05. "1.000" may be a thousand.
+        match = re.fullmatch(r"\d{1,18}|\d(\.\d{1,18})?[eE]\+?\d\d?", self.id(column))
+        if not match or Decimal(match[0]) != int(Decimal(match[0])):
+            raise self.error(f"{column} must be a whole number, in plain digits.")
+        return int(Decimal(match[0]))
 
     def codes(self, column: str) -> list[str]:
         """A list of codes, stored as a list or written as `A; B` or `["A", "B"]`."""

@@ -52,10 +52,12 @@ def _finish(written: Written, excerpts: list[Excerpt], source: Source, results: 
     manifest.replace(rows=rows, notes=dict(written.counts)).write(results.folder)
 
 
-def run_analysis(options: RunsPipeline, run_folder: str, date_column: str | None, period: Period) -> None:
+def run_analysis(
+    options: RunsPipeline, run_folder: str, date_column: str | None, date_format: str | None, period: Period
+) -> None:
     started, runner, folder = time.monotonic(), Runner.of(options), files.absolute(options.output)
     run = Run.open(run_folder, EXTRACTIONS)
-    calendar = Calendar.of(run, date_column, period)
+    calendar = Calendar.of(run, date_column, period, date_format)
     dates = calendar and asdict(calendar)
     results = Results(folder, run.job.analysis_tables)
     key = fingerprint(run.id, json.dumps(dates), analysis_code())
@@ -89,7 +91,7 @@ def _summary(manifest: Manifest, shown_as: str) -> Iterator[tuple[str, str]]:
         )
     if dates := manifest.dates:
         undated = notes.get("narrated", 0) - notes.get("dated", 0)
-        left_out = f"; {undated:,} notes have no date like 2021-03-31, and are left out" if undated else ""
+        left_out = f"; {undated:,} notes have no date there, and are left out" if undated else ""
         yield "trends", f"by {dates['period']} of the column {dates['column']}{left_out}"
     yield "clusters", f"{rows['clusters']:,}, with {rows['cluster_members']:,} members"
     yield "report", files.join(shown_as.rstrip("/"), REPORT)

@@ -56,6 +56,7 @@ def share(text: str) -> float:
     return float(text)
 
 
+DATE_FORMAT_HELP = "such as DD/MM/YYYY, for a column whose dates do not show which number is the day"
 RUN_HELP = "a result of `situs notes` or `situs questions`"
 PARSER_HELP = "a Stanford package that you have downloaded (mimic, craft, default), or a folder of Stanza models"
 PROCEDURES_HELP = "your own procedure files, beside the built-in ones"
@@ -74,10 +75,11 @@ class Command:
 
 @dataclass(kw_only=True)
 class ReadsInput(Command):
-    input: str = required("PATH", "a file, folder or glob: Parquet, CSV, TSV, JSON Lines or .txt")
+    input: str = required("PATH", "a file, folder or glob: Parquet, Delta, CSV, JSON, Excel, .txt or .rtf")
     id_column: str | None = option("NAME", "default: note_id, question_id or id; else made from the text")
     text_column: str | None = option("NAME", "default: text or note_text")
     line_column: str | None = option("NAME", "numbers the rows that one document is cut into")
+    version_column: str | None = option("NAME", "a number or date: of the rows with one id, the latest is taken")
     encoding: str = option("NAME", "of text files (default: utf-8)", "utf-8")
 
     def input_options(self, usual_id: str, **more: Any) -> "InputOptions":
@@ -89,6 +91,7 @@ class ReadsInput(Command):
             id_column=self.id_column,
             text_column=self.text_column,
             line_column=self.line_column,
+            version_column=self.version_column,
             encoding=self.encoding,
             usual_ids=tuple(dict.fromkeys((usual_id, "id", *InputOptions.usual_ids))),
             **more,

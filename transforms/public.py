@@ -16,6 +16,7 @@ from .extract.questions import QuestionModels
 from .extract.steps import classify, parse, read_model, segment, tabulate
 from .io.inputs.documents import DOCUMENT, ORIGIN
 from .io.inputs.formats import as_string
+from .io.inputs.rtf import without_rtf
 from .io.reading import admit
 from .io.tables import INTERNAL_TABLES
 
@@ -81,7 +82,7 @@ def _as_batch(elements: Sequence[Any], id_column: str) -> Batch:
         row = element if isinstance(element, Mapping) else {"id": element[0], "text": element[1]}
         given = {**row, "id": row.get(id_column, row.get("id")), "text": row["text"]}
         rows.append({name: as_string(given.get(name)) for name in ("id", "text", "surgeon_id", "procedure")})
-    return admit("", pa.Table.from_pylist(rows, pa.unify_schemas([DOCUMENT, ORIGIN])))
+    return admit("", without_rtf(pa.Table.from_pylist(rows, pa.unify_schemas([DOCUMENT, ORIGIN]))))
 
 
 def _as_rows(batch: Batch, names: Sequence[str], reject_columns: list[str]) -> Iterator[TaggedOutput]:

@@ -24,6 +24,7 @@ from .trimming import narrative_sentences
 
 _APPROACHES = Phrases(TERMS["approaches"])
 _OPERATION_ENDINGS = tuple(sorted(CUES["operation_endings"]))
+_NAMING_ENDINGS = tuple(sorted(ending.removesuffix("s") for ending in CUES["naming_endings"]))
 _LIST_NUMBER = re.compile(r"^\(?\d\d?[.)]\s*")
 _LONGEST_NAME = 300
 _EVIDENCE_IF_NAMED, _EVIDENCE, _EVIDENCE_IF_CLINICAL = 1.5, 6.0, 15.0
@@ -75,8 +76,15 @@ class Recognizer:
         stretches = finder(Outline.of([document.sentences for document in documents], sections))
         return [self._draft(*note) for note in zip(documents, sections, stretches)]
 
+    def names_operation(self, value: str) -> bool:
+        """Whether a `procedure` value is a name, with a file or without. A code or "N/A" says nothing of the note."""
+        words = lower(tokenize(value).words)
+        is_known = value in self.procedures or bool(self._names.names(words))
+        return is_known or any(word.removesuffix("s").endswith(_NAMING_ENDINGS) for word in words)
+
     def _draft(self, document: Document, sections: Sequence[Section], stretch: Stretch) -> Draft:
         given, sentences = (document.procedure or "").strip(), document.sentences
+        given = given if self.names_operation(given) else ""
         naming = naming_sentences(sentences, sections)
         told, written = lower(tokenize(given).words), _words(document, naming)
         procedure = (given if given in self.procedures else self._named(told)) if given else self._named(written)

@@ -1,10 +1,10 @@
 """The commands that write a run in a health data standard."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...models.errors import SitusError
-from ..options import ExportOptions, option, switch
+from ..options import DATE_FORMAT_HELP, ExportOptions, option, switch
 
 _USUAL_COLUMNS = ("patient_id", "person_id", "subject_id", "patient")
 
@@ -58,10 +58,11 @@ class Fhir(ExportOptions):
     patient_column: str | None = option("NAME", f"a column that --keep carried (default: {', '.join(_USUAL_COLUMNS)})")
     patient_system: str | None = option("URI", "the column holds identifiers of this system, and not Patient ids")
     date_column: str | None = option("NAME", "a kept column with each document's date")
+    date_format: str | None = option("FORMAT", DATE_FORMAT_HELP)
 
     def execute(self) -> None:
         from ...models.events import load_procedures
-        from ...transforms.exports.documents import require_kept
+        from ...transforms.exports.documents import date_format_of, require_kept
         from ..launch.exports import export, open_run
 
         if self.patient_system and not re.fullmatch(r"[a-z]+:\S+", self.patient_system):
@@ -76,6 +77,9 @@ class Fhir(ExportOptions):
         }
         procedures = load_procedures(source.manifest.procedure_files)
         resources = source.job.fhir_resources()(source, crosswalk, procedures, **options)
+        if self.date_column:
+            resources = replace(resources, date_format=date_format_of(source, self.date_column, self.date_format))
+            options["date_format"] = self.date_format
         names = [f"{type_}.ndjson" for type_ in resources.types]
         export("export fhir", self, source, options | {"vocabulary": crosswalk.fingerprint}, names, resources.write)
         for reason, count in resources.left_out.items():

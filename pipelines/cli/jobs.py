@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..options import (
+    DATE_FORMAT_HELP,
     PROCEDURES_HELP,
     RUN_HELP,
     VOCABULARY_HELP,
@@ -74,10 +75,11 @@ class Analyze(RunsPipeline):
     """Compare surgeons and notes, cluster near-duplicates, and write a report."""
 
     run: str = required("DIR", RUN_HELP)
-    date_column: str | None = option("NAME", "one that the run kept (default: the first date)")
+    date_column: str | None = option("NAME", "one that the run kept (default: the date of the operation)")
+    date_format: str | None = option("FORMAT", DATE_FORMAT_HELP)
     period: Literal["month", "quarter", "year"] = option(None, "of trends (default: quarter)", "quarter")
 
     def execute(self) -> None:
         from ..analyze import run_analysis
 
-        run_analysis(self, self.run, self.date_column, self.period)
+        run_analysis(self, self.run, self.date_column, self.date_format, self.period)

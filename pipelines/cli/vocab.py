@@ -27,6 +27,7 @@ class Build(Command):
     obo: list[Path] = repeated("FILE", "an ontology", type=Path)
     icd10cm: Path | None = option("FILE", "ICD-10-CM's tabular XML", type=Path)
     terms: list[Path] = repeated("FILE", "a table with id, term, and optionally kind, cui and parent", type=Path)
+    encoding: str = option("NAME", "of --terms (default: utf-8)", "utf-8")
     with_default: bool = switch("add the shipped HPO, Mondo, Uberon and ICD-10-CM")
     snomed_expressions: bool = switch("write expressions in SNOMED CT ids, which --umls must have")
 
@@ -42,7 +43,10 @@ class Build(Command):
             raise SitusError("--umls-sources filters a UMLS release. Give its folder with --umls.")
         check_free(self.output)
         # The small files are read first, so that a mistake in one does not wait for UMLS.
-        tables = {path: read_rows(path, terms.REQUIRED, terms.OPTIONAL, aliases=terms.ALIASES) for path in self.terms}
+        tables = {
+            path: read_rows(path, terms.REQUIRED, terms.OPTIONAL, aliases=terms.ALIASES, encoding=self.encoding)
+            for path in self.terms
+        }
         sources = [*(terms.read_terms(path, rows) for path, rows in tables.items()), *map(read_obo, self.obo)]
         if self.icd10cm:
             sources.append(read_icd10cm(self.icd10cm))

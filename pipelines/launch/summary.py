@@ -24,6 +24,8 @@ def _lines(manifest: Manifest) -> Iterator[tuple[str, str]]:
         yield "rejects", f"{_listed(manifest.rejects)} (see the rejects table)"
     if count := manifest.text.get("not_english"):
         yield "skipped", f"{count:,} with no English text"
+    if count := len(manifest.skipped_files):
+        yield "skipped", f"{count:,} of the files, whose names start with _ or . (see skipped_files in the manifest)"
     if "id" not in manifest.columns:
         yield "ids", "made from the text, as the input has no id column (see --id-column)"
     own_table = JOBS[manifest.job].tables.get(manifest.job)

@@ -45,6 +45,31 @@ def test_every_table_reads_the_same_in_each_engine(situs, source, tmp_path, job,
         assert len(frames[0]) == len(table) == Run.open(tmp_path / "out").manifest.rows[name]
 
 
+def test_a_record_systems_export_reads_as_the_plain_note(situs, source, tmp_path):
+    denial = NOTE.replace("The appendix was perforated.", "The appendix wasn't perforated\nNo abscess was seen.")
+    rtf = r"{\rtf1\ansi " + denial.replace("\n", "\\par ").replace("'", "\\'92") + "}"
+    texts = [denial, rtf, denial.replace("\n", "\\n"), denial, "Draft."]
+    arguments = source(texts, [0, 1, 2, 3, 3], procedure=[None, "N/A", "44970", None, None], version=[1, 1, 1, 2, 1])
+    assert "1 older version" in situs("notes", *arguments)
+    run = Run.open(tmp_path / "out")
+    assert run.read("notes")["procedure"].to_pylist() == ["appendectomy"] * 4
+    findings = [(row["finding"], row["negated"]) for row in run.read("findings").to_pylist()]
+    assert findings == [("perforated", True), ("abscess", True)] * 4
+
+
+def test_a_value_that_names_no_operation_leaves_the_option_in_force(situs, source, tmp_path):
+    situs("notes", *source([NOTE] * 2, procedure=["Unknown", "Hernia repair"]), "--procedure", "cholecystectomy")
+    assert Run.open(tmp_path / "out").read("notes")["procedure"].to_pylist() == ["cholecystectomy", "generic"]
+
+
+def test_a_skipped_file_is_counted_and_not_named(situs, tmp_path):
+    for name in ("n1.txt", "_n4.txt"):
+        (tmp_path / name).write_text(NOTE)
+    printed = situs("notes", "--input", tmp_path, "--output", tmp_path / "out")
+    assert "1 of the files" in printed and "_n4" not in printed
+    assert "Nothing was done" in situs("notes", "--input", tmp_path, "--output", tmp_path / "out")
+
+
 def test_notes_become_linked_rows_with_true_offsets(situs, source, tmp_path):
     printed = situs("notes", *source([NOTE, "Seen in clinic for a cough."], surgeon_id=["s1", None]))
     run = Run.open(tmp_path / "out")

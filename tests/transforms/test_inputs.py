@@ -1,5 +1,6 @@
 import csv
 import datetime
+import gzip
 import json
 
 import duckdb
@@ -12,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
-from situs.transforms.io.inputs import InputOptions, Survey, read_rows, read_texts
+from situs.transforms.io.inputs import InputOptions, Survey, delimited, read_rows, read_texts
+from situs.transforms.io.inputs.repeats import DIFFERENT_TEXTS
 
 TEXTS = {"1": 'The "port"; was placed,\nthen closed.', "2": "Café\r\nskin closed.", "30": "No drain."}
 TABLE = pa.table({"note_id": list(TEXTS), "text": list(TEXTS.values())})
@@ -124,12 +126,12 @@ def test_pieces_hold_every_row_once_and_mark_repeats(tmp_path_factory, ids, grou
     table = pa.table({"id": pa.array(ids, pa.string()), "text": pa.array(map(str, range(len(ids))), pa.string())})
     pq.write_table(table[:7], folder / "a.parquet", row_group_size=group)
     pq.write_table(table[7:], folder / "b.parquet")
-    expected = [(id_, str(i), "duplicate id" if id_ and id_ in ids[:i] else None) for i, id_ in enumerate(ids)]
+    expected = [(id_, str(i), DIFFERENT_TEXTS if id_ and ids.count(id_) > 1 else None) for i, id_ in enumerate(ids)]
     assert rows(folder, ["id", "text", "reason"], pieces) == expected
 
 
 def test_a_side_table_is_read_whole_as_text(tmp_path):
-    path = write_csv(tmp_path / "a.csv", [["ID", "Blood Loss", "codes"], ["7.0", " 50 ", "A:1; B:2"], ["8", "", ""]])
+    path = write_csv(tmp_path / "a.csv", [["ID", "Blood Loss", "codes"], ["7.0", " 5e+01 ", "A:1; B:2"], ["8", "", ""]])
     first, second = read_rows(path, ["note_id"], aliases={"note_id": ["id"]})
     assert (first.id("note_id"), first.whole_number("blood_loss"), first.codes("codes")) == ("7", 50, ["A:1", "B:2"])
     with pytest.raises(SitusError, match=r"a\.csv, row 2: blood_loss is empty"):
@@ -139,6 +141,19 @@ def test_a_side_table_is_read_whole_as_text(tmp_path):
 def test_quotation_marks_in_a_database_export_are_text(tmp_path):
     (tmp_path / "a.csv").write_text('id\ttext\n1\t"Bathing" trunk\n2\t"open\n3\t5" long\n')
     assert rows(tmp_path / "a.csv") == [("1", '"Bathing" trunk'), ("2", '"open'), ("3", '5" long')]
+
+
+@given(
+    st.lists(st.sampled_from(["7,a b", "8,NULL", "9", ",c", "", " , ", "id,text", "10,d,"]), max_size=12),
+    st.integers(1, 4),
+)
+def test_rows_are_the_same_with_quoting_and_without(tmp_path, monkeypatch, lines, pieces):
+    """A file with no quotation mark is read by Arrow, a block at a time, until a row is irregular."""
+    monkeypatch.setattr(delimited, "CHUNK_BYTES", 8)
+    for name, first in {"plain.csv": "1,x", "quoted.csv": '1,"x"'}.items():
+        (tmp_path / name).write_text("\n".join(["id,text", first, *lines, ""]))
+    plain, quoted = (rows(tmp_path / name, ["id", "text", "row"], pieces) for name in ("plain.csv", "quoted.csv"))
+    assert plain == quoted
 
 
 def test_one_row_group_is_spread(tmp_path):
@@ -166,7 +181,19 @@ def test_a_note_cut_into_rows_is_joined(tmp_path_factory, width, pieces, random)
         ),
         ("a.csv", b'id,text\n1,"secret', "line 2: .* truncated"),
         ("a.csv", b"id,text\n1,secret, and more\n", "line 2: 3 cells under a header of 2"),
-        ("a.csv", b"Export\nid,text\n1,secret\n", "title above"),
+        ("a.csv", b"id,text,surgeon\n1,The secret\nwas kept.,S1\n", "line 3: 2 cells under a header of 3"),
+        ("a.csv", b"id,text,surgeon\n1,a,S1\n2,The secret wa", "line 3: .* truncated"),
+        ("a.tsv", b'id\ttext\n1\t"The secret wa', "line 2: .* truncated"),
+        ("a.csv", b"1,secret\nid,text\n2,b\n", "add a header row"),
+        ("a.csv", b"Secret Smith,4471,Appendectomy\nJo Roe,4472,Fine\n", "add a header row"),
+        ("a.csv", b"Secret,Jo,Op note,Appendix removed\n", "add a header row"),
+        ("a.csv", b"secret_smith;note\n", "add a header row"),
+        ("a.txt", b"NOTE_ID\tREPORT_TEXT\n1\tsecret\n", "Try --text-column REPORT_TEXT"),
+        ("a.txt", b"secret caf\xe9", "--encoding cp1252"),
+        ("a.json", b'[{"text": "a"},\n{"text": "secret', "line 2: not a JSON object"),
+        ("a.json", b'{"id": 1, "text": {"div": "secret"}}', "not text"),
+        ("a.csv.gz", gzip.compress(b"id,text\n" + b"1,secret\n" * 99)[:-12], "not a whole gzip file"),
+        ("a.zip", b"PK", "Unpack it"),
         ("a.csv", b"1,the secret pain that the patient has\n", "add a header row"),
         ("a.csv", b"id,text\n1,secret caf\xe9\n", "--encoding cp1252"),
         ("a.csv", "id,text\n".encode("utf-16-le"), "--encoding utf-16"),
@@ -174,7 +201,7 @@ def test_a_note_cut_into_rows_is_joined(tmp_path_factory, width, pieces, random)
         ("a.jsonl", b'{"text": "a"}\n{"text": "secret', "line 2: not a JSON object"),
         ("a.parquet", b"PAR1secret", "not a whole Parquet file"),
         ("a.parquet", b"", "is empty"),
-        ("a.xlsx", b"PK", "does not read .xlsx"),
+        ("a.xlsx", b"PK", "not a workbook"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, message):
@@ -182,16 +209,26 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, message):
     with pytest.raises(SitusError, match=message) as caught:
         Survey(InputOptions(path=str(tmp_path / name)))
     assert name in str(caught.value)
-    assert "secret" not in str(caught.value)
+    assert "secret" not in str(caught.value).lower()
 
 
-@given(st.sampled_from(["csv", "jsonl", "txt", "parquet"]), st.integers(0, 900), st.binary(max_size=3), st.booleans())
+@given(
+    st.sampled_from(["csv", "tsv", "jsonl", "json", "txt", "rtf", "parquet"]),
+    st.integers(0, 900),
+    st.binary(max_size=3),
+    st.booleans(),
+)
 def test_a_damaged_file_gives_texts_or_a_clear_error(tmp_path, kind, at, junk, truncate):
     path = tmp_path / f"a.{kind}"
     pq.write_table(TABLE, path, compression="none")
     frame = TABLE.to_pandas()
-    data = {"parquet": path.read_bytes(), "jsonl": frame.to_json(orient="records", lines=True).encode()}
-    data = data.get(kind) or frame.to_csv(index=False).encode()
+    data = {
+        "parquet": path.read_bytes(),
+        "jsonl": frame.to_json(orient="records", lines=True).encode(),
+        "json": frame.to_json(orient="records", indent=1).encode(),
+        "tsv": frame.to_csv(index=False, sep="\t").encode(),
+        "rtf": rb"{\rtf1\ansi\uc1{\fonttbl{\f0\fcharset0 Arial;}}\f0 don\'92t \u8217? {\b stop}\par}",
+    }.get(kind) or frame.to_csv(index=False).encode()
     at %= len(data)
     path.write_bytes(data[:at] + junk + (b"" if truncate else data[at + len(junk) :]))
     try:

@@ -7,22 +7,31 @@ from typing import Literal, Self
 import pyarrow as pa
 
 from ...models.errors import SitusError
-from ..io.dates import read_date
+from ..io.dates import DateFormat
+from ..io.inputs.sources import as_strings
 from ..io.runs import Run
 
 Period = Literal["month", "quarter", "year"]
 
-_LIKE_A_DATE, _OF_BIRTH = re.compile("date|time", re.IGNORECASE), re.compile("birth|dob|death", re.IGNORECASE)
+_LIKE_A_DATE = re.compile(r"(?i)date|time|dttm|_dt$|^dos$")
+_OF_BIRTH = re.compile(r"(?i)birth|dob|death")
+_OF_THE_RECORD = re.compile(r"(?i)updat|modif|edit|chang|creat|load|etl|extract|export|ingest|insert|store|refresh")
+_BEST_FIRST = (
+    re.compile(r"(?i)surg|proc|operat|(^|[\W_])(op|or|dos|case)($|[\W_])|^opdate|perform|incision"),
+    re.compile(r"(?i)^date$|serv|encounter|contact|visit|note|chart"),
+    re.compile(""),
+)
 
 
 @dataclass(frozen=True)
 class Calendar:
     column: str
     period: Period
+    dates: DateFormat
 
     @classmethod
-    def of(cls, run: Run, column: str | None, period: Period) -> Self | None:
-        """By default, the first kept column that has a date's type or name, and is not a date of birth."""
+    def of(cls, run: Run, column: str | None, period: Period, pattern: str | None = None) -> Self | None:
+        """By default, the kept column that is likeliest to hold the day of the operation."""
         kept = run.manifest.kept if run.job.has_trends else []
         if column is not None and column not in kept:
             raise SitusError(
@@ -31,18 +40,35 @@ class Calendar:
             )
         if not kept:
             return None
-        fields = run.read_part(run.job.name, run.parts()[0], [column] if column else kept).schema
-        usable = [field for field in fields if not pa.types.is_nested(field.type)]
-        if column and not usable:
-            raise SitusError(f"--date-column {column} holds lists or records. Name a column of dates.")
-        for field in usable:
-            is_date = pa.types.is_date(field.type) or pa.types.is_timestamp(field.type)
-            if column or ((is_date or _LIKE_A_DATE.search(field.name)) and not _OF_BIRTH.search(field.name)):
-                return cls(field.name, period)
-        return None
+        table = run.read(run.job.name, [column] if column else kept)
+        calendars = []
+        for name in [column] if column else _candidates(table.schema):
+            values = as_strings(table[name]).unique().drop_null().to_pylist()
+            dates = DateFormat.of(values, name, pattern)
+            if any(map(dates.day, values)):
+                return cls(name, period, dates)
+            if column and values:
+                raise SitusError(
+                    f"--date-column {column} holds no dates. Name a column of dates, or see --date-format."
+                )
+            calendars.append(cls(name, period, dates))
+        # The summary then says that the notes have no date in this column.
+        return calendars[0] if calendars else None
 
     def period_of(self, text: str | None) -> str | None:
-        if not (day := read_date(text)):
+        if not (day := self.dates.day(text)):
             return None
         quarter = (day.month + 2) // 3
         return {"month": f"{day:%Y-%m}", "quarter": f"{day:%Y}-Q{quarter}", "year": f"{day:%Y}"}[self.period]
+
+
+def _candidates(kept: pa.Schema) -> list[str]:
+    """The likeliest first. When a record was last touched dates a note only where nothing else does."""
+    names = [
+        field.name
+        for field in kept
+        if pa.types.is_date(field.type) or pa.types.is_timestamp(field.type) or _LIKE_A_DATE.search(field.name)
+    ]
+    names = [name for name in names if not _OF_BIRTH.search(name) and not pa.types.is_nested(kept.field(name).type)]
+    names = [name for name in names if not _OF_THE_RECORD.search(name)] or names
+    return list(dict.fromkeys(name for pattern in _BEST_FIRST for name in names if pattern.search(name)))

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...models.errors import SitusError
-from ..io.inputs.sources import as_strings, find_sources
+from ..io.inputs.listing import list_input
+from ..io.inputs.sources import as_strings, whole_numbers
 from .codes import Code
 
 _PREFIXES = {"HPO": "HP"}
@@ -62,7 +63,13 @@ def _integer(id_: str, path: str) -> int:
 def _rows(path: str, columns: Sequence[str], column: str, values: Collection[str]) -> Iterator[tuple[str, ...]]:
     """As strings, the rows whose `column`, in upper case, has one of the `values`."""
     wanted = pa.array(list(values), pa.string())
-    for source in find_sources(path):
+    for source in list_input(path, [column]).sources:
         for table in source.rows({name: source.require([name]) for name in columns}):
-            found = table.filter(pc.is_in(pc.utf8_upper(as_strings(table[column])), wanted))
-            yield from zip(*(as_strings(cells).fill_null("").to_pylist() for cells in found.columns))
+            found = table.filter(pc.is_in(pc.utf8_upper(_strings(table, column)), wanted))
+            yield from zip(*(_strings(found, name).fill_null("").to_pylist() for name in columns))
+
+
+def _strings(table: pa.Table, column: str) -> pa.ChunkedArray:
+    """pandas may write the id 12 as 12.0, while 540.0 is a code."""
+    values = pc.utf8_trim_whitespace(as_strings(table[column]))
+    return whole_numbers(values) if column.startswith("concept_id") else values

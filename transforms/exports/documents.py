@@ -3,7 +3,8 @@
 from typing import Any
 
 from ...models.errors import SitusError
-from ..io.inputs.sources import as_strings
+from ..io.dates import DateFormat
+from ..io.inputs.sources import as_strings, whole_numbers
 from ..io.runs import Run
 
 
@@ -15,8 +16,17 @@ def require_kept(run: Run, column: str | None, option: str) -> str:
     return str(column)
 
 
+def date_format_of(run: Run, column: str, pattern: str | None) -> DateFormat:
+    """Once each of the column's values is known to be a date, or blank."""
+    values = as_strings(run.read(run.job.name, [column])[column]).unique().drop_null().to_pylist()
+    dates = DateFormat.of(values, column, pattern)
+    if not all(map(dates.day, values)):
+        raise SitusError(f"--date-column {column} has values that are not dates. Mend them, or see --date-format.")
+    return dates
+
+
 def read_strings(run: Run, part: str, column: str) -> dict[str, Any]:
     """Each document's value as text, by its id. None where it is null or blank."""
     table = run.read_part(run.job.name, part, list(dict.fromkeys((run.job.id_column, column))))
-    texts = as_strings(table[column]).to_pylist()
+    texts = whole_numbers(as_strings(table[column])).to_pylist()
     return {id_: text and text.strip() for id_, text in zip(table.column(0).to_pylist(), texts)}

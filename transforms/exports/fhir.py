@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 from urllib.parse import quote
 
-from ...models.errors import SitusError
 from ...models.events import Procedure
-from ..io.dates import read_date
+from ..io.dates import DateFormat
 from ..io.runs import Run
 from .codes import SITUS, SNOMED, UMLS, Code, Crosswalk, finding_code, operation_name, procedure_codes, step_code
 from .complaints import Site, read_complaints
@@ -61,6 +60,7 @@ class Resources:
     patient_column: str
     patient_system: str | None = None
     date_column: str | None = None
+    date_format: DateFormat = field(default_factory=DateFormat)
     left_out: Counter[str] = field(default_factory=Counter)
 
     def write(self) -> Iterator[tuple[str, int, bytes]]:
@@ -88,9 +88,7 @@ class Resources:
 
     def _day(self, text: str | None) -> str | None:
         """FHIR takes a time only with its zone, which such columns seldom have."""
-        day = read_date(text)
-        if text and not day:
-            raise SitusError(f"--date-column {self.date_column} must hold dates, or text such as 2024-12-31.")
+        day = self.date_format.day(text)
         return day and day.isoformat()
 
     def of_part(self, part: str) -> Iterable[Json]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -10,6 +11,7 @@ import pyarrow as pa
 
 from ...models.errors import SitusError
 from ...models.events import EventExtractor, load_procedures, procedure_texts
+from ...models.events.recognition import Recognizer
 from ...models.events.records import Event, Finding, Note, NoteStep
 from ...models.extraction import Document
 from ...models.fingerprints import fingerprint
@@ -60,7 +62,13 @@ class NoteModels(ExtractionModels):
         return EventExtractor(stored, procedures=self.procedure_files, parser=self.parser.load())
 
     def procedure_of(self, column: str | None) -> str | None:
+        if column and self.procedure and not self._recognizer.names_operation(column):
+            return self.procedure
         return column or self.procedure
+
+    @cached_property
+    def _recognizer(self) -> Recognizer:
+        return Recognizer(load_procedures(self.procedure_files))
 
     def tabulate(self, rows: Rows, documents: Sequence[Document], results: Sequence[Note]) -> dict[str, dict[str, Any]]:
         events = rows.flatten([note.events for note in results])

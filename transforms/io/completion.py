@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from ...models.errors import JobError
+from .inputs.repeats import DIFFERENT_TEXTS, DUPLICATE, OLDER_VERSION
 from .manifest import Manifest
 from .reading import EMPTY
 from .runs import write_part
 from .writing import Receipt
 
-_HINTS = {"duplicate id": " If notes are cut into rows, see --line-column; if the ids are the wrong ones, --id-column."}
+_WRONG_IDS = " If notes are cut into rows, see --line-column; if the ids are the wrong ones, --id-column."
+_HINTS = {DUPLICATE: _WRONG_IDS, DIFFERENT_TEXTS: f"{_WRONG_IDS} If notes have versions, see --version-column."}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +48,7 @@ class Completion:
         ).write(self.folder)
 
     def _check_rejects(self, reasons: dict[str, int]) -> None:
-        filled = self.in_input - reasons.pop(EMPTY, 0)
+        filled = self.in_input - reasons.pop(EMPTY, 0) - reasons.pop(OLDER_VERSION, 0)
         if (failed := sum(reasons.values())) > self.max_rejects * filled:
             commonest = next(iter(reasons))
             raise JobError(

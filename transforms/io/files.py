@@ -3,8 +3,10 @@
 import errno
 import glob
 import io
+import os
 import re
 import shutil
+import stat
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -64,9 +66,8 @@ def matching(pattern: str) -> list[FileMetadata]:
     """The files that a glob matches, sorted."""
     if is_local(pattern):
         # Beam would walk the whole tree under the pattern's first wildcard.
-        paths = (Path(path) for path in glob.iglob(pattern, recursive=True, include_hidden=True))  # noqa: PTH207
-        statuses = {str(path): path.stat() for path in paths if path.is_file()}
-        found = [FileMetadata(path, status.st_size, status.st_mtime) for path, status in statuses.items()]
+        paths = glob.iglob(pattern, recursive=True, include_hidden=True)  # noqa: PTH207
+        found = list(filter(None, map(_local_file, paths)))
     else:
         try:
             listed = _stores().match([pattern])[0].metadata_list
@@ -76,6 +77,15 @@ def matching(pattern: str) -> list[FileMetadata]:
             ) from error
         found = [FileMetadata(file.path, file.size_in_bytes, file.last_updated_in_seconds) for file in listed]
     return sorted(file for file in found if not file.path.endswith("/"))
+
+
+def _local_file(path: str) -> FileMetadata | None:
+    """None for a folder or a broken link. With many small files, pathlib would take most of the time."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return FileMetadata(path, status.st_size, status.st_mtime) if stat.S_ISREG(status.st_mode) else None
 
 
 def inside(folder: str, pattern: str = "**") -> list[FileMetadata]:
@@ -96,6 +106,9 @@ def open_file(path: str) -> IO[bytes]:
 
 
 def read_bytes(path: str) -> bytes:
+    if is_local(path):
+        with io.FileIO(path) as file:  # A third of the cost of pathlib and a buffer, for a small file.
+            return file.readall()
     with _as_os_errors(path), open_file(path) as file:
         return file.read()
 

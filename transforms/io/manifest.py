@@ -53,6 +53,7 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     # Of a job that reads documents:
     inputs: list[dict[str, Any]] = []
+    skipped_files: list[str] = []
     models: dict[str, str] = {}
     columns: dict[str, str] = {}
     kept: list[str] = []

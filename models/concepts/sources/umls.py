@@ -34,6 +34,14 @@ def read_umls(folder: Path, sources: Collection[str] = ()) -> Source:
     """`sources` are the source abbreviations (SAB) whose names to keep; none means all."""
     if (folder / "META").is_dir():
         folder /= "META"
+    packed = ("*.nlm", "*.zip", "MRCONSO.RRF.*")
+    if not (folder / "MRCONSO.RRF").exists() and (
+        folder.suffix == ".zip" or any(any(folder.glob(each)) for each in packed)
+    ):
+        raise SitusError(
+            f"{folder} holds a packed UMLS release. Unpack it, with MetamorphoSys if it has .nlm files, "
+            "and name the folder that has MRCONSO.RRF."
+        )
     groups: dict[str, Group] = {row[0]: GROUPS[row[1]] for row in _rows(folder / "MRSTY.RRF", 6) if row[1] in GROUPS}
     concepts = _concepts(folder / "MRCONSO.RRF", groups, frozenset(sources))
     parents, sites = _links(folder / "MRREL.RRF", concepts)

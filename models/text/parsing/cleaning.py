@@ -36,11 +36,15 @@ _NOISE = re.compile(
             rf"<(?P<spacing>/?(?i:{_SPACING_TAGS}){_TAG_END})",
             r"&(?P<entity>(?:amp;)?(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8}\d{0,2});)",
             rf"\[(?P<mark>\*\*[^\]\n]{{0,100}}\*\*\]|{_IDENTIFIER}\])",
+            r"_(?P<excel>x000D_\n?)",
             r"_(?P<rule>_+)",
             r"\r(?P<crlf>\n?)",
         )
     )
 )
+# JSON, databases and HL7 write a line break as \n or \.br\. "head\neck" and "left\right" are no such escape.
+_ESCAPE = re.compile(r"\\(?:r\\n|[nrt]|\.br\\)")
+_SURE_ESCAPE = re.compile(r"\\(?:n(?![aeiouy])|(?<![A-Za-z]\\)n|\.br\\)")
 _ODD = re.compile(r"[^\n\r -~]")
 _LOOKALIKES = str.maketrans(
     {
@@ -55,7 +59,15 @@ _LOOKALIKES = str.maketrans(
         "⁄": "/",
     }
 )
-_REPLACEMENTS = {"paragraph": "\n\n", "line": "\n", "crlf": "\n", "inline": "", "mark": BLANK, "rule": BLANK}
+_REPLACEMENTS = {
+    "paragraph": "\n\n",
+    "line": "\n",
+    "crlf": "\n",
+    "excel": "\n",
+    "inline": "",
+    "mark": BLANK,
+    "rule": BLANK,
+}
 
 # Some exports write a comma wherever the note had a line break: after a full stop or a colon, and around headings.
 _COMMA_BREAK = re.compile(
@@ -80,7 +92,9 @@ def clean(text: str) -> Cleaned:
     """Resolve markup, entities, de-identification marks, accents, emoji and odd spaces."""
     positions = np.arange(len(text) + 1)
     cleaned = Cleaned(text, positions[:-1], positions[1:])
-    cleaned = _replace(cleaned, [(m, _resolve(m)) for m in _NOISE.finditer(text)])
+    if _SURE_ESCAPE.search(text):
+        cleaned = _replace(cleaned, [(m, " " if m[0] == "\\t" else "\n") for m in _ESCAPE.finditer(text)])
+    cleaned = _replace(cleaned, [(m, _resolve(m)) for m in _NOISE.finditer(cleaned.text)])
     cleaned = _replace(cleaned, [(m, _plain(m[0])) for m in _ODD.finditer(cleaned.text)])
     return Cleaned(_COMMA_BREAK.sub("\n", cleaned.text), cleaned.starts, cleaned.ends)
 

@@ -115,6 +115,13 @@ def test_a_cut_or_missing_umls_file_is_refused(umls):
         read_umls(umls.parent)
 
 
+@pytest.mark.parametrize("name", ["2025ab-1-meta.nlm", "umls-2025AB-full.zip", "MRCONSO.RRF.aa.gz"])
+def test_a_packed_umls_release_gets_the_advice_to_unpack_it(tmp_path, name):
+    (tmp_path / name).write_bytes(b"PK")
+    with pytest.raises(SitusError, match="Unpack it"):
+        read_umls(tmp_path)
+
+
 @st.composite
 def mutations(draw, sound):
     start = draw(st.integers(0, len(sound)))

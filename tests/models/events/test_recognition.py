@@ -42,7 +42,22 @@ def test_a_conversion_in_the_narrative_counts(report, extractor):
         ("cholecystectomy", "cholecystectomy", "Laparoscopic appendectomy"),
         ("LAP CHOLE", "cholecystectomy", "LAP CHOLE"),
         ("Umbilical hernia repair", "generic", "Umbilical hernia repair"),
-        (" ", "appendectomy", "Laparoscopic appendectomy"),
+        ("Generic", "generic", "Generic"),
+        ("TURP", "generic", "TURP"),
+        *(
+            (nameless, "appendectomy", "Laparoscopic appendectomy")
+            for nameless in (
+                " ",
+                "44970",
+                "0DTJ4ZZ",
+                "47.01",
+                "CPT 44970",
+                "N/A",
+                "Unknown",
+                "See note",
+                "Other surgery",
+            )
+        ),
     ],
 )
 def test_a_given_procedure_wins(given, procedure, operation, report, extractor):

@@ -5,7 +5,6 @@ import json
 import pyarrow as pa
 import pytest
 
-from situs.models.errors import SitusError
 from situs.transforms.analysis import clusters, notes, shuffles
 from situs.transforms.analysis.calendar import Calendar
 from situs.transforms.analysis.schemas import NOTE_ANALYSIS, QUESTION_ANALYSIS
@@ -121,23 +120,32 @@ def test_a_damaged_run_leaves_no_manifest(tmp_path, situs):
     assert not (tmp_path / "out/manifest.json").exists()
 
 
-def test_the_date_column_is_never_a_birthday(tmp_path):
-    kept = [("mrn", pa.string()), ("DOB", pa.date32()), ("tags", pa.list_(pa.string())), ("SURGERY_DATE", pa.string())]
-    run = Run.open(write_run(tmp_path, [[]], kept=kept))
-    assert Calendar.of(run, None, "year").column == "SURGERY_DATE"
-    with pytest.raises(SitusError, match="column of dates"):
-        Calendar.of(run, "tags", "year")
-
-
 @pytest.mark.parametrize(
-    ("date", "period"),
+    ("kept", "column"),
     [
-        ("2021-03-31", "2021-Q1"),
-        ("2021/04/01 08:15", "2021-Q2"),
-        ("20211231", "2021-Q4"),
-        ("03/04/2021", None),
-        (None, None),
+        ({"mrn": "1", "DOB": "1980-01-01", "SURGERY_DATE": None}, "SURGERY_DATE"),
+        ({"last_updated": "2024-01-01", "admit_date": "2021-03-30", "surgery_date": "3/31/2021"}, "surgery_date"),
+        ({"procedure_updated_date": "2024-01-01", "operative_time": "45", "date": "31-MAR-21"}, "date"),
+        ({"last_updated": "2024-01-01"}, "last_updated"),
     ],
 )
-def test_periods(date, period):
-    assert Calendar("date", "quarter").period_of(date) == period
+def test_notes_are_dated_by_their_operation(tmp_path, kept, column):
+    run = write_run(tmp_path, [[note("a", "S", **kept)]], kept=[(name, pa.string()) for name in kept])
+    assert Calendar.of(Run.open(run), None, "year").column == column
+
+
+def test_the_day_and_month_are_decided_over_the_whole_run(tmp_path, situs):
+    def analyze(days, *options, code=0):
+        parts = [[note(day, "S", day=day)] for day in days]
+        run = write_run(tmp_path / str(len(days)), parts, kept=[("day", pa.string())])
+        arguments = ("--run", run, "--output", run.with_suffix(".out"), "--date-column=day", *options)
+        return situs("analyze", *arguments, code=code)
+
+    assert "--date-format %d/%m/%Y" in analyze(["01/04/2021"], code=2)
+    analyze(["01/04/2021"], "--date-format=%m/%d/%Y")
+    analyze(["01/04/2021", "13/12/2021"])
+    periods = [
+        set(Run.open(tmp_path / name).read("surgeon_trends")["period"].to_pylist()) for name in ("1.out", "2.out")
+    ]
+    assert periods == [{"2021-Q1"}, {"2021-Q2", "2021-Q4"}]
+    assert "holds no dates" in analyze(["Monday", "Tuesday", "Friday"], code=2)

@@ -79,7 +79,9 @@ def test_a_patient_column_is_needed(questions, export):
     assert "Name one of mrn with --patient-column" in export("fhir", questions({1: "[pain]"}, mrn=[1]), status=2)
 
 
-@pytest.mark.parametrize("day", [date(2024, 2, 29), datetime(2024, 2, 29, 23, 30), "2024-02-29T08:00"])
+@pytest.mark.parametrize(
+    "day", [date(2024, 2, 29), datetime(2024, 2, 29, 23, 30), "2024-02-29T08:00", "2/29/24", "29-FEB-24"]
+)
 def test_dates(day, questions, export, read):
     export("fhir", questions({1: "[pain]"}, patient_id=[1], day=[day]), "--date-column", "day")
     assert read("Condition")[0]["recordedDate"] == "2024-02-29"

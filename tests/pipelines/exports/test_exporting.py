@@ -35,7 +35,7 @@ def test_a_run_is_never_replaced_by_an_export(notes, export, tmp_path):
 def test_a_failure_midway_leaves_the_folder_as_it_was(questions, export, tmp_path):
     run = questions({1: "[pain]", 2: "[fever]"}, patient_id=[1, 2], day=["2024-01-01", "last spring"])
     assert "spring" not in export("fhir", run, "--date-column", "day", status=2)
-    assert contents(tmp_path / "out") == {}
+    assert not (tmp_path / "out").exists()
     export("fhir", run)
     before = contents(tmp_path / "out")
     export("fhir", run, "--date-column", "day", "--overwrite", status=2)

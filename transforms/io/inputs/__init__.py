@@ -5,6 +5,7 @@ from collections.abc import Collection
 from ....models.errors import SitusError
 from .documents import InputOptions
 from .pieces import Piece
+from .repeats import DUPLICATE, OLDER_VERSION
 from .side_tables import read_rows
 from .survey import Survey
 
@@ -18,7 +19,10 @@ def read_texts(options: InputOptions, ids: Collection[str] | None = None) -> dic
         for row in table.select(["id", "text", "source", "row", "reason"]).to_pylist():
             if row["id"] is None or (wanted is not None and row["id"] not in wanted):
                 continue
+            if row["reason"] in (DUPLICATE, OLDER_VERSION):
+                continue
             if row["reason"]:
                 raise SitusError(f"{row['source']}, row {row['row']}: {row['reason']}. Mend or remove the row.")
-            texts[row["id"]] = row["text"] or ""
+            if not texts.get(row["id"], "").strip():
+                texts[row["id"]] = row["text"] or ""
     return texts

@@ -6,8 +6,13 @@ from collections.abc import Sequence
 from typing import get_args
 
 from ....models.phrase import Kind
+from .listing import list_input
 from .side_tables import rows_of
 from .sources import Source
+
+
+def list_mentions(path: str, encoding: str) -> list[Source]:
+    return list_input(path, ["question_id", "id"], encoding=encoding).sources
 
 
 def read_mentions(sources: Sequence[Source]) -> dict[str, str]:

@@ -8,7 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .documents import DocumentSource, join_lines
+from .documents import DocumentSource
+from .lines import join_lines
+from .repeats import REASONS
+from .rtf import without_rtf
 
 BATCH_BYTES = 1 << 20
 BATCH_ROWS = 8_000
@@ -23,47 +26,61 @@ class Slice:
     stop: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Lines:
+    """For an input whose notes are cut into rows."""
+
+    ids: pa.Array
+    """The notes that are this piece's, among all those in its slices."""
+    first: int
+    """The number of a note's first row."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Piece:
     """The documents whose first row is at one of `positions`."""
 
     positions: range
     slices: tuple[Slice, ...]
-    repeats: Mapping[int, int] = field(default_factory=dict)
-    """For each position whose id was seen before, how often."""
-    joined_ids: pa.Array | None = None
-    """Where notes are cut into rows: the ids that are this piece's, among all those in its slices."""
-    mentions: Mapping[str, str] | None = None
+    verdicts: NDArray[np.int8]
+    """For each row of the slices, what became of it among the rows that share its id."""
+    copies: Mapping[int, int]
+    """Where ids are made from the text: for each position whose text was seen before, which copy it is."""
+    lines: Lines | None
+    mentions: Mapping[str, str] | None
     unchanged: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
     """Positions to pass over, since the previous run has them."""
 
     def read(self) -> Iterator[pa.Table]:
         """Tables of DOCUMENT, kept and ORIGIN columns, each of about BATCH_BYTES of text."""
-        tables = (t for part in self.slices for t in part.source.rows(part.start, part.stop, part.offset))
-        if self.joined_ids is not None:
-            tables = [join_lines(pa.concat_tables(map(self._own_rows, tables)))]
-        return rebatch(self._settle(table) for table in tables)
-
-    def _own_rows(self, table: pa.Table) -> pa.Table:
-        in_range = (pc.field("position") >= self.positions.start) & (pc.field("position") < self.positions.stop)
-        return table.filter(pc.field("id").isin(self.joined_ids) | (pc.field("id").is_null() & in_range))
+        stored = (table for part in self.slices for table in part.source.rows(part.start, part.stop, part.offset))
+        tables: Iterable[pa.Table] = map(self._settle, stored)
+        if self.lines:
+            own = pa.concat_tables(self._own_rows(table, self.lines) for table in tables)
+            tables = [join_lines(own, self.lines.first)]
+        return rebatch(without_rtf(self._changed_rows(table)) for table in tables)
 
     def _settle(self, table: pa.Table) -> pa.Table:
-        if len(self.unchanged):
-            table = table.filter(pa.array(~np.isin(table["position"].to_numpy(), self.unchanged)))
-        ids, reasons = table["id"].to_pylist(), table["reason"].to_pylist()
-        numbered = {part.source.source.path for part in self.slices if "id" not in part.source.roles}
-        for i, position in enumerate(table["position"].to_pylist() if self.repeats else ()):
-            if (seen := self.repeats.get(position)) and table["source"][i].as_py() in numbered:
-                ids[i] = f"{ids[i]}-{seen + 1}"
-            elif seen:
-                reasons[i] = "duplicate id"
-        columns = {"id": ids, "reason": reasons}
+        """Add what only the whole input shows."""
+        positions, ids = table["position"].to_numpy(), table["id"].to_pylist()
+        verdicts = pa.array(REASONS, pa.string()).take(self.verdicts[positions - self.positions.start])
+        columns = {"reason": pc.coalesce(verdicts, table["reason"])}
+        if self.copies:
+            copies = map(self.copies.get, positions.tolist())
+            ids = [f"{id_}-{copy}" if copy else id_ for id_, copy in zip(ids, copies)]
+            columns["id"] = pa.array(ids, pa.string())
         if self.mentions is not None:
-            columns["mentions"] = [self.mentions.get(id_, "[]") for id_ in ids]
+            columns["mentions"] = pa.array([self.mentions.get(id_, "[]") for id_ in ids], pa.string())
         for name, values in columns.items():
-            table = table.set_column(table.schema.get_field_index(name), name, pa.array(values, pa.string()))
+            table = table.set_column(table.schema.get_field_index(name), name, values)
         return table
+
+    def _own_rows(self, table: pa.Table, lines: Lines) -> pa.Table:
+        in_range = (pc.field("position") >= self.positions.start) & (pc.field("position") < self.positions.stop)
+        return table.filter(pc.field("id").isin(lines.ids) | (pc.field("id").is_null() & in_range))
+
+    def _changed_rows(self, table: pa.Table) -> pa.Table:
+        return table.filter(~np.isin(table["position"].to_numpy(), self.unchanged)) if len(self.unchanged) else table
 
 
 def rebatch(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ....models.rows import Row
-from .sources import Source, as_strings, find_sources, plain_name
+from .headers import plain_name
+from .listing import list_input
+from .sources import Source, as_strings
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -17,12 +19,13 @@ def read_rows(
     aliases: Aliases | None = None,
     encoding: str = "utf-8",
 ) -> list[Row]:
-    """The whole table, as text. `aliases` gives a column's other names.
+    """The whole table, as text. The first required column marks the header. `aliases` gives a column's other names.
 
     Without `optional`, every column is read, and one headed "Blood Loss" is called `blood_loss`.
     """
-    sources = find_sources(str(path), encoding)
-    return [row for source in sources for row in rows_of(source, required, optional, aliases or {})]
+    aliases = aliases or {}
+    sources = list_input(str(path), [required[0], *aliases.get(required[0], ())], encoding=encoding).sources
+    return [row for source in sources for row in rows_of(source, required, optional, aliases)]
 
 
 def rows_of(source: Source, required: Sequence[str], optional: Sequence[str] | None, aliases: Aliases) -> list[Row]:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from situs.models.text.parsing import BLANK, is_english, segment
 from situs.models.text.parsing.boundaries import LONGEST_SENTENCE
+from situs.models.text.parsing.cleaning import clean
 from situs.models.text.parsing.tokens import LONGEST_WORD
 
 NOTE = (
@@ -165,3 +166,15 @@ def test_composed_and_decomposed_accents_read_the_same(text):
 )
 def test_other_languages_are_told_apart(text, english):
     assert is_english(segment(text)) == english
+
+
+@pytest.mark.parametrize(
+    ("stored", "plain"),
+    [
+        (r"Inflamed\nNo abscess\r\nwas\tseen\nin it", "Inflamed\nNo abscess\nwas seen\nin it"),
+        (r"Inflamed\.br\No abscess_x000D_", "Inflamed\nNo abscess\n"),
+        (r"head\neck and left\right", r"head\neck and left\right"),
+    ],
+)
+def test_an_escaped_line_break_is_a_line_break(stored, plain):
+    assert clean(stored).text == plain
