@@ -1,17 +1,19 @@
 """A procedure as a graph of steps, read from a TOML file."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from ..errors import SitusError
 from ..event_types import STEPLESS, TYPES
 from ..text.phrases import Phrases, lower
+from .frame import in_frame
 from .lexicon import TERMS
 
 BUILT_IN = Path(__file__).with_name("procedures")
@@ -28,7 +30,9 @@ PHASES = (
 SUBPHASES = {"entry": "access", "camera": "access", "ports": "access", "bag": "main", "extraction": "main"}
 """The kinds that laparoscopic operations share, each with its phase."""
 
-Approach = Literal["open", "laparoscopic", "robotic", "arthroscopic", "thoracoscopic", "endoscopic", "percutaneous"]
+Approach = Literal[
+    "open", "laparoscopic", "robotic", "arthroscopic", "thoracoscopic", "endoscopic", "percutaneous", "vaginal"
+]  # fmt: skip
 _Name = Annotated[str, msgspec.Meta(pattern=r"^\w([\w .-]*\w)?\Z", max_length=80)]
 _Text = Annotated[str, msgspec.Meta(pattern=r"\w", max_length=2000)]
 _KINDS = Phrases(TERMS["kinds"])
@@ -81,9 +85,15 @@ class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
 
     name: _Name
     steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=100)]
+    include: Literal["frame"] | None = None
+    size: Annotated[int, msgspec.Meta(ge=1, le=5)] = 3
+    usual_approach: Approach | None = None
+    paired: bool = False
     synonyms: tuple[_Text, ...] = ()
+    unless: tuple[_Text, ...] = ()
     findings: tuple[_Name, ...] = ()
     finding_terms: dict[_Name, tuple[_Text, ...]] = {}
+    variables: tuple[dict[str, Any], ...] = ()
     format_version: Literal[1] = 1
 
     def __post_init__(self) -> None:
@@ -134,9 +144,21 @@ Procedures = Mapping[str, Procedure]
 
 def load_procedures(own: OwnProcedures = None) -> dict[str, Procedure]:
     """The built-in procedures and the user's, by name. A user's file replaces a built-in of the same name."""
-    texts = [*procedure_texts(BUILT_IN).values(), *(own if isinstance(own, Mapping) else procedure_texts(own)).values()]
-    procedures = (msgspec.toml.decode(text, type=Procedure) for text in texts)
+    texts = own if isinstance(own, Mapping) else procedure_texts(own)
+    return {**built_in_procedures(), **{each.name: each for each in map(read_procedure, texts.values())}}
+
+
+@cache
+def built_in_procedures() -> Procedures:
+    procedures = (read_procedure(file.read_text("utf-8")) for file in sorted(BUILT_IN.glob("*.toml")))
     return {procedure.name: procedure for procedure in procedures}
+
+
+def read_procedure(text: str) -> Procedure:
+    fields = tomllib.loads(text)
+    if fields.get("include") == "frame" and (steps := msgspec.convert(fields.get("steps", []), list[dict[str, Any]])):
+        fields["steps"] = in_frame(steps)
+    return msgspec.convert(fields, Procedure)
 
 
 def procedure_texts(folder: Path | str | None) -> dict[str, str]:
@@ -148,7 +170,7 @@ def procedure_texts(folder: Path | str | None) -> dict[str, str]:
     for file in files:
         try:
             text = file.read_text("utf-8-sig")
-            name = msgspec.toml.decode(text, type=Procedure).name
+            name = read_procedure(text).name
         except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
             cause = " ".join(str(error).split())
             raise SitusError(f"{file} is not a procedure file: {cause}. See docs/procedures.md.") from error

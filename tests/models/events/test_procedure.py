@@ -17,12 +17,19 @@ HERNIA_NOTE = (
 )
 
 
-def test_the_built_in_procedures():
-    assert {name: len(each.steps) for name, each in load_procedures().items()} == {
-        "appendectomy": 17,
-        "cholecystectomy": 19,
-        "generic": 10,
-    }
+def test_the_built_in_procedures_have_ids_of_their_own():
+    procedures = load_procedures()
+    assert len(procedures) == len({step[:3] for each in procedures.values() for step in each.step_ids}) == 42
+    for name, prefix, steps in [("appendectomy", "APP", 17), ("cholecystectomy", "CHO", 19), ("generic", "GEN", 10)]:
+        assert procedures[name].step_ids == tuple(f"{prefix}{number:02}" for number in range(1, steps + 1))
+
+
+def test_the_frame_takes_the_files_prefix_and_its_changes(tmp_path):
+    steps = '[[steps]]\nid = "X10"\nname = "cut"\n[[steps]]\nid = "SLEEP"\nkind = "anesthesia"\nimportance = "optional"'
+    (tmp_path / "mine.toml").write_text(f'name = "mine"\ninclude = "frame"\n{steps}')
+    mine = load_procedures(tmp_path)["mine"]
+    assert mine.step_ids == ("X01", "X02", "SLEEP", "X04", "X05", "X10", "X30", "X31")
+    assert (mine.steps[2].name, mine.steps[2].importance, mine.steps[1].swaps) == ("anesthesia", "optional", ("SLEEP",))
 
 
 def test_a_new_procedure_gets_its_steps_without_labels(hernia_folder, extractor):
