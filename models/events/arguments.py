@@ -12,15 +12,16 @@ from ..text.anatomy import OPERATIVE_PARTS
 from ..text.phrases import Phrases
 from ..text.table import NOTHING, WordTable, either
 from .lexicon import Lexicon
-from .procedure import Procedures
+from .procedure import Procedures, built_in_procedures
 
 _DEEPEST_PHRASE = 5
 _WIDEST_COORDINATION = 7
 
 
 def anatomy_phrases(procedures: Procedures, built_in: dict[str, list[str]] = OPERATIVE_PARTS) -> Phrases:
-    """The built-in parts of the body, and any others that steps name."""
-    parts = [part for each in procedures.values() for step in each.steps for part in step.anatomy]
+    """The built-in parts of the body, and any others that the steps of the user's files name."""
+    own = (each for name, each in procedures.items() if each is not built_in_procedures().get(name))
+    parts = [part for each in own for step in each.steps for part in step.anatomy]
     return Phrases({part: [part] for part in parts} | built_in)
 
 
