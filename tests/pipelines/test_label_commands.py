@@ -96,7 +96,7 @@ def test_a_store_of_questions_trains_a_model(runs, situs, tmp_path):
 
 def test_a_procedure_newer_than_the_run_can_be_labelled_and_trained(runs, situs, tmp_path):
     project = project_of("--run", runs / "notes", "--store", tmp_path / "store", "--procedures", PROCEDURES)
-    assert [each.name for each in project.procedures] == ["inguinal_hernia", "appendectomy", "generic"]
+    assert [each.name for each in project.procedures] == ["inguinal_hernia", "appendectomy"]
     queue = queue_of(project)
     start = HERNIA.index("ligated")
     queue.mark("Ann", queue.next("Ann", "active").id, (start, start + 7), EventLabel("ACTION", ("HER09",)))

@@ -17,8 +17,8 @@ def draft(extractor, text, procedure=None):
         ("Laparoscopic converted to open cholecystectomy", "cholecystectomy", "open", True),
         ("Attempted laparoscopic appendectomy, open appendectomy", "appendectomy", "open", True),
         ("Laparoscopic cholecystectomy, possible conversion to open", "cholecystectomy", "laparoscopic", False),
-        ("Open right hemicolectomy with incidental appendectomy", "generic", "open", False),
-        ("Arthroscopy of the left knee", "generic", "arthroscopic", False),
+        ("Open right hemicolectomy with incidental appendectomy", "colectomy", "open", False),
+        ("Arthroscopy of the left knee", "knee_arthroscopy", "arthroscopic", False),
     ],
 )
 def test_the_name_gives_procedure_and_approach(name, procedure, approach, converted, extractor):
@@ -41,9 +41,9 @@ def test_a_conversion_in_the_narrative_counts(report, extractor):
     [
         ("cholecystectomy", "cholecystectomy", "Laparoscopic appendectomy"),
         ("LAP CHOLE", "cholecystectomy", "LAP CHOLE"),
-        ("Umbilical hernia repair", "generic", "Umbilical hernia repair"),
+        ("Umbilical hernia repair", "ventral_hernia", "Umbilical hernia repair"),
         ("Generic", "generic", "Generic"),
-        ("TURP", "generic", "TURP"),
+        ("TURP", "cystoscopy", "TURP"),
         *(
             (nameless, "appendectomy", "Laparoscopic appendectomy")
             for nameless in (
