@@ -9,6 +9,7 @@ from typing import Any
 StepFields = dict[str, Any]
 
 _FRAME = tomllib.loads(Path(__file__).with_name("frame.toml").read_text("utf-8"))
+FRAME_FINDINGS: list[str] = _FRAME["findings"]
 FRAME_KINDS = tuple(step["kind"] for step in (*_FRAME["before"], *_FRAME["after"]))
 
 

@@ -13,7 +13,7 @@ import msgspec
 from ..errors import SitusError
 from ..event_types import STEPLESS, TYPES
 from ..text.phrases import Phrases, lower
-from .frame import in_frame
+from .frame import FRAME_FINDINGS, in_frame
 from .lexicon import TERMS
 
 BUILT_IN = Path(__file__).with_name("procedures")
@@ -158,6 +158,7 @@ def read_procedure(text: str) -> Procedure:
     fields = tomllib.loads(text)
     if fields.get("include") == "frame" and (steps := msgspec.convert(fields.get("steps", []), list[dict[str, Any]])):
         fields["steps"] = in_frame(steps)
+        fields["findings"] = [*dict.fromkeys(FRAME_FINDINGS + msgspec.convert(fields.get("findings", []), list[str]))]
     return msgspec.convert(fields, Procedure)
 
 
