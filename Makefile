@@ -4,8 +4,8 @@ BIN := .venv/bin
 data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 .PHONY: install demo test test-browser lock models vocabulary evaluate bench bench-scaling
-.PHONY: assertion-model finder-model events-model relations-model
-.PHONY: evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
+.PHONY: assertion-model finder-model facts-model events-model relations-model
+.PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
 
 install: .venv/installed
 
@@ -44,13 +44,19 @@ EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra r
 # With one thread, sums are added in the same order every time, and so the weights come out the same.
 TRAIN = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)
 
-models: assertion-model finder-model events-model relations-model
+models: assertion-model finder-model facts-model events-model relations-model
 
 assertion-model: install
 	$(TRAIN)/python recipes/assertion/train.py $(data)
 
 finder-model: install
 	$(TRAIN)/python recipes/events/train_finder.py $(data)
+
+evaluate-facts: install
+	$(TRAIN)/python -m recipes.facts.train $(data) --evaluate
+
+facts-model: install
+	$(TRAIN)/python -m recipes.facts.train $(data)
 
 events-model: install
 	$(TRAIN)/situs train events --from-scratch $(EVENTS) --output models/events/starter --overwrite

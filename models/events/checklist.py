@@ -1,21 +1,38 @@
 """What a note says of each step of its procedure."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from .procedure import Procedure
-from .records import Event, NoteStep
+from ..facts.records import Fact
+from ..facts.variables import NO
+from ..text.parsing import Words
+from ..text.phrases import lower
+from .lexicon import CUES
+from .procedure import Procedure, Step
+from .records import Event, NoteStep, Status, StepReason
 
 _SURE = 0.25
 """Below this confidence, a step that seems out of order is more likely misread."""
 _SURER = 0.1
 """A step's event is its first, unless a later one is surer by this much."""
+_LEAST_OF_PROSE = 0.06
+_FACT_OF_KIND = {"anesthesia": "anesthesia", "position": "position", "closure": "skin_closure"}
+"""A note with "Anesthesia: general" has documented that step, whatever its narrative leaves out."""
 
 
-def check_steps(
-    procedure: Procedure, events: Sequence[Event], approach: str | None, findings: Collection[str], *, narrated: bool
-) -> list[NoteStep]:
-    """A row a step. A note with no narrative omits nothing in particular, so none of its steps is missing."""
+@dataclass(frozen=True, kw_only=True)
+class Circumstances:
+    """What decides whether a step that a note does not mention is missing."""
+
+    facts: Mapping[str, Fact]
+    findings: Collection[str]
+    narrated: bool
+    shorthand: bool
+
+
+def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Circumstances) -> list[NoteStep]:
+    """A row a step."""
     rank = dict(zip(procedure.step_ids, procedure.ranks))
     done: dict[str, int] = {}
     denied: dict[str, int] = {}
@@ -29,17 +46,73 @@ def check_steps(
                 told.append((event.sentence, rank[step], step))
     # Within a sentence the order of words is not that of time: "draped after being prepped".
     in_order = _in_order(sorted(told))
-    rows = []
+    rows, stated = [], _stated_steps(procedure, events, circumstances.facts)
     for step in procedure.steps:
-        if step.id in done:
-            out_of_order = step.id not in in_order and events[done[step.id]].confidence >= _SURE
-            rows.append(NoteStep(step.id, step.critical, "documented", out_of_order, done[step.id]))
-        elif step.id in denied:
-            rows.append(NoteStep(step.id, step.critical, "not_done", False, denied[step.id]))
-        else:
-            missing = narrated and step.is_expected(approach, findings)
-            rows.append(NoteStep(step.id, step.critical, "missing" if missing else "not_applicable", False, None))
+        status, reason = _status(step, step.id in done, step.id in denied, stated.get(step.id), circumstances)
+        event = {"documented": done, "not_done": denied}.get(status, {}).get(step.id)
+        is_sure = status == "documented" and event is not None and events[event].confidence >= _SURE
+        row = NoteStep(
+            step=step.id,
+            critical=step.critical,
+            status=status,
+            out_of_order=is_sure and step.id not in in_order,
+            event=event,
+            name=step.name,
+            reason=reason,
+        )
+        rows.append(row)
     return rows
+
+
+def is_shorthand(narrative: Sequence[Words]) -> bool:
+    """Prose has an article, a pronoun or a form of "be" in every few words, and shorthand hardly any."""
+    words = lower([word for sentence in narrative for word in sentence])
+    return sum(map(CUES["prose"].__contains__, words)) < _LEAST_OF_PROSE * len(words)
+
+
+def _stated_steps(procedure: Procedure, events: Sequence[Event], facts: Mapping[str, Fact]) -> dict[str, str]:
+    """The value of each step's fact. An extubation shows what the anesthesia was, and does not tell of giving it."""
+    waking = {step.id for step in procedure.steps if step.kind == "waking"}
+    wakings = [event.start for event in events if not waking.isdisjoint(event.steps)]
+    kinds = [step.shared_kind for step in procedure.steps]
+    stated = {}
+    for place, (step, kind) in enumerate(zip(procedure.steps, kinds)):
+        # Of several closures, that of the skin is the last.
+        fact = facts.get(step.fact or ("" if kind in kinds[place + 1 :] else _FACT_OF_KIND.get(kind, "")))
+        if fact and not (kind == "anesthesia" and any(fact.start <= start < fact.end for start in wakings)):
+            stated[step.id] = fact.value
+    return stated
+
+
+def _status(
+    step: Step, is_done: bool, is_denied: bool, stated: str | None, circumstances: Circumstances
+) -> tuple[Status, StepReason]:
+    # A fact is read from the whole note. A triangle that was dissected in vain gave no critical view.
+    if stated == NO:
+        return "not_done", "told" if is_denied else "stated as a fact"
+    if is_done:
+        return "documented", "told"
+    if stated:
+        return "documented", "stated as a fact"
+    if is_denied:
+        return "not_done", "told"
+    reason = _why_absent(step, circumstances)
+    return "missing" if reason in ("expected", "called for") else "not_applicable", reason
+
+
+def _why_absent(step: Step, circumstances: Circumstances) -> StepReason:
+    facts = {name: fact.value for name, fact in circumstances.facts.items()}
+    if not circumstances.narrated:
+        return "no narrative"
+    if not step.fits(facts.get("approach")):
+        return "other approach"
+    if any(facts.get(name) not in values for name, values in step.only_if.items()):
+        return "not called for"
+    if step.when:
+        return "called for" if any(finding in circumstances.findings for finding in step.when) else "not called for"
+    if step.importance == "optional":
+        return "optional"
+    return "shorthand" if circumstances.shorthand and not step.critical else "expected"
 
 
 def _in_order(told: Sequence[tuple[int, int, str]]) -> set[str]:

@@ -1,4 +1,4 @@
-"""Operative notes in; their events, steps and findings out."""
+"""Operative notes in; their events, steps, findings and facts out."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
@@ -8,10 +8,13 @@ import numpy as np
 
 from ..arrays import Indices
 from ..extraction import Document, Extractor
+from ..facts.reader import FactReader
+from ..facts.records import Case, Reading
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
 from .arguments import anatomy_phrases
-from .checklist import check_steps
+from .cases import case_of, operation_facts, with_events, with_injuries, without_mistaken_steps
+from .checklist import Circumstances, check_steps, is_shorthand
 from .conversion import CONVERSION
 from .correction import Candidates
 from .decisions import make_events
@@ -20,7 +23,7 @@ from .findings import read_findings
 from .mentions import Mentions
 from .model import STARTER, EventModel
 from .narrative import narrative_finder
-from .procedure import OwnProcedures, Procedure, load_procedures
+from .procedure import GENERIC, OwnProcedures, Procedure, load_procedures
 from .recognition import Draft, Recognizer
 from .records import Event, Note
 
@@ -43,6 +46,7 @@ class EventExtractor(Extractor[Draft, Note]):
         self.procedures = load_procedures(procedures)
         self.parser = parser or Parser()
         self._recognizer = Recognizer(self.procedures)
+        self._fact_reader = FactReader()
         self._anatomy = anatomy_phrases(self.procedures, self.model.lexicon.lists["parts"])
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
@@ -57,7 +61,14 @@ class EventExtractor(Extractor[Draft, Note]):
             notes, found = make_events(procedure, mentions, occurrences, *scores, baseline=self.model.is_baseline)
             for note, (first, last) in enumerate(pairwise(notes.searchsorted(range(len(drafts) + 1)).tolist())):
                 events[note] += found[first:last]
-        return [self._note(*each) for each in zip(drafts, events)]
+        cases = [case_of(draft, self.procedures[draft.procedure]) for draft in drafts if draft.procedure]
+        readings = zip(cases, self._fact_reader(cases, parses))
+        return [
+            self._note(draft, own, *next(readings))
+            if draft.procedure
+            else Note(fields=list(draft.fields), no_procedure_reason=draft.reason)
+            for draft, own in zip(drafts, events)
+        ]
 
     def candidates(self, notes: Sequence[Document | Draft]) -> dict[str, Candidates]:
         """Every word of the narratives that may be an event, with its features and scores, by procedure."""
@@ -94,14 +105,27 @@ class EventExtractor(Extractor[Draft, Note]):
             if len(occurrences := np.flatnonzero((names == name)[mentions.note])):
                 yield procedure, occurrences
 
-    def _note(self, draft: Draft, events: list[Event]) -> Note:
-        if draft.procedure is None:
-            return Note()
+    def _note(self, draft: Draft, events: list[Event], case: Case, reading: Reading) -> Note:
         sentences, narrative = draft.document.sentences, draft.narrative
-        # "See the dictated report" stands where a narrative would, and is none.
-        span = (sentences[narrative[0]].start, sentences[narrative[-1]].end) if events else None
-        present = {each.finding for each in draft.findings if not each.negated}
-        steps = check_steps(self.procedures[draft.procedure], events, draft.approach, present, narrated=bool(events))
+        events, findings = without_mistaken_steps(events, reading), with_injuries(draft.findings, reading)
+        facts = {fact.variable: fact for fact in operation_facts(draft, case)} | reading.facts
+        circumstances = Circumstances(
+            facts=facts,
+            findings={each.finding for each in findings if not each.negated},
+            narrated=bool(events),
+            shorthand=is_shorthand([sentences[index].words for index in narrative]),
+        )
         return Note(
-            draft.procedure, draft.operation, draft.approach, draft.converted, span, events, steps, list(draft.findings)
+            procedure=draft.procedure,
+            operation=draft.operation,
+            approach=draft.approach,
+            converted=draft.converted,
+            # "See the dictated report" stands where a narrative would, and is none.
+            narrative=(sentences[narrative[0]].start, sentences[narrative[-1]].end) if events else None,
+            events=events,
+            steps=check_steps(self.procedures[draft.procedure or GENERIC], events, circumstances),
+            findings=findings,
+            facts=facts,
+            fields=list(draft.fields),
+            materials=with_events(reading.materials, events),
         )

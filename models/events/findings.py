@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..extraction import Document
 from ..text.assertion import Assertion, Span, read_spans
-from ..text.fields import Field, find_fields
+from ..text.fields import Field
 from ..text.parsing import Parses, Words
 from ..text.phrases import Match, Phrases, lower
 from .lexicon import CUES
@@ -28,11 +28,11 @@ class Term(NamedTuple):
 
 
 def find_terms(
-    phrases: Phrases, document: Document, sections: Sequence[Section], narrative: Sequence[int]
+    phrases: Phrases, document: Document, sections: Sequence[Section], fields: Sequence[Field], narrative: Sequence[int]
 ) -> list[Term]:
     """In the narrative, the findings section and the fields that tell of the operation."""
     sentences = document.sentences
-    numbers = sorted({*narrative, *findings_sentences(sections), *_field_sentences(document, sections)})
+    numbers = sorted({*narrative, *findings_sentences(sections), *_field_sentences(fields, sections)})
     return [
         Term(match.name, Span(sentences, number, match.first, match.last))
         for number in numbers
@@ -61,10 +61,9 @@ def _matches(phrases: Phrases, words: Words) -> tuple[Match, ...]:
     return tuple(phrases.find(lower(words)))
 
 
-def _field_sentences(document: Document, sections: Sequence[Section]) -> Iterator[int]:
+def _field_sentences(fields: Sequence[Field], sections: Sequence[Section]) -> Iterator[int]:
     """Those of the diagnosis, the complications and a form's lines."""
     kinds = {number: section.kind for section in sections for number in section.sentences[:1]}
-    fields = find_fields(document.text, document.sentences)
     diagnoses = [field for field in fields if kinds.get(field.first.sentence) == Kind.DIAGNOSIS]
     for field in _final(diagnoses):
         yield from _sentences(field)

@@ -3,16 +3,18 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
 from ..errors import SitusError
 from ..event_types import STEPLESS, TYPES
+from ..facts.variables import Variable, answers_of, check_variables
 from ..text.phrases import Phrases, lower
+from .extending import extended
 from .frame import FRAME_FINDINGS, in_frame
 from .lexicon import TERMS
 
@@ -50,6 +52,8 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     swaps: tuple[str, ...] = ()
     approaches: tuple[Approach, ...] = ()
     when: tuple[str, ...] = ()
+    only_if: dict[str, tuple[str, ...]] = {}
+    fact: str | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *PHASES, *SUBPHASES):
@@ -74,11 +78,6 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         ports = approach == "robotic" and "laparoscopic" in self.approaches
         return approach is None or not self.approaches or approach in self.approaches or ports
 
-    def is_expected(self, approach: str | None, findings: Collection[str]) -> bool:
-        """Whether a note that does not mention the step is missing it."""
-        called_for = any(finding in findings for finding in self.when) if self.when else self.importance != "optional"
-        return called_for and self.fits(approach)
-
 
 class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """Its steps stand in their usual order."""
@@ -88,12 +87,14 @@ class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
     include: Literal["frame"] | None = None
     size: Annotated[int, msgspec.Meta(ge=1, le=5)] = 3
     usual_approach: Approach | None = None
-    paired: bool = False
+    paired: bool | None = None
     synonyms: tuple[_Text, ...] = ()
     unless: tuple[_Text, ...] = ()
     findings: tuple[_Name, ...] = ()
     finding_terms: dict[_Name, tuple[_Text, ...]] = {}
-    variables: tuple[dict[str, Any], ...] = ()
+    variables: tuple[Variable, ...] = ()
+    spares: tuple[_Text, ...] = ()
+    extends: str | None = None
     format_version: Literal[1] = 1
 
     def __post_init__(self) -> None:
@@ -105,6 +106,15 @@ class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
                 raise ValueError(f"Step {step.id} swaps with {min(unknown)!r}, which is no step's id")
             if unknown := set(step.when) - {*self.findings, *self.finding_terms}:
                 raise ValueError(f"Step {step.id} is done when {min(unknown)!r} is found, which `findings` lacks")
+        check_variables(self.variables)
+        answers = answers_of(self.variables) | {"approach": get_args(Approach)}
+        for step in self.steps:
+            if step.fact and step.fact not in answers:
+                raise ValueError(f"Step {step.id} has the fact {step.fact!r}, which is no variable")
+            for name, values in step.only_if.items():
+                if not values or not {*values} <= {*answers.get(name, ())}:
+                    known = f"takes {', '.join(answers[name])}" if answers.get(name) else "is no variable with choices"
+                    raise ValueError(f"Step {step.id} has `only_if` on {name!r}, which {known}")
 
     @cached_property
     def step_ids(self) -> tuple[str, ...]:
@@ -127,7 +137,7 @@ class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
 
     def step_class(self, step: Step) -> str:
         """What the classifiers know a step as. Procedures that share a class learn it from each other."""
-        return step.shared_kind if step.shared_kind in SUBPHASES else f"{self.name}/{step.id}"
+        return step.shared_kind if step.shared_kind in SUBPHASES else f"{self.extends or self.name}/{step.id}"
 
     @cached_property
     def finding_phrases(self) -> Phrases:
@@ -156,7 +166,11 @@ def built_in_procedures() -> Procedures:
 
 def read_procedure(text: str) -> Procedure:
     fields = tomllib.loads(text)
-    if fields.get("include") == "frame" and (steps := msgspec.convert(fields.get("steps", []), list[dict[str, Any]])):
+    if "extends" in fields:
+        if fields["extends"] not in list(built_in_procedures()):
+            raise ValueError(f"`extends` is one of {', '.join(built_in_procedures())}")
+        fields = extended(msgspec.to_builtins(built_in_procedures()[fields["extends"]]), fields)
+    elif fields.get("include") == "frame" and (steps := msgspec.convert(fields.get("steps", []), list[dict[str, Any]])):
         fields["steps"] = in_frame(steps)
         fields["findings"] = [*dict.fromkeys(FRAME_FINDINGS + msgspec.convert(fields.get("findings", []), list[str]))]
     return msgspec.convert(fields, Procedure)

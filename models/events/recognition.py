@@ -9,6 +9,7 @@ from typing import Self
 
 from ..extraction import Document
 from ..text.assertion import has_cue
+from ..text.fields import Field, find_fields
 from ..text.parsing import Words
 from ..text.parsing.tokens import tokenize
 from ..text.phrases import Phrases, lower
@@ -18,11 +19,11 @@ from .findings import Term, find_terms
 from .lexicon import CUES, TERMS
 from .narrative import NarrativeFinder, Outline, Stretch
 from .procedure import GENERIC, Procedures
-from .records import Finding
+from .records import Finding, Reason
 from .sections import Kind, Section, find_sections, naming_sentences
 from .trimming import narrative_sentences
 
-_APPROACHES = Phrases(TERMS["approaches"])
+APPROACHES = Phrases(TERMS["approaches"])
 _OPERATION_ENDINGS = tuple(sorted(CUES["operation_endings"]))
 _NAMING_ENDINGS = tuple(sorted(ending.removesuffix("s") for ending in CUES["naming_endings"]))
 _LIST_NUMBER = re.compile(r"^\(?\d\d?[.)]\s*")
@@ -45,6 +46,13 @@ class Draft:
     terms: Sequence[Term] = ()
     findings: Sequence[Finding] = ()
     """What is said of the terms, once they are parsed."""
+    conversions: Sequence[Finding] = ()
+    sections: Sequence[Section] = ()
+    naming: Sequence[int] = ()
+    """The sentences that name the operation."""
+    fields: Sequence[Field] = ()
+    reason: Reason | None = None
+    """Why there is no procedure."""
 
     @property
     def to_parse(self) -> list[Words]:
@@ -57,7 +65,9 @@ class Draft:
         converted = self.converted or any(each.finding == CONVERSION and not each.negated for each in findings)
         reported = [each for each in findings if reports_conversion or each.finding != CONVERSION]
         reported.sort(key=lambda each: each.start)
-        return replace(self, findings=reported, converted=converted, approach="open" if converted else self.approach)
+        conversions = [each for each in findings if each.finding == CONVERSION]
+        approach = "open" if converted else self.approach
+        return replace(self, findings=reported, conversions=conversions, converted=converted, approach=approach)
 
 
 class Recognizer:
@@ -85,26 +95,36 @@ class Recognizer:
     def _draft(self, document: Document, sections: Sequence[Section], stretch: Stretch) -> Draft:
         given, sentences = (document.procedure or "").strip(), document.sentences
         given = given if self.names_operation(given) else ""
-        naming = naming_sentences(sentences, sections)
+        naming, fields = naming_sentences(sentences, sections), find_fields(document.text, sentences)
         told, written = lower(tokenize(given).words), _words(document, naming)
         procedure = (given if given in self.procedures else self._named(told)) if given else self._named(written)
         if not given and not _is_operative(sections, stretch, named=bool(naming), known=procedure != GENERIC):
-            return Draft(document)
+            return Draft(document, fields=fields, reason=_why_not_operative(document, sections))
 
         narrative = narrative_sentences(document, sections, stretch.sentences, naming)
         if not given and never_began(sentences, sections, naming, narrative):
-            return Draft(document)
+            return Draft(document, fields=fields, reason="cancelled or still to come")
 
         story = _words(document, narrative)
         if not given and procedure == GENERIC and not any(word.endswith(_OPERATION_ENDINGS) for word in written):
             procedure = self._described(_words(document, range(len(sentences))), story, named=bool(naming))
 
-        terms = find_terms(self.procedures[procedure].finding_phrases, document, sections, narrative)
+        terms = find_terms(self.procedures[procedure].finding_phrases, document, sections, fields, narrative)
         terms += conversion_terms(sentences, sections, naming, narrative)
         operation = given if given and given not in self.procedures else _name(document, naming)
         converted = named_as_converted(given) or named_as_converted(_name(document, naming) or "")
-        approach = "open" if converted else _approach(told + written, story)
-        return Draft(document, procedure, operation, approach, converted, narrative, terms)
+        return Draft(
+            document,
+            procedure=procedure,
+            operation=operation,
+            approach="open" if converted else _approach(told + written, story),
+            converted=converted,
+            narrative=narrative,
+            terms=terms,
+            sections=sections,
+            naming=naming,
+            fields=fields,
+        )
 
     def _named(self, name: list[str]) -> str:
         """The first procedure in an operation's name, unless it is past, or incidental to a larger one."""
@@ -146,12 +166,19 @@ def _is_operative(sections: Sequence[Section], stretch: Stretch, *, named: bool,
     return stretch.evidence > min(_EVIDENCE_IF_NAMED if is_headed else _EVIDENCE, sentences / 2)
 
 
+def _why_not_operative(document: Document, sections: Sequence[Section]) -> Reason:
+    if not document.sentences:
+        return "not in English" if any(map(str.isalpha, document.text)) else "no text"
+    is_clinical = any(section.heading & CUES["heading_clinical"] for section in sections)
+    return "another kind of note" if is_clinical else "no operation named or told"
+
+
 def _approach(name: list[str], story: list[str]) -> str | None:
     """The one in the operation's name; else the one whose instruments the narrative uses; else open, if it cuts."""
-    named = _APPROACHES.names(name)
+    named = APPROACHES.names(name)
     if named:
         return "robotic" if "robotic" in named else named[0]
-    used = Counter(approach for approach in _APPROACHES.names(story) if approach != "open")
+    used = Counter(approach for approach in APPROACHES.names(story) if approach != "open")
     cuts = not CUES["incisions"].isdisjoint(story)
     if used and (used.total() > 1 or not cuts):
         return "robotic" if "robotic" in used else used.most_common(1)[0][0]

@@ -3,7 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ..facts.records import Fact, Material
+from ..text.fields import Field
+
 Status = Literal["documented", "not_done", "missing", "not_applicable"]
+StepReason = Literal[
+    "told", "stated as a fact", "expected", "called for",
+    "optional", "other approach", "not called for", "shorthand", "no narrative",
+]  # fmt: skip
+Reason = Literal[
+    "no text", "not in English", "another kind of note", "no operation named or told", "cancelled or still to come"
+]
 
 
 class Event(NamedTuple):
@@ -31,6 +41,8 @@ class NoteStep(NamedTuple):
     status: Status
     out_of_order: bool
     event: int | None
+    name: str
+    reason: StepReason
 
 
 class Finding(NamedTuple):
@@ -54,6 +66,11 @@ class Note:
     events: list[Event] = field(default_factory=list)
     steps: list[NoteStep] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    facts: dict[str, Fact] = field(default_factory=dict)
+    """By variable. One that the note does not state is left out."""
+    fields: list[Field] = field(default_factory=list)
+    materials: list[Material] = field(default_factory=list)
+    no_procedure_reason: Reason | None = None
 
     @property
     def has_narrative(self) -> bool:

@@ -18,7 +18,7 @@ from .card import BaseModel, Card
 
 FORMAT_VERSION = 1
 
-Task = Literal["events", "relations"]
+Task = Literal["events", "relations", "facts"]
 
 
 class _Header(msgspec.Struct):

@@ -45,5 +45,9 @@ class Phrases:
                         yield Match(first, done - 1, name)
                         break
 
+    @property
+    def first_words(self) -> frozenset[str]:
+        return frozenset(self._by_first_word)
+
     def names(self, words: list[str]) -> list[str]:
         return [match.name for match in self.find(words)]

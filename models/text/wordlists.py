@@ -4,9 +4,10 @@ import tomllib
 from pathlib import Path
 
 
-def word_lists(path: Path) -> dict[str, frozenset[str]]:
-    """A TOML file whose values are strings of words, as sets."""
-    return {name: frozenset(words.split()) for name, words in tomllib.loads(path.read_text("utf-8")).items()}
+def word_lists(path: Path, table: str | None = None) -> dict[str, frozenset[str]]:
+    """A TOML file, or one table of it, whose values are strings of words, as sets."""
+    lists = tomllib.loads(path.read_text("utf-8"))
+    return {name: frozenset(words.split()) for name, words in (lists[table] if table else lists).items()}
 
 
 def phrase_lists(path: Path) -> dict[str, dict[str, list[str]]]:

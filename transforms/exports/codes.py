@@ -39,6 +39,11 @@ def finding_code(finding: str) -> Code:
     return Code(SITUS, f"finding/{finding}")
 
 
+def fact_code(variable: str, value: str | None = None) -> Code:
+    """Of a variable, or of one of its choices."""
+    return Code(SITUS, f"fact/{variable}/{value}" if value else f"fact/{variable}")
+
+
 @dataclass(frozen=True)
 class Crosswalk:
     """SNOMED CT's id for each CUI that has one. It is licensed, so only a vocabulary built from UMLS has any."""

@@ -10,9 +10,21 @@ from typing import Any, ClassVar
 from urllib.parse import quote
 
 from ...models.events import Procedure
+from ...models.facts.variables import NO, YES
 from ..io.dates import DateFormat
 from ..io.runs import Run
-from .codes import SITUS, SNOMED, UMLS, Code, Crosswalk, finding_code, operation_name, procedure_codes, step_code
+from .codes import (
+    SITUS,
+    SNOMED,
+    UMLS,
+    Code,
+    Crosswalk,
+    fact_code,
+    finding_code,
+    operation_name,
+    procedure_codes,
+    step_code,
+)
 from .complaints import Site, read_complaints
 from .documents import read_strings
 
@@ -29,6 +41,7 @@ _ONTOLOGIES = {
     "MONDO": "http://purl.obolibrary.org/obo/mondo.owl",
     "UBERON": "http://purl.obolibrary.org/obo/uberon.owl",
 }
+_UCUM, _UCUM_UNITS = "http://unitsofmeasure.org", ("mL", "L", "s", "min", "h", "mm", "cm", "mg", "g", "kg", "%")
 _STATUSES = {"documented": "completed", "not_done": "not-done"}
 _UNCONFIRMED = {
     "coding": [{"system": "http://terminology.hl7.org/CodeSystem/condition-ver-status", "code": "unconfirmed"}]
@@ -102,7 +115,7 @@ class NoteResources(Resources):
         documents = self._documents(part)
         events = self.run.read_part("events", part, ["event_id", "instrument", "anatomy"]).to_pylist()
         events = {event["event_id"]: event for event in events}
-        steps, findings = (self._by_note(table, part) for table in ("note_steps", "findings"))
+        steps, findings, facts = (self._by_note(table, part) for table in ("note_steps", "findings", "facts"))
         for note in self.run.read_part("notes", part).to_pylist():
             if not note["procedure"] or not (document := documents.get(note["note_id"])):
                 continue
@@ -113,7 +126,7 @@ class NoteResources(Resources):
             names = {step.id: step.name for step in procedure.steps}
             for row in (row for row in steps[document.id] if row["status"] in _STATUSES):
                 code = step_code(procedure.name, row["step"], names.get(row["step"]))
-                yield _step(document, code, _STATUSES[row["status"]], events[row["event_id"]], part_of)
+                yield _step(document, code, _STATUSES[row["status"]], events.get(row["event_id"], {}), part_of)
             self.left_out.update("negated findings" for row in findings[document.id] if row["negated"])
             for finding in dict.fromkeys(row["finding"] for row in findings[document.id] if not row["negated"]):
                 yield document.resource(
@@ -125,6 +138,7 @@ class NoteResources(Resources):
                     effectiveDateTime=document.date,
                     valueBoolean=True,
                 )
+            yield from (_fact(document, row, part_of) for row in facts[document.id])
 
     def _by_note(self, table: str, part: str) -> dict[str, list[Json]]:
         rows = defaultdict(list)
@@ -174,13 +188,27 @@ def _operation(document: _Document, note: Json) -> Json:
 def _step(document: _Document, code: Code, status: str, event: Json, part_of: list[Json]) -> Json:
     done = {
         "performedDateTime": document.date,
-        "bodySite": event["anatomy"] and [{"text": event["anatomy"]}],
-        "usedCode": event["instrument"] and [{"text": event["instrument"]}],
+        "bodySite": event.get("anatomy") and [{"text": event["anatomy"]}],
+        "usedCode": event.get("instrument") and [{"text": event["instrument"]}],
     }
     elements = done if status == "completed" else {}
     return document.resource(
         "Procedure", code.code, partOf=part_of, status=status, code=_concept([code], code.name), **elements
     )
+
+
+def _fact(document: _Document, fact: Json, part_of: list[Json]) -> Json:
+    variable, value, unit = fact["variable"], fact["value"], fact["unit"]
+    if fact["number"] is not None:
+        coded = {"system": _UCUM, "code": unit} if unit in _UCUM_UNITS else {}
+        answer = {"valueQuantity": {"value": fact["number"], "unit": _string(unit), **coded}}
+    elif value in (YES, NO):
+        answer = {"valueBoolean": value == YES}
+    else:
+        answer = {"valueCodeableConcept": _concept([fact_code(variable, value)], value)}
+    elements = {"partOf": part_of, "status": "preliminary", "effectiveDateTime": document.date}
+    code = _concept([fact_code(variable)], variable)
+    return document.resource("Observation", "fact", variable, code=code, **elements) | answer
 
 
 def _body_site(site: Site) -> Json:

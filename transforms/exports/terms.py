@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from ...models.facts.variables import NO
 from ..io.runs import Run
-from .codes import Code, Crosswalk, finding_code, operation_name, procedure_codes, step_code
+from .codes import Code, Crosswalk, fact_code, finding_code, operation_name, procedure_codes, step_code
 from .complaints import read_complaints
 
 
@@ -32,7 +33,7 @@ def _count_questions(run: Run, part: str) -> Counter[str]:
 
 def _count_notes(run: Run, part: str) -> Counter[str]:
     tables = [run.read_part("notes", part, ["note_id", "procedure"]).drop_null()]
-    tables += (run.read_part(name, part, ["note_id"]) for name in ("events", "findings"))
+    tables += (run.read_part(name, part, ["note_id"]) for name in ("events", "findings", "facts"))
     return Counter(id_ for table in tables for id_ in table["note_id"].to_pylist())
 
 
@@ -57,6 +58,10 @@ def _of_notes(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) 
         id_, start, codes = finding["note_id"], finding["start"], [finding_code(finding["finding"])]
         modifiers = {"kind": "finding", **_pick(finding, "finding", "negated")}
         yield Term(id_, start, texts[id_][start : finding["end"]], not finding["negated"], codes, modifiers)
+    for fact in run.read_part("facts", part).to_pylist():
+        id_, start, variable = fact["note_id"], fact["start"], fact["variable"]
+        modifiers = {"kind": "fact", **_pick(fact, "variable", "value", "unit")}
+        yield Term(id_, start, texts[id_][start : fact["end"]], fact["value"] != NO, [fact_code(variable)], modifiers)
 
 
 def _of_questions(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) -> Iterator[Term]:

@@ -14,8 +14,10 @@ from ...models.events import EventExtractor, load_procedures, procedure_texts
 from ...models.events.recognition import Recognizer
 from ...models.events.records import Event, Finding, Note, NoteStep
 from ...models.extraction import Document
+from ...models.facts.records import Fact, Material
 from ...models.fingerprints import fingerprint
 from ...models.learning.storage import StoredModel
+from ...models.text.fields import Field
 from ..io import files
 from ..jobs import NOTES
 from .choices import ModelChoice, ParserChoice
@@ -74,7 +76,10 @@ class NoteModels(ExtractionModels):
         events = rows.flatten([note.events for note in results])
         steps = rows.flatten([note.steps for note in results])
         findings = rows.flatten([note.findings for note in results])
-        event, step = events.columns(Event), steps.columns(NoteStep)
+        facts = rows.flatten([list(note.facts.values()) for note in results])
+        fields = rows.flatten([note.fields for note in results])
+        materials = rows.flatten([note.materials for note in results])
+        event, step, material = events.columns(Event), steps.columns(NoteStep), materials.columns(Material)
         of_the_note = [name for name in NOTES.tables["notes"].names if hasattr(Note, name)]
         return {
             "notes": {
@@ -89,6 +94,9 @@ class NoteModels(ExtractionModels):
             },
             "note_steps": {**step, "note_id": steps.owners, "event_id": steps.ids("e", step["event"])},
             "findings": {**findings.columns(Finding), "note_id": findings.owners},
+            "facts": {**facts.columns(Fact), "note_id": facts.owners},
+            "fields": {**fields.columns(Field), "note_id": fields.owners},
+            "materials": {**material, "note_id": materials.owners, "event_id": materials.ids("e", material["event"])},
         }
 
     @staticmethod

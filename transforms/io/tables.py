@@ -35,6 +35,7 @@ NOTE_TABLES: dict[str, pa.Schema] = {
             "approach": STRING,
             "converted": FLAG,
             "has_narrative": FLAG,
+            "no_procedure_reason": STRING,
             "english": FLAG,
             "words": INTEGER,
         }
@@ -63,9 +64,26 @@ NOTE_TABLES: dict[str, pa.Schema] = {
             "status": STRING,
             "out_of_order": FLAG,
             "event_id": STRING,
+            "name": STRING,
+            "reason": STRING,
         }
     ),
     "findings": pa.schema({"note_id": STRING, "finding": STRING, "negated": FLAG, **_SPAN}),
+    "facts": pa.schema(
+        {"note_id": STRING, "variable": STRING, "value": STRING, "number": NUMBER, "unit": STRING, **_SPAN}
+    ),
+    "fields": pa.schema({"note_id": STRING, "heading": STRING, "value": STRING, **_SPAN}),
+    "materials": pa.schema(
+        {
+            "note_id": STRING,
+            "kind": STRING,
+            "item": STRING,
+            "material": STRING,
+            "size": STRING,
+            **_SPAN,
+            "event_id": STRING,
+        }
+    ),
     **_shared("note_id"),
 }
 

@@ -1,7 +1,5 @@
 import pytest
 
-from situs.models.events import Note
-
 NAME = "PROCEDURE: Laparoscopic appendectomy"
 CANCELLED = f"{NAME}, cancelled.\nThe case was cancelled before induction. No incision was made."
 
@@ -22,7 +20,7 @@ CANCELLED = f"{NAME}, cancelled.\nThe case was cancelled before induction. No in
     ],
 )
 def test_an_operation_that_never_began_is_none(text, extractor):
-    assert extractor(text) == Note()
+    assert extractor(text).no_procedure_reason == "cancelled or still to come"
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,9 @@ def test_a_note_does_not_depend_on_its_batch(report, story, synthetic, extractor
 
 
 def test_text_with_nothing_in_it(extractor):
-    assert extractor(["", " ", "hello"]) == [Note()] * 3
+    assert extractor(["", " ", "hello"]) == [
+        Note(no_procedure_reason=each) for each in ("no text", "no text", "no operation named or told")
+    ]
     assert extractor([]) == []
 
 

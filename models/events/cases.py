@@ -1,0 +1,79 @@
+"""Give a draft to the reader of facts, and add what it finds to what is known of the operation."""
+
+from collections.abc import Sequence
+
+from ..facts.records import Case, Fact, Material, Part, Reading
+from ..facts.variables import NO, YES
+from ..text.phrases import lower
+from .conversion import CONVERSION
+from .parts import note_parts
+from .procedure import Procedure
+from .recognition import APPROACHES, Draft
+from .records import Event, Finding
+
+INJURY = "injury"
+
+
+def case_of(draft: Draft, procedure: Procedure) -> Case:
+    return Case(
+        document=draft.document,
+        parts=note_parts(draft.document.sentences, draft.sections, draft.naming, draft.narrative),
+        parsed=frozenset(draft.narrative),
+        fields=draft.fields,
+        variables=procedure.variables,
+        paired=procedure.paired,
+        spares=procedure.spares,
+        own_injuries=procedure.finding_terms.get(INJURY, ()),
+    )
+
+
+def operation_facts(draft: Draft, case: Case) -> list[Fact]:
+    """The approach and the conversion. Where no word states them, their evidence is the operation's name."""
+    sentences = draft.document.sentences
+    if not sentences:
+        return []
+    told = [index for index, part in enumerate(case.parts) if part != Part.BACKGROUND]
+    candidates = [*draft.naming, *draft.narrative, *told, 0]
+    stating = (index for index in candidates if draft.approach in APPROACHES.names(lower(sentences[index].words)))
+    conversions = [each for each in draft.conversions if each.finding == CONVERSION and each.negated != draft.converted]
+    of_conversion = (i for i, each in enumerate(sentences) if conversions and each.end >= conversions[0].end)
+    conversion = next(of_conversion, candidates[0])
+    approach = conversion if draft.converted else next(stating, candidates[0])
+    answered = sentences[min(conversion + (sentences[conversion].words[-1] == ":"), len(sentences) - 1)]
+    facts = [Fact("converted", YES if draft.converted else NO, None, None, sentences[conversion].start, answered.end)]
+    if draft.approach:
+        end = answered.end if draft.converted else sentences[approach].end
+        facts.insert(0, Fact("approach", draft.approach, None, None, sentences[approach].start, end))
+    return facts
+
+
+def with_injuries(findings: Sequence[Finding], reading: Reading) -> list[Finding]:
+    """The injuries that are found are those behind the fact, so that the two agree."""
+    injuries = [Finding(INJURY, False, *each.term) for each in reading.injuries]
+    kept = [each for each in findings if each.finding != INJURY or each.negated]
+    kept = [each for each in kept if each._replace(negated=False) not in injuries]
+    return sorted([*kept, *injuries], key=lambda each: each.start)
+
+
+def without_mistaken_steps(events: Sequence[Event], reading: Reading) -> list[Event]:
+    """Cutting the common duct is an action, and no step of a cholecystectomy."""
+    mistakes = set(reading.mistaken_cuts)
+    return [
+        event._replace(event_type="P_ACTION", steps=()) if event.steps and event.start in mistakes else event
+        for event in events
+    ]
+
+
+def with_events(materials: Sequence[Material], events: Sequence[Event]) -> list[Material]:
+    """Each thing with the action of its sentence that is nearest to it."""
+    actions: dict[int, list[int]] = {}
+    for index, event in enumerate(events):
+        if event.event_type.endswith("ACTION"):
+            actions.setdefault(event.sentence, []).append(index)
+
+    def nearest(material: Material) -> int | None:
+        candidates = actions.get(material.sentence, [])
+        before = [index for index in candidates if events[index].start < material.start]
+        return before[-1] if before else next(iter(candidates), None)
+
+    return [material._replace(event=nearest(material)) for material in materials]

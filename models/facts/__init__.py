@@ -1,0 +1,1 @@
+"""The facts of a case: one value for each thing that an audit asks, with the words behind it."""

@@ -1,0 +1,112 @@
+"""What the scorer sees of a mention."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from ..arrays import Indices, ranges, totals
+from ..learning.features import Features, Keys, among, combine, hashes
+from ..text.plurals import singular
+from ..text.vectors import word_vectors
+from .cues import CLASSES
+from .mentions import NO_SENTENCE, CaseTable, Mention
+from .records import Part
+
+_NEAR = 5
+_ANSWER = 8
+"""The words of a field's value that its heading is read with."""
+_BEFORE_THE_OPERATION = (Part.BACKGROUND, Part.DIAGNOSIS, Part.NAME)
+
+
+class MentionFeatures:
+    def __init__(self, cases: CaseTable) -> None:
+        self.cases, self.table = cases, cases.table
+        words = [word.lower() for word in self.table.distinct]
+        numbers, class_of = self.table.numbers, _class_of()
+        self.form = hashes("0" if word[:1].isdigit() else word for word in words)[numbers]
+        self.word_class = hashes(class_of.get(word, "") for word in words)[numbers]
+
+    def __call__(self, mentions: Sequence[Mention]) -> Features:
+        """The mentions are of one variable, and are all that their notes have of it."""
+        cases, table, form, word_class = self.cases, self.table, self.form, self.word_class
+        sentence, first, last = np.array([(each.sentence, each.first, each.last) for each in mentions]).T
+        phrase, value = hashes(each.phrase for each in mentions), hashes(each.sense.value or "" for each in mentions)
+        role, part = np.array([each.sense.role for each in mentions]), cases.part[sentence]
+        is_vague = among(phrase, CLASSES["vague"])
+        heading, answer = cases.heading[sentence], cases.answer[sentence]
+        is_heading = answer != NO_SENTENCE
+        before = table.beside(first[:, None], -np.arange(1, _NEAR + 1))
+        after = table.beside(last[:, None], np.arange(1, _NEAR + 1))
+        class_before, class_after = word_class[self._classed_before[first]], word_class[self._classed_after[last]]
+        columns = [
+            combine("phrase", phrase),
+            combine("phrase+part", phrase, part),
+            combine("last", form[last]),
+            combine("value", value, role, is_vague),
+            combine("part", part, is_heading),
+            combine("part+role", part, role, is_vague),
+            combine("before", form[before[:, :2]], np.arange(2)),
+            combine("after", form[after[:, :2]], np.arange(2)),
+            combine("two before", form[before[:, 0]], form[before[:, 1]]),
+            combine("two after", form[after[:, 0]], form[after[:, 1]]),
+            combine("phrase+before", phrase, form[before[:, 0]]),
+            combine("phrase+after", phrase, form[after[:, 0]]),
+            combine("own class", word_class[first]),
+            combine("class before", class_before),
+            combine("class after", class_after),
+            combine("classes", class_before, class_after),
+            np.where(table.empty[before], 0, combine("near before", form[before])),
+            np.where(table.empty[after], 0, combine("near after", form[after])),
+            *self._of_the_note(mentions, phrase, value, part),
+        ]
+        bags = [
+            self._bag("sentence", form, sentence),
+            self._bag("sentence class", word_class, sentence),
+            self._bag("heading", form, np.where(part == Part.NARRATIVE, NO_SENTENCE, heading)),
+            self._bag("answer", form, answer, _ANSWER),
+            self._bag("answer class", word_class, answer, _ANSWER),
+        ]
+        keys = np.column_stack(columns).astype(np.uint32)
+        rows = np.concatenate([np.repeat(np.arange(len(keys)), keys.shape[1]), *(rows for rows, _ in bags)])
+        # Each feature counts once a mention, however often its word occurs.
+        pairs = np.unique(rows << 32 | np.concatenate([keys.ravel(), *(bag for _, bag in bags)]))
+        vectors = word_vectors().table
+        dense = [vectors[table.vector[last]], vectors[table.vector[np.hstack([before[:, :2], after[:, :3]])]].mean(1)]
+        return Features(pairs.astype(np.uint32), totals(np.bincount(pairs >> 32)), np.hstack(dense))
+
+    def _bag(self, name: str, column: Keys, sentences: Indices, most: int = 1000) -> tuple[Indices, Keys]:
+        begins = self.table.begins[sentences]
+        stops = np.where(sentences == NO_SENTENCE, begins, np.minimum(self.table.stops[sentences], begins + most))
+        rows, places = ranges(begins, stops)
+        return rows, combine(name, column[places])
+
+    def _of_the_note(self, mentions: Sequence[Mention], phrase: Keys, value: Keys, part: Indices) -> list[Keys]:
+        """A tear that the diagnosis names is the one being treated; the side that a note keeps naming is its own."""
+        case = np.array([each.case for each in mentions])
+        stem = hashes(singular(each.phrase.split()[-1])[:4] for each in mentions)
+        is_early = np.isin(part, _BEFORE_THE_OPERATION)
+        known = [combine("known", case, key) for key in (stem, value)]
+        known = [np.isin(key, key[part == each]) for key in known for each in _BEFORE_THE_OPERATION]
+        in_note, of_value = Counter(case.tolist()), Counter(zip(case.tolist(), value.tolist()))
+        share = np.array([4 * of_value[each] // in_note[each[0]] for each in zip(case.tolist(), value.tolist())])
+        paired = np.array([(None, False, True).index(each.paired) for each in self.cases.cases])[case]
+        return [
+            *(combine(f"known {number}", flags, is_early) for number, flags in enumerate(known)),
+            combine("share", share, is_early),
+            combine("paired", paired) * (mentions[0].sense.variable.name == "laterality"),
+        ]
+
+    @cached_property
+    def _classed_before(self) -> Indices:
+        return self.table.previous(self.word_class != 0)
+
+    @cached_property
+    def _classed_after(self) -> Indices:
+        return self.table.following(self.word_class != 0)
+
+
+@cache
+def _class_of() -> dict[str, str]:
+    return {word: name for name, words in CLASSES.items() if name != "vague" for word in words}
