@@ -25,7 +25,7 @@ from situs.models.text.assertion.pairs import Pairs
 from situs.models.text.parsing import Parser, Parses, Sentence, Words, segment
 from situs.models.text.table import WordTable
 
-PENALTY = 0.7
+PENALTY = 1.0
 FILLINGS, SYNTHETIC_WEIGHT, EVENT_WEIGHT = 8, 0.6, 0.5
 SMALLEST_WEIGHT = 0.02
 

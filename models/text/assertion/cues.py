@@ -11,9 +11,11 @@ from ...learning.features import Keys, hashes
 from ..parsing import Words
 from ..phrases import Phrases, lower
 from ..table import WordTable
-from ..wordlists import phrase_lists
+from ..wordlists import phrase_lists, word_lists
 
-_PHRASES = Phrases(phrase_lists(Path(__file__).with_name("cues.toml"))["cues"])
+GROUPS = word_lists(Path(__file__).with_name("groups.toml"))
+_LISTS = phrase_lists(Path(__file__).with_name("cues.toml"))["cues"]
+_PHRASES = Phrases(_LISTS | {"year": [f"in {year}" for year in range(1950, 2050)]})
 
 
 def has_cue(words: Words) -> bool:

@@ -1,6 +1,6 @@
 """What the model sees of a cue and a span: the words round and between them, and their places in the parse."""
 
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,10 @@ from ...learning.features import Features, Keys, among, combine, hashes
 from ...learning.templates import Runs, Templates, bucket
 from ..routes import find_route
 from ..table import NOTHING, WordTable, either
-from ..wordlists import word_lists
-from .cues import Cues
+from .cues import GROUPS, Cues
 from .pairs import Pairs
 
-_GROUPS = word_lists(Path(__file__).with_name("groups.toml"))
-_GROUP_OF = {word: group for group, words in _GROUPS.items() for word in words}
+_GROUP_OF = {word: group for group, words in GROUPS.items() for word in words}
 _ENDINGS = {"ed": "participle", "ing": "gerund", "ly": "adverb"}
 _TAGS = {"word": "NN NNS NNP NNPS JJ JJR JJS", "participle": "VBN", "gerund": "VBG", "verb": "VB VBD VBP VBZ"}
 _MODIFIERS = "word number quality degree dash"
@@ -73,8 +71,7 @@ def pair_features(table: WordTable, cues: Cues, pairs: Pairs, *, parsed: bool) -
 
 def _classes(table: WordTable, cues: Cues, *, parsed: bool) -> Keys:
     """Each word's kind of cue, or else its group, or else its part of speech, which its ending tells roughly."""
-    lowered = [word.lower() for word in table.distinct]
-    classes = hashes(_GROUP_OF.get(word) or _class_by_spelling(word) for word in lowered)[table.numbers]
+    classes = hashes(map(_class_by_spelling, table.distinct))[table.numbers]
     if parsed:
         is_open = among(classes, "word participle gerund")
         for name, tags in _TAGS.items():
@@ -85,7 +82,11 @@ def _classes(table: WordTable, cues: Cues, *, parsed: bool) -> Keys:
     return classes
 
 
+@lru_cache(50_000)
 def _class_by_spelling(word: str) -> str:
+    word = word.lower()
+    if word in _GROUP_OF:
+        return _GROUP_OF[word]
     if not word[:1].isalpha():
         return word and "number"
     return _ENDINGS.get(word[-2:]) or _ENDINGS.get(word[-3:], "word")

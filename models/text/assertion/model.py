@@ -31,15 +31,16 @@ def weigh_cues(table: WordTable, first: Indices, last: Indices) -> Assertions:
     odds, deciding = np.zeros((len(first), len(Assertion)), np.float32), np.full(len(first), NOTHING)
     odds[:, Assertion.AFFIRMED] = 1
     cues, has_parse = Cues.find(table), table.tag[first] != 0
+    near_cue = np.isin(table.sentence[first], table.sentence[cues.first])
     for parsed in NAMES:
-        chosen = np.flatnonzero(has_parse == parsed)
+        chosen = np.flatnonzero(near_cue & (has_parse == parsed))
         for start in range(0, len(chosen), _SPANS_AT_ONCE):
             spans = chosen[start : start + _SPANS_AT_ONCE]
             if pairs := Pairs.find(table, cues, first[spans], last[spans]):
                 by_cue: Scores = np.exp(
                     _weights(parsed=parsed).scores(pair_features(table, cues, pairs, parsed=parsed))
                 )
-                np.add.at(odds, (spans[pairs.span, None], LEARNED), by_cue)
+                np.add.at(odds[:, LEARNED[0] : LEARNED[-1] + 1], spans[pairs.span], by_cue)
                 weakest_first = np.argsort(by_cue.sum(1), kind="stable")
                 deciding[spans[pairs.span[weakest_first]]] = cues.first[pairs.cue[weakest_first]]
     return Assertions(probabilities=odds / odds.sum(1, keepdims=True), cue=deciding)

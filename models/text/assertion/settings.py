@@ -9,31 +9,49 @@ from ..parsing import Sentence, Words
 from ..phrases import Phrases, lower
 from ..table import WordTable
 from ..wordlists import phrase_lists
-from .cues import has_cue
+from .cues import GROUPS, has_cue
 from .model import weigh_cues
 from .values import Assertion
 
 Setting = Assertion | None
 
 _ANSWERS = phrase_lists(Path(__file__).with_name("answers.toml"))
-_OPENINGS, _WHOLE = Phrases(_ANSWERS["openings"]), Phrases(_ANSWERS["whole"])
+_NOT_SO = [f"not {word}" for group in ("see", "make", "need") for word in sorted(GROUPS[group])]
+_OPENINGS = Phrases(_ANSWERS["openings"] | {"denied": _NOT_SO + _ANSWERS["openings"]["denied"]})
+_WHOLE = Phrases(_ANSWERS["whole"])
 _TICKED = re.compile(r"\[ [^\s\]_] \] ([^\[]+)")
 _BOX_AFTER_CHOICE = re.compile(r"([^\[\]]+) \[ [^\s\]_] \]")
 _MARKER = re.compile(r"[•*-] |\(? ?(?:\d\d?|[a-z]) [.)] ")
 _OF_A_CLAUSE = frozenset(["was", "were", "is", "are", "am", "has", "have", "had", "i", "we", "he", "she", "it", "they"])
+_PUNCTUATION = frozenset(".,;(-!")
 _SUCCESS = frozenset(["successful", "successfully", "completed", "obtained", "achieved"])
-_LONGEST_LIST, _LONGEST_PLAIN_ITEM, _LONGEST_QUESTION = 30, 3, 12
+_LONGEST_LIST, _LONGEST_PLAIN_ITEM, _LONGEST_QUESTION, _LONGEST_ANSWER = 30, 3, 12, 4
 _ANY_ITEM = "infection"
 
 
 def setting_of(sentences: Sequence[Sentence], index: int) -> Setting:
     """What a form's answer or a list's opening says of a document's sentence, or None where they say nothing."""
     words = sentences[index].words
-    if words[-1] not in (":", "?") or len(words) > _LONGEST_QUESTION:
+    if len(words) > _LONGEST_QUESTION:
         return _in_list(sentences, index)
+    if words[-1] not in (":", "?"):
+        return _own_answer(words) or _in_list(sentences, index)
     if index + 1 < len(sentences):
         return _answer(words, sentences[index + 1].words)
     return Assertion.UNANSWERED if sentences[index].is_heading else None
+
+
+def _own_answer(words: Words) -> Setting:
+    """Of a line that holds one question and its answer: "- Appendix was perforated: no", "Drain - N/A"."""
+    marks = [place for place, word in enumerate(words) if word in (":", "-", "--", "=") and place]
+    colons = [place for place in marks if words[place] == ":"]
+    if not marks or len(colons) > 1 or "," in words:
+        return None
+    after = (colons or marks)[-1] + 1
+    answer = words[after:]
+    # A dash also joins clauses, so only a single word answers after it.
+    is_answer = 0 < len(answer) <= _LONGEST_ANSWER if colons else len(answer) - (words[-1] == ".") == 1
+    return _answer(words[:after], answer) if is_answer else None
 
 
 @lru_cache(4096)
@@ -42,17 +60,19 @@ def _answer(question: Words, answer: Words) -> Setting:
     if words is None:
         return Assertion.UNANSWERED
     opening, whole = (next(phrases.find(words), None) for phrases in (_OPENINGS, _WHOLE))
-    if opening and opening.first == 0:
+    # What follows a writer's own question is seldom its answer: "What is this rash? None of the creams help."
+    may_run_on = question[-1] != "?" or (opening and _PUNCTUATION.issuperset(words[opening.last + 1 :][:1]))
+    if opening and opening.first == 0 and may_run_on:
         # "Attempted, and successful."
         succeeded = words[0] == "attempted" and not _SUCCESS.isdisjoint(words) and "not" not in words
         return None if succeeded else Assertion[opening.name.upper()]
     if whole and whole.first == 0:
-        rest = words[whole.last + 1 :]
-        stands_alone = not rest or (whole.name != "unanswered" and rest[0] in ".,;(-!")
+        rest = [word for word in words[whole.last + 1 :] if word not in GROUPS["quality"]]
+        stands_alone = not rest or (whole.name != "unanswered" and rest[0] in _PUNCTUATION)
         if stands_alone or rest[0].rstrip("s") in {word.rstrip("s") for word in lower(question)}:
             return Assertion[whole.name.upper()]
     is_next_field = question[-1] == answer[-1] == ":"
-    return Assertion.UNANSWERED if is_next_field and not has_cue(answer) else None
+    return Assertion.UNANSWERED if is_next_field else None
 
 
 def _ticked(answer: list[str]) -> list[str] | None:
