@@ -14,6 +14,7 @@ from ..text.table import NOTHING, WordTable
 from .lexicon import CUES
 
 _SUREST = 0.999
+_DEEPEST_SUBJECT = 3
 _UNREAL = 0.7
 """Dropping a real event makes its step missing, so it takes more than an even chance."""
 
@@ -25,7 +26,7 @@ class WordAssertions:
     negation: Scores
     """The log odds that it is denied, or was tried and failed."""
     unreal: Flags
-    """It is only planned or feared, is of an earlier time, or is a template's unfilled field, and so no event."""
+    """It is no event: only planned or feared, of an earlier time, a template's unfilled field, or told by its verb."""
     negator: Indices
     """The nearest negator before it in its clause. This decides nothing, and is a feature of the classifiers."""
 
@@ -46,8 +47,17 @@ class WordAssertions:
         # In "a cholangiogram was attempted" or "omitted", the word that carries the event is itself the cue.
         is_outcome = among(table.form, CUES["outcomes"])
         negated[is_outcome] = np.maximum(negated, negated[table.theme])[is_outcome]
+        is_unreal = (unreal > _UNREAL) | _left_to_verb(table, negated > 0.5)
         negated = negated.clip(1 - _SUREST, _SUREST)
-        return cls(negation=np.log(negated / (1 - negated)), unreal=unreal > _UNREAL, negator=_negator(table, cues))
+        return cls(negation=np.log(negated / (1 - negated)), unreal=is_unreal, negator=_negator(table, cues))
+
+
+def _left_to_verb(table: WordTable, denied: Flags) -> Flags:
+    """In "no evidence of bleeding was seen", one thing is denied once: the event is "seen", and not "bleeding" too."""
+    in_subject = among(table.relation, "nsubj nsubj:pass") & denied[table.head]
+    for _ in range(_DEEPEST_SUBJECT):
+        in_subject |= in_subject[table.head] & among(table.relation, "nmod conj amod") & ~table.is_verb
+    return in_subject & denied
 
 
 def _negator(table: WordTable, cues: Mapping[str, frozenset[str]]) -> Indices:
