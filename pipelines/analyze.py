@@ -1,5 +1,6 @@
 """A finished run in; comparisons, clusters of near-duplicates and a report out."""
 
+import io
 import json
 import time
 from collections.abc import Iterator
@@ -10,35 +11,39 @@ from apache_beam.pvalue import AsSingleton
 
 from ..models.comparison import Excerpt
 from ..models.errors import SitusError
-from ..models.fingerprints import fingerprint
+from ..models.fingerprints import digest, fingerprint
 from ..review.pages import SIGNATURE, Contents
 from ..transforms.analysis.calendar import Calendar, Period
 from ..transforms.analysis.results import Results, Written, add_up
 from ..transforms.analysis.source import Source
 from ..transforms.code import analysis_code
 from ..transforms.io import files
-from ..transforms.io.manifest import Manifest
-from ..transforms.io.runs import ANALYSIS, Run
+from ..transforms.io.destination import Destination
+from ..transforms.io.manifest import ANALYSIS, REPORT, Manifest
+from ..transforms.io.runs import Run
 from ..transforms.jobs import EXTRACTIONS
-from .launch import output
+from .launch.output import Result, reserve
 from .launch.runners import Runner
 from .launch.summary import summary
 from .options import RunsPipeline
 
-REPORT = "report.html"
 
-
-def build(pipeline: beam.Pipeline, source: Source, results: Results, manifest: Manifest) -> None:
-    analyze = source.run.job.analysis()
+def build(pipeline: beam.Pipeline, source: Source, destination: Destination, manifest: Manifest) -> beam.PCollection:
+    analyze, results = source.run.job.analysis(), Results(destination.draft, source.run.job.analysis_tables)
     written, excerpts = pipeline | "Parts" >> source.work() | analyze(source, results)
-    # The pipeline writes the report, since a template's launcher is gone long before the job ends.
-    report = "Report" >> beam.Map(_finish, AsSingleton(excerpts), source, results, manifest)
-    _ = written | beam.CombineGlobally(add_up) | report
+    return (
+        written
+        | beam.CombineGlobally(add_up)
+        | "Empty tables" >> beam.Map(results.complete)
+        # The pipeline does this, since a template's launcher is gone long before the job ends.
+        | "Report" >> beam.Map(_finish, AsSingleton(excerpts), source, destination, manifest)
+    )
 
 
-def _finish(written: Written, excerpts: list[Excerpt], source: Source, results: Results, manifest: Manifest) -> None:
-    results.complete(written)
-    rows = {table: written.rows[table] for table in results.schemas}
+def _finish(
+    written: Written, excerpts: list[Excerpt], source: Source, destination: Destination, manifest: Manifest
+) -> None:
+    rows = {table: written.rows[table] for table in source.run.job.analysis_tables}
     contents = Contents(
         rows={table: source.rows(table) for table in source.run.schemas} | rows,
         shown=written.shown(),
@@ -48,8 +53,10 @@ def _finish(written: Written, excerpts: list[Excerpt], source: Source, results: 
         excerpts=excerpts,
     )
     report = source.run.job.report()
-    files.write_bytes(files.join(results.folder, REPORT), report(contents).encode())
-    manifest.replace(rows=rows, notes=dict(written.counts)).write(results.folder)
+    page = report(contents).encode()
+    files.write_bytes(files.join(destination.draft, REPORT), page)
+    digests = dict(sorted(written.files.items())) | {REPORT: digest(io.BytesIO(page))}
+    destination.finish(manifest.replace(rows=rows, files=digests, notes=dict(written.counts)))
 
 
 def run_analysis(
@@ -59,27 +66,25 @@ def run_analysis(
     run = Run.open(run_folder, EXTRACTIONS)
     calendar = Calendar.of(run, date_column, period, date_format)
     dates = calendar and asdict(calendar)
-    results = Results(folder, run.job.analysis_tables)
     key = fingerprint(run.id, json.dumps(dates), analysis_code())
-    with output.reserve(folder, results.schemas, key, overwrite=options.overwrite, reads=[run.folder]) as finished:
-        if finished:
-            print(f"{options.output} already holds this analysis. Nothing was done.")
+    result = Result(job=ANALYSIS, key=key, tables=run.job.analysis_tables, reads=[run.folder])
+    with reserve(options, result) as destination:
+        if not destination:
             return
+        if not destination.replaces:
+            _refuse_foreign_report(files.join(folder, REPORT))
+        destination.clear()
         manifest = Manifest.start(ANALYSIS, key, run=run.reference, dates=dates)
-        _clear(folder)
-        runner.run(lambda pipeline: build(pipeline, Source.of(run, calendar), results, manifest))
+        runner.run(lambda pipeline: build(pipeline, Source.of(run, calendar), destination, manifest))
     if runner.waits:
         print(summary(ANALYSIS, time.monotonic() - started, _summary(Manifest.read(folder), options.output)))
     else:
         print(runner.unwatched(options.output))
 
 
-def _clear(folder: str) -> None:
-    reports = [file.path for file in files.inside(folder, REPORT)]
-    if reports and SIGNATURE.encode() not in files.read_bytes(reports[0]):
-        raise SitusError(f"{reports[0]} was not written by Situs. Move it, or name another --output.")
-    output.clear(folder)
-    files.delete(reports)
+def _refuse_foreign_report(path: str) -> None:
+    if files.exists(path) and SIGNATURE.encode() not in files.read_bytes(path):
+        raise SitusError(f"{path} was not written by Situs. Move it, or name another --output.")
 
 
 def _summary(manifest: Manifest, shown_as: str) -> Iterator[tuple[str, str]]:

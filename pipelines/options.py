@@ -145,7 +145,7 @@ class ExtractionOptions(JobOptions):
     keep: list[str] = several("COLUMN", "carry these into the documents' table")
     models: str | None = option("DIR", "a folder that `situs train` wrote (default: the starter models)")
     parser: str | None = option("NAME|DIR", PARSER_HELP)
-    previous: str | None = option("DIR", "an earlier run to reuse, or a folder of runs: the newest is used")
+    previous: str | None = option("DIR", "an earlier run to reuse, or a folder of runs, whose latest night is used")
     append: bool = switch("the input has only new and changed documents")
 
     def input_options(self, usual_id: str, **more: Any) -> "InputOptions":

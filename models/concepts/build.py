@@ -1,6 +1,5 @@
 """Compiles sources into a vocabulary folder."""
 
-import hashlib
 import json
 import shutil
 import tempfile
@@ -17,7 +16,7 @@ from .entries import Entry, Rank, Source
 from .merging import find_representatives
 from .name_index import NameIndex
 from .places import Places
-from .storage import write_blocks, write_keys
+from .storage import content_digest, write_blocks, write_keys
 from .vocabulary import CONCEPTS, FORMAT_VERSION, MANIFEST, NAMES, POSTINGS, WORDS, Vocabulary
 from .words import Thesaurus, split
 
@@ -44,7 +43,7 @@ def build_vocabulary(sources: Sequence[Source], folder: Path, *, snomed_expressi
                 "sources": [asdict(release) for source in sources for release in source.releases],
                 "concepts": len(entries),
                 "snomed_expressions": snomed_expressions,
-                "digest": _digest(draft, snomed_expressions),
+                "digest": content_digest(sorted(draft.iterdir()), snomed_expressions),
                 "files": {path.name: path.stat().st_size for path in sorted(draft.iterdir())},
                 "initials": initials,
             }
@@ -134,11 +133,3 @@ def _write_words(folder: Path, entries: list[Entry]) -> dict[str, list[int]]:
     for initial, group in groupby(words, key=lambda word: word[0]):
         initials[initial] = [start, start := start + len(list(group))]
     return initials
-
-
-def _digest(folder: Path, snomed_expressions: bool) -> str:
-    digest = hashlib.sha256(bytes([snomed_expressions]))
-    for path in sorted(folder.iterdir()):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()

@@ -53,6 +53,14 @@ class Blocks:
         return _ZSTD.decompress(self._packed[block].as_buffer(), self._sizes[block].as_py(), asbytes=True)
 
 
+def content_digest(paths: Iterable[Path], snomed_expressions: bool) -> str:
+    digest = hashlib.sha256(bytes([snomed_expressions]))
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
 def key_hash(space: str, key: str) -> int:
     return int.from_bytes(hashlib.blake2b(f"{space}:{key}".encode(), digest_size=8).digest(), "little")
 

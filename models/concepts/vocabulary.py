@@ -14,7 +14,7 @@ import pyarrow as pa
 from ..errors import SitusError
 from . import lexicon
 from .entries import Entry, Group, Release, Source
-from .storage import Blocks, Keys, key_hash
+from .storage import Blocks, Keys, content_digest, key_hash
 from .words import Thesaurus
 
 FORMAT_VERSION = 1
@@ -48,7 +48,7 @@ class Record(NamedTuple):
 
 
 class Vocabulary:
-    """Opening reads only the manifest; the rest is read as it is asked for."""
+    """Opening checks the files against their digest. Their rows are decoded as they are asked for."""
 
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self.folder = folder
@@ -80,6 +80,11 @@ class Vocabulary:
             for name, size in manifest["files"].items():
                 if (folder / name).stat().st_size != size:
                     raise SitusError(f"{folder / name} is not the size that it was built with. {rebuild}")
+            paths = [folder / name for name in sorted(manifest["files"])]
+            if content_digest(paths, manifest["snomed_expressions"]) != manifest["digest"]:
+                raise SitusError(
+                    f"the vocabulary in {folder} is damaged: its files are not as they were built. {rebuild}"
+                )
             return cls(folder, manifest)
         except (OSError, ValueError, KeyError, TypeError, AttributeError, pa.ArrowException):
             raise SitusError(f"the vocabulary in {folder} is damaged or incomplete. {rebuild}") from None

@@ -16,6 +16,7 @@ ReadTexts = Callable[[Collection[str]], Mapping[str, str]]
 
 TEXT, NUMBER, FLAG = pa.string(), pa.int64(), pa.bool_()
 SPAN = {"start": NUMBER, "end": NUMBER}
+_PLACE = "place in the file"
 
 
 def read_rows(file: Path, id_column: str, columns: Sequence[str]) -> defaultdict[str, list[Row]]:
@@ -31,8 +32,8 @@ def read_rows(file: Path, id_column: str, columns: Sequence[str]) -> defaultdict
     if len(table) and any(not pa.types.is_integer(column.type) or column.null_count for column in offsets):
         raise SitusError(f"{file} needs a whole number in every row of start and end.")
     rows = defaultdict(list)
-    for row in table.to_pylist():
-        rows[str(row[id_column])].append(row)
+    for number, row in enumerate(table.to_pylist(), 1):
+        rows[str(row[id_column])].append(row | {_PLACE: f"{file}, row {number}"})
     return rows
 
 
@@ -45,13 +46,16 @@ def labelled_texts(path: Path, ids: Collection[str], read_texts: ReadTexts) -> d
     return found
 
 
-def checked_span(id_: str, text: str, start: Any, end: Any, words: str | None = None) -> tuple[int, int]:
+def row_error(row: Row, problem: str) -> SitusError:
+    """It names the row, and not the document, whose id may be a record number."""
+    return SitusError(f"{row.get(_PLACE, 'A row of the run')}: {problem}")
+
+
+def checked_span(row: Row, text: str, start: Any, end: Any, words: str | None = None) -> tuple[int, int]:
     """A row's offsets, if they are a span of the text and hold the words that the row may give."""
     is_span = isinstance(start, int | float) and isinstance(end, int | float) and 0 <= start < end <= len(text)
     if not is_span or (words and words.lower() != text[int(start) : int(end)].lower()):
-        raise SitusError(
-            f"The label at offset {start} of {id_} does not fit its text. Give the input that was labelled, unchanged."
-        )
+        raise row_error(row, "the label does not fit its text. Give the input that was labelled, unchanged.")
     return int(start), int(end)
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 from msgspec.structs import asdict
 
-from ..errors import SitusError
 from ..event_types import ACTION, NOT_EVENT
-from .files import FLAG, SPAN, TEXT, ReadTexts, Row, checked_span, labelled_texts, read_rows, to_tables
+from .files import FLAG, SPAN, TEXT, ReadTexts, Row, checked_span, labelled_texts, read_rows, row_error, to_tables
 from .records import EventLabel, LabelledNote, LabelledWord
 
 _SCHEMAS = {
@@ -45,7 +44,7 @@ def note_tables(notes: Iterable[LabelledNote]) -> dict[str, pa.Table]:
 
 def note_of_rows(id_: str, text: str, events: list[Row], narratives: list[Row] | None) -> LabelledNote:
     """A run's events table has the same columns as the label file."""
-    words = sorted((_word(id_, text, row) for row in events), key=lambda word: (word.start, word.end))
+    words = sorted((_word(text, row) for row in events), key=lambda word: (word.start, word.end))
     if not narratives:
         return LabelledNote(id=id_, text=text, words=words)
     row = narratives[-1]
@@ -60,12 +59,12 @@ def note_of_rows(id_: str, text: str, events: list[Row], narratives: list[Row] |
     )
 
 
-def _word(id_: str, text: str, row: Row) -> LabelledWord:
-    start, end = checked_span(id_, text, row["start"], row["end"], row.get("text"))
+def _word(text: str, row: Row) -> LabelledWord:
+    start, end = checked_span(row, text, row["start"], row["end"], row.get("text"))
     event_type = row["event_type"]
     steps = tuple(dict.fromkeys(row["steps"] or ())) if event_type == ACTION else ()
     negated = bool(row.get("negated")) and event_type != NOT_EVENT
     try:
         return LabelledWord(start, end, EventLabel(event_type, steps, negated))
     except ValueError as error:
-        raise SitusError(f"The label at offset {start} of {id_} is wrong: {error}. Mend it.") from error
+        raise row_error(row, f"the label is wrong: {error}. Mend it.") from error

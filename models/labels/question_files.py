@@ -11,7 +11,19 @@ from msgspec.structs import asdict
 
 from ..errors import SitusError
 from ..phrase import Kind, Side
-from .files import FLAG, NUMBER, SPAN, TEXT, ReadTexts, Row, checked_span, labelled_texts, read_rows, to_tables
+from .files import (
+    FLAG,
+    NUMBER,
+    SPAN,
+    TEXT,
+    ReadTexts,
+    Row,
+    checked_span,
+    labelled_texts,
+    read_rows,
+    row_error,
+    to_tables,
+)
 from .records import LabelledQuestion, MentionLabel, RelationLabel
 
 _INDICATOR = {"indicator_start": NUMBER, "indicator_end": NUMBER}
@@ -47,9 +59,9 @@ def question_of_rows(
     return LabelledQuestion(
         id=id_,
         text=text,
-        regions=[checked_span(id_, text, row["start"], row["end"]) for row in sentences],
-        mentions=[_mention(id_, text, row) for row in mentions],
-        relations=list(_relations(id_, text, relations, mentions)),
+        regions=[checked_span(row, text, row["start"], row["end"]) for row in sentences],
+        mentions=[_mention(text, row) for row in mentions],
+        relations=list(_relations(text, relations, mentions)),
         marks_predicates=marks_predicates,
         fold=sentences[0].get("fold") if sentences else None,
     )
@@ -63,14 +75,14 @@ def question_tables(questions: Iterable[LabelledQuestion]) -> dict[str, pa.Table
     return to_tables(_SCHEMAS, rows)
 
 
-def _mention(id_: str, text: str, row: Row) -> MentionLabel:
+def _mention(text: str, row: Row) -> MentionLabel:
     if row["kind"] not in get_args(Kind):
-        raise SitusError(f"A mention of {id_} has an unknown kind. The kinds are {', '.join(get_args(Kind))}.")
+        raise row_error(row, f"the mention has an unknown kind. The kinds are {', '.join(get_args(Kind))}.")
     if row.get("laterality") not in (None, *get_args(Side)):
-        raise SitusError(f"A mention of {id_} has an unknown laterality. It is left, right, both or null.")
+        raise row_error(row, "the mention has an unknown laterality. It is left, right, both or null.")
     experiencer = "other" if row.get("experiencer") == "other" else "self"
     return MentionLabel(
-        *checked_span(id_, text, row["start"], row["end"], row.get("text")),
+        *checked_span(row, text, row["start"], row["end"], row.get("text")),
         kind=row["kind"],
         negated=row.get("negated"),
         hypothetical=row.get("hypothetical"),
@@ -81,14 +93,14 @@ def _mention(id_: str, text: str, row: Row) -> MentionLabel:
     )
 
 
-def _relations(id_: str, text: str, rows: list[Row], mentions: list[Row]) -> Iterator[RelationLabel]:
+def _relations(text: str, rows: list[Row], mentions: list[Row]) -> Iterator[RelationLabel]:
     numbers = {row["mention_id"]: number for number, row in enumerate(mentions)}
     for row in rows:
         if row["trajector_id"] not in numbers or row["landmark_id"] not in numbers:
-            raise SitusError(f"A relation of {id_} names a mention that mentions.parquet lacks. Mend the labels.")
+            raise row_error(row, "the relation names a mention that mentions.parquet lacks. Mend the labels.")
         start, end = row["indicator_start"], row["indicator_end"]
         # pandas turns a missing integer into NaN, which is the one value unequal to itself.
-        indicator = None if start is None or start != start else checked_span(id_, text, start, end)
+        indicator = None if start is None or start != start else checked_span(row, text, start, end)
         yield RelationLabel(numbers[row["trajector_id"]], numbers[row["landmark_id"]], indicator)
 
 

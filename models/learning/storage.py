@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..errors import SitusError
 from ..fingerprints import fingerprint
+from ..writing import write_together
 from .card import BaseModel, Card
 
 FORMAT_VERSION = 1
@@ -71,9 +72,7 @@ class StoredModel:
     def write(self, folder: Path, *, overwrite: bool = False) -> None:
         check_writable(folder, self.task, overwrite=overwrite)
         card_file, array_file = _files(folder, self.task)
-        folder.mkdir(parents=True, exist_ok=True)
-        array_file.write_bytes(self.npz)
-        card_file.write_bytes(self.card_json)
+        write_together({array_file: self.npz, card_file: self.card_json})
 
     @cached_property
     def card(self) -> Card:

@@ -1,6 +1,8 @@
 """The list of commands, and the exit code of each way that one can end."""
 
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 
 from ...models.errors import JobError, SitusError
@@ -32,8 +34,16 @@ COMMANDS = Group(
 )
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM ends a command as Ctrl-C does, so that it clears up after itself."""
+
+
+def _terminate(*_: object) -> None:
+    raise _Terminated
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit with 0 for success, 1 for a job that failed, 2 for a usage error, and 130 when interrupted."""
+    """Exit with 0 for success, 1 for a job that failed, 2 for a usage error, 130 for Ctrl-C and 143 for SIGTERM."""
     argv = list(sys.argv[1:] if argv is None else argv)
     if argv == ["--version"]:
         from importlib.metadata import version
@@ -41,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("situs", version("situs"))
         return 0
     configure_process(verbose="--verbose" in argv)
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, _terminate)
     try:
         parse(COMMANDS, "situs", argv).execute()
     except SitusError as error:
@@ -52,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         print(f"error: {error.filename or 'a file'}: {error.strerror or type(error).__name__}.", file=sys.stderr)
         return JobError.exit_code
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         print("interrupted", file=sys.stderr)
-        return 130
+        return 143 if isinstance(interrupt, _Terminated) else 130
     return 0

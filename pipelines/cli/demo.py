@@ -19,7 +19,7 @@ class Demo(Command):
     overwrite: bool = switch("replace the results in that folder")
 
     def execute(self) -> None:
-        from ..analyze import REPORT
+        from ...transforms.io.manifest import REPORT
 
         if "://" in self.output:
             raise SitusError("The demo writes to this machine. Give --output a local folder.")
@@ -38,7 +38,6 @@ class Demo(Command):
 
 
 def _write_inputs(folder: Path) -> list[Path]:
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
     from ..synthetic import generate_notes, sample_questions
@@ -49,9 +48,5 @@ def _write_inputs(folder: Path) -> list[Path]:
         folder / "synthetic-questions.parquet": sample_questions(),
     }
     for path, table in inputs.items():
-        pq.write_table(table, sink := pa.BufferOutputStream())
-        content = sink.getvalue().to_pybytes()
-        # A newer file would be a new input, and a second demo could not reuse the first one's results.
-        if not path.exists() or path.read_bytes() != content:
-            path.write_bytes(content)
+        pq.write_table(table, path)
     return list(inputs)

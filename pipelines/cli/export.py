@@ -16,23 +16,26 @@ class Omop(ExportOptions):
     concept: str | None = option("FILE", "your CONCEPT table (default: every concept id is 0)")
     concept_relationship: str | None = option("FILE", "your CONCEPT_RELATIONSHIP table, to reach standard concepts")
     note_id_column: str | None = option("NAME", "a kept column with NOTE.note_id (default: the id)")
+    first_note_id: int | None = option("N", "for ids that are not integers: number the documents from N", type=int)
     first_id: int = option("N", "the first note_nlp_id (default: 1)", 1, type=int)
     bigint: bool = switch("allow ids past 32 bits, if your table does")
 
     def execute(self) -> None:
         from ...transforms.exports.concept_table import ConceptTable
         from ...transforms.exports.documents import require_kept
-        from ...transforms.exports.omop import FILE, NoteNlp
+        from ...transforms.exports.omop import NoteNlp
         from ...transforms.io import files
         from ..launch.exports import Chunks, describe_table, export, open_run
 
         if self.concept_relationship and not self.concept:
             raise SitusError("--concept-relationship needs --concept too.")
+        if self.note_id_column and self.first_note_id is not None:
+            raise SitusError("--first-note-id numbers the documents, and --note-id-column has their numbers. Give one.")
         source, crosswalk = open_run(self)
         column = self.note_id_column or source.job.id_column
         if column != source.job.id_column:
             require_kept(source, column, "--note-id-column")
-        table = NoteNlp(source, crosswalk, column, self.first_id, 64 if self.bigint else 32)
+        table = NoteNlp(source, crosswalk, column, self.first_id, 64 if self.bigint else 32, self.first_note_id)
         numbers = table.number()
         concept, relationship = (path and files.absolute(path) for path in (self.concept, self.concept_relationship))
 
@@ -47,8 +50,9 @@ class Omop(ExportOptions):
             return table.write(numbers, concepts)
 
         options = {"note_id_column": column, "first_id": self.first_id, "vocabulary": crosswalk.fingerprint}
+        options["first_note_id"] = self.first_note_id
         options["tables"] = [describe_table(path) for path in (concept, relationship) if path]
-        export("export omop", self, source, options, [FILE], write)
+        export("export omop", self, source, options, table.files, write)
 
 
 @dataclass(kw_only=True)

@@ -1,6 +1,7 @@
 """The commands that run a Beam pipeline."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..options import (
@@ -35,7 +36,8 @@ class Notes(ExtractionOptions):
         from ..launch.jobs import run_job
         from ..notes import NoteModels, build
 
-        run_job(self, lambda: NoteModels.read(self.models, self.procedures, self.parser, self.procedure), build)
+        read_models = partial(NoteModels.read, self.models, self.procedures, self.parser, self.procedure)
+        run_job(self, NoteModels.job, read_models, build)
 
 
 @dataclass(kw_only=True)
@@ -49,7 +51,9 @@ class Questions(ExtractionOptions):
         from ..launch.jobs import run_job
         from ..questions import QuestionModels, build
 
-        run_job(self, lambda: QuestionModels.read(self.models, self.vocabulary, self.parser), build)
+        run_job(
+            self, QuestionModels.job, partial(QuestionModels.read, self.models, self.vocabulary, self.parser), build
+        )
 
 
 @dataclass(kw_only=True)
@@ -67,7 +71,7 @@ class Normalize(JobOptions):
         from ..launch.jobs import run_job
         from ..normalize import TermModels, build
 
-        run_job(self, lambda: TermModels(VocabularyChoice.of(self.vocabulary), self.method), build)
+        run_job(self, TermModels.job, lambda: TermModels(VocabularyChoice.of(self.vocabulary), self.method), build)
 
 
 @dataclass(kw_only=True)

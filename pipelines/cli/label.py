@@ -1,9 +1,10 @@
 """The commands that make labels, and that move them in and out."""
 
+import shutil
 import socket
 import sys
-import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -101,15 +102,32 @@ class ExportBrat(Command):
         if "://" in self.output:
             raise SitusError("brat reads its files from a disk. Name a local --output.")
         output = Path(self.output).resolve()
-        if output.exists() and any(output.iterdir()):
+        draft = output / ".situs-draft"
+        if output.exists() and any(path != draft for path in output.iterdir()):
             raise SitusError(f"{self.output} is not empty, and may hold corrections made in brat. Name a new --output.")
         job, documents, steps = store_labels(self.store) if self.store else run_labels(str(self.run))
-        output.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".situs-", dir=output) as draft:
-            count = write_folder(Path(draft), job, documents, steps)
-            for file in list(Path(draft).iterdir()):
-                file.rename(output / file.name)
+        with _moved_out_when_whole(draft):
+            count = write_folder(draft, job, documents, steps)
         print(f"{self.output}: {counted(count, 'document')}, each a .txt and an .ann file")
+
+
+@contextmanager
+def _moved_out_when_whole(draft: Path) -> Iterator[None]:
+    """Its files go to its parent folder, all or none. A draft that a killed process has left is deleted first."""
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    targets: list[Path] = []
+    try:
+        yield
+        targets = [draft.parent / file.name for file in draft.iterdir()]
+        for target in targets:
+            (draft / target.name).rename(target)
+    except BaseException:
+        for target in targets:
+            target.unlink(missing_ok=True)
+        raise
+    finally:
+        shutil.rmtree(draft)
 
 
 @dataclass(kw_only=True)

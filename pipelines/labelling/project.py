@@ -16,7 +16,8 @@ from ...review.labelling.stored_labels import StoredLabels
 from ...review.labelling.work_queue import WorkQueue
 from ...transforms.extract.vocabulary_choice import VocabularyChoice
 from ...transforms.io import files
-from ...transforms.io.runs import ANALYSIS, Run
+from ...transforms.io.manifest import ANALYSIS
+from ...transforms.io.runs import Run
 from ...transforms.jobs import EXTRACTIONS
 from ..cli.label import Label
 from .corpus import RunCorpus

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ...models.errors import SitusError
 from ...models.labels.files import ReadTexts
@@ -14,9 +13,11 @@ from ...models.labels.markup import is_marked, read_marked_notes, read_marked_qu
 from ...models.labels.note_files import note_tables, read_notes
 from ...models.labels.question_files import question_tables, read_questions
 from ...models.labels.records import Job, LabelledDocument
+from ...models.writing import write_together
 from ...review.labelling.store import Store, is_store
 from ...review.labelling.stored_labels import StoredLabels, counted
 from ...transforms.io.inputs import read_texts as read_input_texts
+from ...transforms.io.runs import encode
 from ...transforms.jobs import EXTRACTIONS
 from ..options import LabelOptions, local_path
 
@@ -71,8 +72,7 @@ def write_label_files(output: str, job: Job, documents: Sequence[LabelledDocumen
     written = {folder / f"{name}.parquet": table for name, table in _TABLES[model](documents).items()}
     if not overwrite and (taken := next(filter(Path.exists, written), None)):
         raise SitusError(f"{taken} exists. Name another --output, or add --overwrite.")
-    folder.mkdir(parents=True, exist_ok=True)
+    write_together({file: encode(table) for file, table in written.items()})
     for file, table in written.items():
-        pq.write_table(table, file, write_statistics=False)
         print(f"{file}: {counted(len(table), 'row')}")
     print(f"Train with: situs train {model} --input {folder / 'texts.parquet'} --labels {output} --output DIR")

@@ -2,21 +2,20 @@
 
 import json
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
 from ...models.errors import SitusError
-from ...models.fingerprints import fingerprint
+from ...models.fingerprints import digest, fingerprint
 from ...transforms.code import export_code
 from ...transforms.exports.codes import Crosswalk
 from ...transforms.io import files
-from ...transforms.io.manifest import MANIFEST, Manifest
+from ...transforms.io.manifest import Manifest
 from ...transforms.io.runs import Run
 from ...transforms.jobs import EXTRACTIONS
 from ..options import ExportOptions
-from . import output
+from .output import Result, reserve
 from .runners import Runner
 
 Chunks = Iterable[tuple[str, int, bytes]]
@@ -39,38 +38,32 @@ def export(
     write: Callable[[], Chunks],
 ) -> None:
     """`options` are all that decides the content, besides the run. `names` are the files that `write` fills."""
-    folder = files.absolute(args.output)
     key = fingerprint(job, run.id, json.dumps(options), export_code())
-    manifest, paths = files.join(folder, MANIFEST), [files.join(folder, name) for name in names]
-    with (
-        output.reserve(folder, (), key, overwrite=args.overwrite, reads=[run.folder]) as finished,
-        ExitStack() as stack,
-    ):
-        if finished and all(map(files.exists, paths)):
-            print(f"{args.output} already holds this export. Nothing was done.")
+    with reserve(args, Result(job=job, key=key, reads=[run.folder])) as destination, ExitStack() as stack:
+        if not destination:
             return
-        if files.exists(manifest):
-            if (earlier := Manifest.read(folder)).job != job:
-                raise SitusError(f"{folder} holds a result of `situs {earlier.job}`. Name another --output.")
-            paths += (files.join(folder, files.name_of(name)) for name in earlier.rows)
-        elif not args.overwrite and (taken := next(filter(files.exists, paths), None)):
+        folder = destination.folder
+        own = Manifest.read(folder).loose_files if destination.replaces else []
+        others = [files.join(folder, name) for name in names if name not in own]
+        if not args.overwrite and (taken := next(filter(files.exists, others), None)):
             raise SitusError(f"{taken} exists. Name another --output, or add --overwrite.")
 
         # The drafts have no name, so nothing is left of them however the process ends.
-        drafts, rows = {}, Counter[str]()
+        scratch = folder if files.is_local(folder) else None
+        drafts = {name: stack.enter_context(tempfile.TemporaryFile(dir=scratch)) for name in names}
+        rows, digests = dict.fromkeys(names, 0), {}
         for name, count, data in write():
-            if name not in drafts:
-                drafts[name] = stack.enter_context(
-                    tempfile.TemporaryFile(dir=folder if files.is_local(folder) else None)
-                )
             drafts[name].write(data)
             rows[name] += count
-        for path in filter(files.exists, [manifest, *paths]):
-            files.delete([path])
+        destination.clear()
         for name, draft in drafts.items():
             draft.seek(0)
-            files.write_file(files.join(folder, name), draft)
-        Manifest.start(job, key, run=run.reference, options=options).replace(rows=dict(rows)).write(folder)
+            digests[name] = digest(draft)
+            draft.seek(0)
+            files.write_file(files.join(destination.draft, name), draft)
+        destination.finish(
+            Manifest.start(job, key, run=run.reference, options=options).replace(rows=rows, files=digests)
+        )
     for name, count in rows.items():
         print(f"{files.join(args.output.rstrip('/'), name)}: {count:,} rows")
 
@@ -78,4 +71,7 @@ def export(
 def describe_table(path: str) -> dict[str, object]:
     if not (file := files.metadata(path)):
         raise SitusError(f"{path} is not a file. Name the table's own file, such as CONCEPT.csv.")
-    return {"path": path, "bytes": file.size_in_bytes, "modified": file.last_updated_in_seconds}
+    if not files.is_local(path):
+        return {"path": path, "bytes": file.size_in_bytes, "modified": file.last_updated_in_seconds}
+    with files.open_file(path) as content:
+        return {"path": path, "bytes": file.size_in_bytes, "digest": digest(content)}

@@ -2,26 +2,61 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from ...models.errors import SitusError
 from ...transforms.io import files
+from ...transforms.io.destination import Destination, finish_replacing, is_being_replaced, is_part
 from ...transforms.io.manifest import MANIFEST
-from ...transforms.io.runs import LOCK, PART_PATTERN, Run
+from ...transforms.io.runs import LOCK, Run
+from ...transforms.jobs import JOBS
+from ..options import WritesOutput
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """What a command is about to write."""
+
+    job: str
+    key: str
+    tables: Collection[str] = ()
+    reads: Collection[str] = ()
+    """The paths that it is made from, which must not be replaced."""
 
 
 @contextmanager
-def reserve(
-    folder: str, tables: Collection[str], key: str, *, overwrite: bool, reads: Collection[str] = ()
-) -> Iterator[Run | None]:
-    """Lock the folder. Gives the run in it if that is finished and has this key: schedulers retry.
-
-    Otherwise gives None, and `clear` may follow. `reads` are the paths that the job needs, which must not be cleared.
-    """
-    if any(path == folder or (files.parent_of(files.parent_of(path)) == folder and _is_part(path)) for path in reads):
+def reserve(options: WritesOutput, result: Result) -> Iterator[Destination | None]:
+    """Lock the output folder. Gives None, and says so, if it holds this very result already: schedulers retry."""
+    folder = files.absolute(options.output)
+    if any(path == folder or is_part(folder, path) for path in result.reads):
         raise SitusError(f"{folder} is also read by this job, and a run is never changed. Name a new --output.")
+    with locked(folder):
+        earlier = Run.open(folder) if files.exists(files.join(folder, MANIFEST)) else None
+        # An analysis or an export is quickly made again, and the run that it would replace may not be.
+        if earlier and earlier.manifest.job != result.job and result.job not in JOBS:
+            raise SitusError(f"{folder} holds a result of `situs {earlier.manifest.job}`. Name another --output.")
+        _refuse_foreign_files(folder, result.tables)
+        if earlier and not options.overwrite:
+            if earlier.manifest.key != result.key:
+                raise SitusError(
+                    f"{folder} holds a finished result of other inputs, options, models or code. "
+                    "Name another --output, or add --overwrite."
+                )
+            if not (damaged := earlier.damaged_file()):
+                what = "run" if result.job in JOBS else "export" if result.job.startswith("export") else "analysis"
+                print(f"{options.output} already holds this {what}. Nothing was done.")
+                yield None
+                return
+            print(f"{damaged} is missing or damaged, so the result is made again.")
+        yield Destination(folder, replaces=earlier is not None)
+
+
+@contextmanager
+def locked(folder: str) -> Iterator[None]:
+    """Also completes a replacement that was cut short. An object store has no lock."""
     with ExitStack() as stack:
         if files.is_local(folder):
             try:
@@ -33,31 +68,16 @@ def reserve(
                 ) from error
             except OSError as error:
                 raise SitusError(f"Cannot write to {folder}: {error.strerror}. Name another --output.") from error
-        if files.exists(files.join(folder, MANIFEST)):
-            finished = Run.open(folder)
-            if not overwrite:
-                if finished.manifest.key != key:
-                    raise SitusError(
-                        f"{folder} holds a finished run of other inputs, options, models or code. "
-                        "Name another --output, or add --overwrite."
-                    )
-                yield finished
-                return
-        for table in tables:
-            for file in files.inside(folder, f"{table}/**"):
-                if not _is_part(file.path) and not files.name_of(file.path).startswith((".", "_")):
-                    raise SitusError(
-                        f"{file.path} was not written by Situs, and would be read as part of the table. "
-                        "Move it, or name another --output."
-                    )
-        yield None
+        if is_being_replaced(folder):
+            finish_replacing(folder)
+        yield
 
 
-def clear(folder: str) -> None:
-    """Delete what an earlier run wrote, its manifest first, and nothing else."""
-    for pattern in (MANIFEST, f"*/{PART_PATTERN}", ".situs-*.tmp", "*/.situs-*.tmp"):
-        files.delete([file.path for file in files.inside(folder, pattern)])
-
-
-def _is_part(path: str) -> bool:
-    return Path(path).match(PART_PATTERN)
+def _refuse_foreign_files(folder: str, tables: Collection[str]) -> None:
+    for table in tables:
+        for file in files.inside(folder, f"{table}/**"):
+            if not is_part(folder, file.path) and not files.name_of(file.path).startswith((".", "_")):
+                raise SitusError(
+                    f"{file.path} was not written by Situs, and would be read as part of the table. "
+                    "Move it, or name another --output."
+                )

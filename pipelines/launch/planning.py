@@ -14,14 +14,16 @@ from ...transforms.code import reading_code
 from ...transforms.extract.job_models import ExtractionModels, Models
 from ...transforms.io import files
 from ...transforms.io.completion import Completion
+from ...transforms.io.destination import Destination
 from ...transforms.io.inputs import Survey
 from ...transforms.io.inputs.pieces import BATCH_BYTES
 from ...transforms.io.manifest import Manifest
-from ...transforms.io.previous import Difference
+from ...transforms.io.previous import Difference, compare
 from ...transforms.io.reading import Fresh, Work
 from ...transforms.io.runs import Run
 from ..options import JobOptions
-from .reuse import find_previous, kept_before, reuse
+from .history import History
+from .output import Result
 from .runners import Runner
 
 _SMALLEST_CLUSTER_PIECE = 128 << 10
@@ -35,20 +37,21 @@ class Request:
 
     options: JobOptions
     models: Models
-    folder: str
     survey: Survey
-    previous: Run | None
+    history: History
     schemas: Mapping[str, pa.Schema]
-    key: str
+    manifest: Manifest
+    """As much of it as is known before the work is divided."""
 
     @classmethod
-    def check(cls, options: JobOptions, models: Models) -> Self:
+    def check(cls, options: JobOptions, models: Models, history: History) -> Self:
         models.check()
-        job, folder = models.job, files.absolute(options.output)
+        job, base = models.job, history.base
         reading = options.input_options(job.id_column)
-        previous = find_previous(options, job.name, folder)
-        kept = kept_before(previous, reading.keep) if previous and options.append else None
-        survey = Survey(reading, mentions=options.mentions, outside=folder, kept=kept)
+        kept = _kept_types(base) if options.append and base and base.manifest.kept == list(reading.keep) else None
+        survey = Survey(
+            reading, mentions=options.mentions, outside=history.output, kept=kept, may_be_empty=options.append
+        )
 
         schemas = dict(job.tables)
         if survey.kept:
@@ -57,25 +60,32 @@ class Request:
             schemas[job.name] = pa.unify_schemas([schemas[job.name], survey.kept])
 
         # What an appending run holds depends on where it started from; any other's does not.
-        base = files.absolute(options.previous) if options.previous and options.append else None
-        source = asdict(replace(reading, path=files.absolute(reading.path)))
-        key = fingerprint(
-            json.dumps([job.name, survey.describe(), source, base, models.fingerprints()]), reading_code()
+        previous = files.absolute(options.previous) if options.previous and options.append else None
+        source, inputs = asdict(replace(reading, path=files.absolute(reading.path))), survey.describe()
+        manifest = Manifest.start(
+            job.name,
+            fingerprint(json.dumps([job.name, inputs, source, previous, models.fingerprints()]), reading_code()),
+            inputs=inputs,
+            options=options.recorded() | models.places(),
+            models=models.fingerprints(),
+            columns=survey.columns,
+            skipped_files=survey.skipped,
+            kept=survey.kept.names,
+            lineage=history.lineage(),
+            **models.describe(),
         )
-        return cls(
-            options=options, models=models, folder=folder, survey=survey, previous=previous, schemas=schemas, key=key
-        )
+        return cls(options=options, models=models, survey=survey, history=history, schemas=schemas, manifest=manifest)
 
     @property
-    def reads(self) -> list[str]:
-        inputs = [file["path"] for file in self.survey.describe()]
-        return [*inputs, self.previous.folder] if self.previous else inputs
+    def result(self) -> Result:
+        reads = [file["path"] for file in self.manifest.inputs]
+        if self.options.previous:
+            reads.append(files.absolute(self.options.previous))
+        return Result(job=self.manifest.job, key=self.manifest.key, tables=self.schemas, reads=reads)
 
-    def plan(self, runner: Runner) -> tuple[list[Work], int, Completion]:
+    def plan(self, runner: Runner, destination: Destination) -> tuple[list[Work], int, Completion]:
         """The work items, the number of local processes, and the last step."""
-        survey, options, difference = self.survey, self.options, None
-        if self.previous and isinstance(self.models, ExtractionModels):
-            difference = reuse(survey, self.previous, self.models, append=options.append)
+        survey, options, difference = self.survey, self.options, self._compare()
         share_to_do = 1 - len(difference.unchanged) / max(survey.documents, 1) if difference else 1
         size = int(survey.size * share_to_do)
         if runner.is_local:
@@ -87,30 +97,34 @@ class Request:
             workers, least_pieces = 1, min(max(size // _SMALLEST_CLUSTER_PIECE, 2), 32)
         pieces = survey.pieces(least_pieces, share_to_do)
         work = [*map(Fresh, difference.remaining(pieces)), *difference.work] if difference else [*map(Fresh, pieces)]
-        return [*work], workers, self._completion(difference)
-
-    def _completion(self, difference: Difference | None) -> Completion:
-        manifest = Manifest.start(
-            self.models.job.name,
-            self.key,
-            inputs=self.survey.describe(),
-            options=self.options.recorded(),
-            models=self.models.fingerprints(),
-            columns=self.survey.columns,
-            skipped_files=self.survey.skipped,
-            kept=self.survey.kept.names,
-            previous=difference and difference.changes,
-            **self.models.describe(),
-        )
         appended_to = difference.changes.unchanged - len(difference.unchanged) if difference else 0
-        return Completion(
-            folder=self.folder,
+        completion = Completion(
+            destination=destination,
             schemas=self.schemas,
-            manifest=manifest,
-            in_input=self.survey.documents,
-            documents=self.survey.documents + appended_to,
-            max_rejects=self.options.max_rejects,
+            manifest=self.manifest.replace(previous=difference and difference.changes),
+            in_input=survey.documents,
+            documents=survey.documents + appended_to,
+            max_rejects=options.max_rejects,
         )
+        return [*work], workers, completion
+
+    def _compare(self) -> Difference | None:
+        base, append = self.history.base, self.options.append
+        if append:
+            self.history.check_append(self.manifest.inputs_fingerprint)
+        if not base or not isinstance(self.models, ExtractionModels):
+            return None
+        if append and self.manifest.kept != base.manifest.kept:
+            raise SitusError(
+                f"--append needs the same --keep as {base.folder}: {' '.join(base.manifest.kept) or 'none'}."
+            )
+        return compare(self.survey, base, self.models, append=append)
+
+
+def _kept_types(base: Run) -> pa.Schema:
+    """Appended rows take the earlier rows' types: one null makes pandas write whole numbers as floats."""
+    listed = base.read_part(base.job.name, base.parts()[0]).schema
+    return pa.schema([listed.field(name) for name in base.manifest.kept])
 
 
 def _workers_for(size: float) -> int:

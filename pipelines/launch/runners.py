@@ -52,9 +52,9 @@ class Runner:
         if runner.is_local and options.view_as(DirectOptions).direct_running_mode != "in_memory":
             raise SitusError("--direct_running_mode opens unauthenticated ports to patient data. Use --workers N.")
         dataflow = "dataflow" in (options.view_as(StandardOptions).runner or "").lower()
-        # Other runners ignore the option and run the job; and a finished result is deleted before a job starts.
-        if options.view_as(TestOptions).dry_run and (not dataflow or args.overwrite):
-            raise SitusError("--dry_run needs --runner=DataflowRunner, and cannot go with --overwrite.")
+        # Other runners ignore the option and run the job.
+        if runner.is_dry_run and not dataflow:
+            raise SitusError("--dry_run needs --runner=DataflowRunner.")
         if not runner.is_local:
             try:
                 create_runner(options.view_as(StandardOptions).runner)
@@ -75,17 +75,21 @@ class Runner:
         return name.rsplit(".", 1)[-1].lower().removesuffix("runner") in _LOCAL_RUNNERS
 
     @property
+    def is_dry_run(self) -> bool:
+        return bool(self.options().view_as(TestOptions).dry_run)
+
+    @property
     def waits(self) -> bool:
         """False when the job is only translated, submitted or saved as a template. It writes its manifest itself."""
         options = self.options()
-        detached = options.view_as(StandardOptions).no_wait_until_finish or options.view_as(TestOptions).dry_run
+        detached = options.view_as(StandardOptions).no_wait_until_finish or self.is_dry_run
         return self.is_local or not (detached or options.view_as(GoogleCloudOptions).template_location)
 
     def unwatched(self, output: str) -> str:
         """What to tell the user of a job that was not waited for."""
-        if self.options().view_as(TestOptions).dry_run:
+        if self.is_dry_run:
             return "The job was translated, and not submitted."
-        return f"The job is handed over. {output} is finished when it has a manifest.json."
+        return f"The job is handed over. {output} is finished when it has a new manifest.json."
 
     def run(self, build: Callable[[beam.Pipeline], object]) -> None:
         """Build a pipeline and run it. A failure becomes one line, which quotes no document."""

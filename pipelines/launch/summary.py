@@ -26,10 +26,10 @@ def _lines(manifest: Manifest) -> Iterator[tuple[str, str]]:
         yield "skipped", f"{count:,} with no English text"
     if count := len(manifest.skipped_files):
         yield "skipped", f"{count:,} of the files, whose names start with _ or . (see skipped_files in the manifest)"
-    if "id" not in manifest.columns:
+    if manifest.columns and "id" not in manifest.columns:
         yield "ids", "made from the text, as the input has no id column (see --id-column)"
     own_table = JOBS[manifest.job].tables.get(manifest.job)
-    if own_table and "surgeon_id" in own_table.names and "surgeon_id" not in manifest.columns:
+    if manifest.columns and own_table and "surgeon_id" in own_table.names and "surgeon_id" not in manifest.columns:
         yield "surgeons", "unknown, as the input has no surgeon column (see --surgeon-column)"
     if since := manifest.previous:
         changes = {"added": since.added, "changed": since.changed, "removed": since.removed}

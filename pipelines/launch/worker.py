@@ -10,13 +10,15 @@ import warnings
 from typing import TYPE_CHECKING
 
 from ...models.errors import SitusError
+from ...transforms.io.files import shut_others_out
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 
 def configure_process(verbose: bool) -> None:
-    """Keep libraries quiet, and each process on one core. This has to come before they are imported."""
+    """Keep files private, libraries quiet, and each process on one core. Call it before importing them."""
+    shut_others_out()
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     # Arrow's allocator would hand each batch's memory back to the system at once, only to fault it in again.

@@ -46,9 +46,9 @@ class StoredLabels:
 
 
 def _notice(counts: Counter[str], cause: str) -> str:
-    ids = ", ".join(sorted(counts)[:5]) + (", ..." if len(counts) > 5 else "")
+    """It names no document, since an id may be a record number."""
     labels, documents = counted(counts.total(), "label"), counted(len(counts), "document")
-    return f"Set aside: {labels} on {documents} {cause} ({ids}). The store keeps them."
+    return f"Set aside: {labels} on {documents} {cause}. The store keeps them."
 
 
 def counted(number: int, noun: str) -> str:

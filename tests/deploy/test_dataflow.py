@@ -59,5 +59,6 @@ def test_a_dry_run_translates_each_job_and_changes_nothing(bench, anonymous, tmp
     ):
         bench.situs(command, option, path, "--output", tmp_path / "dry", *dry)
     assert not list((tmp_path / "dry").glob("[!.]*"))
-    assert "--overwrite" in bench.situs("notes", "--input", notes, "--output", run, "--overwrite", *dry, status=2)
-    assert (run / "manifest.json").exists()
+    before = (run / "manifest.json").read_text()
+    bench.situs("notes", "--input", notes, "--output", run, "--overwrite", *dry)
+    assert (run / "manifest.json").read_text() == before

@@ -76,7 +76,7 @@ def test_the_analysis_clusters_become_batches_and_the_store_trains_a_model(runs,
     texts = pq.read_table(tmp_path / "files/texts.parquet").to_pylist()
     texts[0]["text"] += " Addendum."
     pq.write_table(pa.Table.from_pylist(texts), tmp_path / "changed.parquet")
-    assert f"has changed ({texts[0]['note_id']})" in situs(*arguments, "--input", tmp_path / "changed.parquet")
+    assert "1 document whose text has changed. " in situs(*arguments, "--input", tmp_path / "changed.parquet")
     assert "No label" in situs(*arguments, "--input", runs / "questions.parquet", code=2)
     assert "situs train events" in situs(
         "train", "relations", *arguments[2:], "--input", runs / "notes.parquet", code=2
@@ -139,3 +139,16 @@ def test_mistakes_get_one_line(runs, situs, tmp_path):
     assert "needs .ann files" in situs("import", "brat", "--input", tmp_path, "--output", tmp_path, code=2)
     project_of("--run", runs / "notes", *store)
     assert "no labels yet" in situs("export", "labels", *store, "--output", tmp_path, code=2)
+
+
+def test_a_runs_relative_vocabulary_is_found_from_another_folder(runs, situs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "terms.csv").write_text("id,term\nX:1,pain\n")
+    situs("vocab", "build", "--terms", "terms.csv", "--output", "words")
+    situs("questions", "--input", runs / "questions.parquet", "--output", "run", "--vocabulary", "words")
+    monkeypatch.chdir(runs)
+    assert project_of("--run", tmp_path / "run", "--store", tmp_path / "labels.db").normalizer.vocabulary.size == 1
+
+    values = tmp_path / "words/values.npy"
+    values.write_bytes(values.read_bytes()[:-4] + b"\xff" * 4)
+    assert "is damaged" in situs("label", "--run", tmp_path / "run", "--store", tmp_path / "labels.db", code=2)

@@ -57,8 +57,8 @@ def test_labels_of_a_changed_or_absent_text_are_set_aside_and_reported(store):
     stored = StoredLabels.of(store, {NOTE.id: NOTE.text + " Addendum."})
     assert not stored.documents
     assert stored.notices() == [
-        "Set aside: 1 label on 1 document whose text has changed (n'1). The store keeps them.",
-        "Set aside: 1 label on 1 document not among these documents (n2). The store keeps them.",
+        "Set aside: 1 label on 1 document whose text has changed. The store keeps them.",
+        "Set aside: 1 label on 1 document not among these documents. The store keeps them.",
     ]
     assert held(store, {NOTE.id: NOTE.text}) == [STAPLED]
 

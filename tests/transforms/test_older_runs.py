@@ -26,7 +26,7 @@ def older(situs, tmp_path):
         file.unlink()
     manifest = Manifest.read(str(folder))
     del manifest.rows["findings"]
-    manifest.replace(models=manifest.models | {"code": "older"}).write(str(folder))
+    manifest.replace(files={}, models=manifest.models | {"code": "older"}).write(str(folder))
     return folder
 
 

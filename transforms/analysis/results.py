@@ -48,11 +48,12 @@ _FOR_THE_REPORT = {"flags": {"part": INTEGER}, "note_scores": {"part": INTEGER, 
 
 @dataclass(frozen=True)
 class Written:
-    """Its size does not grow with the corpus."""
+    """It holds a digest for each file, and no more rows than the report shows."""
 
     rows: Counter[str] = field(default_factory=Counter)
     counts: Counter[str] = field(default_factory=Counter)
     first: dict[str, pa.Table] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def showing(cls, table: str, rows: pa.Table) -> Self:
@@ -67,6 +68,7 @@ def add_up(receipts: Any) -> Written:
     for receipt in receipts:
         total.rows.update(receipt.rows)
         total.counts.update(receipt.counts)
+        total.files.update(receipt.files)
         for name, rows in receipt.first.items():
             total.first[name] = _RANKINGS[name].first(pa.concat_tables([total.first.get(name, rows[:0]), rows]))
     return total
@@ -82,10 +84,9 @@ class Results:
         schema = self.schemas[table]
         wider = pa.schema([*schema, *_FOR_THE_REPORT.get(table, {}).items()])
         columns = pa.Table.from_pylist(rows, wider) if isinstance(rows, list) else rows
-        write_part(self.folder, table, f"{number:06}", columns.select(schema.names).cast(schema))
-        return replace(Written.showing(table, columns), rows=Counter({table: len(columns)}))
+        files = write_part(self.folder, table, f"{number:06}", columns.select(schema.names).cast(schema))
+        return replace(Written.showing(table, columns), rows=Counter({table: len(columns)}), files=files)
 
-    def complete(self, written: Written) -> None:
+    def complete(self, written: Written) -> Written:
         """Every table exists, even when empty."""
-        for table in self.schemas.keys() - written.rows.keys():
-            self.write(table, 0, [])
+        return add_up([written, *(self.write(table, 0, []) for table in self.schemas.keys() - written.rows.keys())])

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from urllib.parse import quote
 
 from ...models.events import Procedure
+from ...models.events.stopping import was_stopped
 from ...models.facts.variables import NO, YES
 from ..io.dates import DateFormat
 from ..io.runs import Run
@@ -115,12 +116,14 @@ class NoteResources(Resources):
         documents = self._documents(part)
         events = self.run.read_part("events", part, ["event_id", "instrument", "anatomy"]).to_pylist()
         events = {event["event_id"]: event for event in events}
+        texts = dict(zip(*self.run.read_part("texts", part, ["note_id", "text"]).to_pydict().values()))
         steps, findings, facts = (self._by_note(table, part) for table in ("note_steps", "findings", "facts"))
         for note in self.run.read_part("notes", part).to_pylist():
             if not note["procedure"] or not (document := documents.get(note["note_id"])):
                 continue
             procedure = self.procedures[note["procedure"]]
-            operation = _operation(document, note)
+            stopped = was_stopped(texts[document.id], converted=note["converted"])
+            operation = _operation(document, note, "stopped" if stopped else "completed")
             yield operation
             part_of = [{"reference": f"Procedure/{operation['id']}"}]
             names = {step.id: step.name for step in procedure.steps}
@@ -172,12 +175,12 @@ class QuestionResources(Resources):
         return conditions.values()
 
 
-def _operation(document: _Document, note: Json) -> Json:
+def _operation(document: _Document, note: Json, status: str) -> Json:
     surgeon = _string(note["surgeon_id"])
     approach = note["approach"] and f"Approach: {note['approach']}" + ", converted" * note["converted"]
     return document.resource(
         "Procedure",
-        status="completed",
+        status=status,
         code=_concept(procedure_codes(note["procedure"]), operation_name(note)),
         performedDateTime=document.date,
         performer=surgeon and [{"actor": {"type": "Practitioner", "identifier": {"value": surgeon}}}],

@@ -17,7 +17,7 @@ from .concept_table import ConceptTable
 from .documents import read_strings
 from .terms import Term
 
-FILE = "NOTE_NLP.csv"
+FILE, ID_MAP = "NOTE_NLP.csv", "NOTE_ID_MAP.csv"
 COLUMNS = (
     "note_nlp_id", "note_id", "section_concept_id", "snippet", "offset", "lexical_variant", "note_nlp_concept_id",
     "note_nlp_source_concept_id", "nlp_system", "nlp_date", "nlp_datetime", "term_exists", "term_temporal",
@@ -25,6 +25,7 @@ COLUMNS = (
 )  # fmt: skip
 _LONGEST_TEXT, _LONGEST_MODIFIERS = 250, 2000
 _CONTEXT = 60
+_FORMULA = re.compile(r"[\s\0]*[=+@-]")
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,30}")
 
 
@@ -35,6 +36,8 @@ class NoteNlp:
     note_id_column: str
     first_id: int = 1
     bits: int = 32
+    first_note_id: int | None = None
+    """If it is given, the documents are numbered from it, in the order of their ids."""
 
     def number(self) -> dict[str, tuple[int, int]]:
         """For each document, its note_id and its first note_nlp_id, which do not depend on how the run is divided."""
@@ -42,14 +45,7 @@ class NoteNlp:
         for part in self.run.parts():
             given |= read_strings(self.run, part, self.note_id_column)
             sizes.update(self.run.job.omop_terms().count(self.run, part))
-        if wrong := sum(not _WHOLE_NUMBER.fullmatch(id_ or "") for id_ in given.values()):
-            raise SitusError(
-                f"OMOP's note_id is an integer, and {wrong:,} of the {len(given):,} values of {self.note_id_column} "
-                "are not. Run the job on NOTE.note_id, or --keep that column and name it with --note-id-column."
-            )
-        documents = {int(id_): document for document, id_ in given.items()}
-        if len(documents) < len(given):
-            raise SitusError(f"Two documents have the same number in {self.note_id_column}. See --note-id-column.")
+        documents = self._note_ids(given)
         ids = sorted(documents)
         firsts = list(accumulate((sizes[documents[id_]] for id_ in ids), initial=self.first_id))
         if max(map(abs, (*ids[:1], *ids[-1:], self.first_id, firsts[-1] - 1))) >= 1 << (self.bits - 1):
@@ -57,11 +53,33 @@ class NoteNlp:
             raise SitusError(f"A note_id or note_nlp_id would not fit in OMOP's {self.bits}-bit integer. {way}")
         return {documents[id_]: (id_, first) for id_, first in zip(ids, firsts)}
 
+    def _note_ids(self, given: dict[str, str | None]) -> dict[int, str]:
+        """The document of each note_id."""
+        if self.first_note_id is not None:
+            return dict(enumerate(sorted(given), self.first_note_id))
+        if wrong := sum(not _WHOLE_NUMBER.fullmatch(id_ or "") for id_ in given.values()):
+            raise SitusError(
+                f"OMOP's note_id is an integer, and {wrong:,} of the {len(given):,} values of {self.note_id_column} "
+                f"are not. Add --first-note-id 1 to number the documents and write {ID_MAP}, or --keep a column "
+                "of NOTE.note_id and name it with --note-id-column."
+            )
+        documents = {int(str(id_)): document for document, id_ in given.items()}
+        if len(documents) < len(given):
+            raise SitusError(f"Two documents have the same number in {self.note_id_column}. See --note-id-column.")
+        return documents
+
+    @property
+    def files(self) -> list[str]:
+        return [FILE] if self.first_note_id is None else [FILE, ID_MAP]
+
     def codes(self) -> set[Code]:
         return {code for terms, _ in self._parts() for term in terms for code in term.codes}
 
     def write(self, numbers: dict[str, tuple[int, int]], concepts: ConceptTable) -> Iterator[tuple[str, int, bytes]]:
         """The file's name, a count of rows and their bytes: the header, and then a part at a time."""
+        if ID_MAP in self.files:
+            pairs = [(note_id, _as_text(document)) for document, (note_id, _) in numbers.items()]
+            yield ID_MAP, len(pairs), _as_csv([("note_id", "note_source_value"), *pairs])
         yield FILE, 0, _as_csv([COLUMNS])
         started = datetime.fromisoformat(self.run.manifest.started)
         made = f"Situs {self.run.manifest.versions['situs']}", f"{started:%Y-%m-%d}", f"{started:%Y-%m-%d %H:%M:%S}"
@@ -69,7 +87,7 @@ class NoteNlp:
             rows, seen = [], Counter[str]()
             for term in terms:
                 note_id, first = numbers[term.document]
-                words = _snippet(term, texts[term.document]), term.start, term.text[:_LONGEST_TEXT]
+                words = _snippet(term, texts[term.document]), term.start, _as_text(term.text)[:_LONGEST_TEXT]
                 assertion = "Y" if term.exists else "N", None, _modifiers(term)
                 rows.append(
                     (first + seen[term.document], note_id, 0, *words, *concepts.ids(term.codes), *made, *assertion)
@@ -88,7 +106,12 @@ def _snippet(term: Term, text: str) -> str | None:
     if term.start is None:
         return None
     around = text[max(term.start - _CONTEXT, 0) : term.start + min(len(term.text), _LONGEST_TEXT) + _CONTEXT]
-    return " ".join(around.split())[:_LONGEST_TEXT]
+    return _as_text(" ".join(around.split()))[:_LONGEST_TEXT]
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _modifiers(term: Term) -> str:

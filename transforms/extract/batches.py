@@ -37,7 +37,10 @@ class Batch:
     parses: Parses = field(default_factory=dict)
     earlier_labels: Mapping[tuple[Any, ...], str] | None = None
     """For documents that are processed again: what the previous run said."""
-    tables: Mapping[str, pa.Table] = field(default_factory=dict)
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    """The rows of each table, or the bytes of a part that is carried over whole."""
+    size: int = 0
+    """For a batch that is carried over: the bytes of its documents."""
 
     def rejecting(self, reasons: Sequence[str | None]) -> Batch:
         """Move each document that has a reason to the rejects."""

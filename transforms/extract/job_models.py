@@ -36,6 +36,10 @@ class Models(ABC):
         """What the manifest must hold for later commands to read the run."""
         return {}
 
+    def places(self) -> dict[str, str | None]:
+        """The options that later commands follow, as paths that hold in any working folder."""
+        return {}
+
 
 class ExtractionModels(Models):
     job: ClassVar[ExtractionJob]  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -45,6 +49,9 @@ class ExtractionModels(Models):
     def fingerprints(self) -> dict[str, str]:
         code = {"parsing_code": parsing_code(), "code": row_code()}
         return {"parser": self.parser.fingerprint, self.job.model: self.model.fingerprint, **code}
+
+    def places(self) -> dict[str, str | None]:
+        return {"parser": None if self.parser.name == "compact" else self.parser.name}
 
     def check(self) -> None:
         parser = self.extractor(self.model.load()).parser

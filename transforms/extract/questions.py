@@ -37,6 +37,9 @@ class QuestionModels(ExtractionModels):
     def fingerprints(self) -> dict[str, str]:
         return super().fingerprints() | {"vocabulary": self.vocabulary.fingerprint}
 
+    def places(self) -> dict[str, str | None]:
+        return super().places() | {"vocabulary": self.vocabulary.folder}
+
     def decode(self, stored: StoredModel) -> SpatialExtractor:
         return SpatialExtractor(stored, parser=self.parser.load())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from ...models.errors import JobError
+from .destination import Destination
 from .inputs.repeats import DIFFERENT_TEXTS, DUPLICATE, OLDER_VERSION
 from .manifest import Manifest
 from .reading import EMPTY
@@ -18,7 +19,7 @@ _HINTS = {DUPLICATE: _WRONG_IDS, DIFFERENT_TEXTS: f"{_WRONG_IDS} If notes have v
 
 @dataclass(frozen=True, kw_only=True)
 class Completion:
-    folder: str
+    destination: Destination
     schemas: Mapping[str, pa.Schema]
     manifest: Manifest
     """As much of it as was known before the job."""
@@ -36,22 +37,32 @@ class Completion:
                 "The input must not change while the job runs."
             )
         self._check_rejects(receipt.group("rejects"))
+        written = dict(receipt.files)
         if not receipt.parts:
             for name, schema in self.schemas.items():
-                write_part(self.folder, name, "empty", schema.empty_table())
-        self.manifest.replace(
+                written |= write_part(self.destination.draft, name, "empty", schema.empty_table())
+        manifest = self.manifest.replace(
+            files=dict(sorted(written.items())),
             documents=documents,
             rows={name: receipt.counts[f"rows.{name}"] for name in self.schemas},
             cpu_seconds={step: round(seconds, 3) for step, seconds in receipt.group("cpu_seconds").items()},
             parts=dict(sorted(receipt.parts.items())) or {"empty": 0},
             **{group: receipt.group(group) for group in ("rejects", "text", "sentences", "shifts")},
-        ).write(self.folder)
+        )
+        self.destination.finish(manifest)
 
     def _check_rejects(self, reasons: dict[str, int]) -> None:
         filled = self.in_input - reasons.pop(EMPTY, 0) - reasons.pop(OLDER_VERSION, 0)
+        if self.in_input and not filled and self.max_rejects < 1:
+            raise JobError(
+                f"All {self.in_input:,} texts are blank. Check the export and --text-column. "
+                "If they are meant to be, add --max-rejects 1."
+            )
         if (failed := sum(reasons.values())) > self.max_rejects * filled:
             commonest = next(iter(reasons))
             raise JobError(
                 f'{failed:,} of {filled:,} non-empty rows were rejected, most as "{commonest}": '
-                f"see {self.folder}/rejects." + _HINTS.get(commonest, "") + " --max-rejects raises the limit."
+                f"see {self.destination.draft}/rejects."
+                + _HINTS.get(commonest, "")
+                + " --max-rejects raises the limit."
             )

@@ -8,9 +8,10 @@ import re
 import shutil
 import stat
 import tempfile
+import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -18,6 +19,7 @@ from typing import IO, Any, NamedTuple
 from ...models.errors import SitusError
 
 _AS_STORED = "uncompressed"  # Beam would otherwise unpack a file by its ending.
+_UMASK = threading.Lock()  # It can be read only by setting it.
 
 
 class FileMetadata(NamedTuple):
@@ -119,12 +121,59 @@ def write_bytes(path: str, data: bytes | memoryview) -> None:
 
 def write_file(path: str, source: IO[bytes]) -> None:
     """Write a file whole or not at all, so that a retried or killed worker leaves no half of one."""
-    # An object store shows an object only once it is complete.
-    target = join(parent_of(path), f".situs-{uuid.uuid4().hex}.tmp") if is_local(path) else path
-    with _as_os_errors(path), _stores().create(target, compression_type=_AS_STORED) as file:
-        shutil.copyfileobj(source, file)
-    if target != path:
-        Path(target).replace(path)
+    if not is_local(path):
+        _upload(path, source)
+        return
+    shut_others_out()  # A cluster's worker has not been through the command line.
+    draft = Path(path).with_name(f".situs-{uuid.uuid4().hex}.tmp")
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as file:
+            shutil.copyfileobj(source, file)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _upload(path: str, source: IO[bytes]) -> None:
+    try:
+        with _as_os_errors(path), _stores().create(path, compression_type=_AS_STORED) as file:
+            shutil.copyfileobj(source, file)
+    except BaseException:
+        # Beam cannot call an upload off: closing it, even for Ctrl-C, makes an object of what was sent so far.
+        with suppress(OSError):
+            delete([path])
+        raise
+
+
+def shut_others_out() -> None:
+    """Make new files private to their owner. A umask that already shuts others out, such as 007, is left as it is."""
+    with _UMASK:
+        if (umask := os.umask(0o077)) & 0o007 == 0o007:
+            os.umask(umask)
+
+
+def move(source: str, target: str) -> None:
+    if is_local(source):
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
+        Path(source).replace(target)
+    else:
+        with _as_os_errors(target):
+            _stores().copy([source], [target])
+        delete([source])
+
+
+def delete_folder(folder: str) -> None:
+    if not is_local(folder):
+        delete([file.path for file in inside(folder)])
+    elif Path(folder).exists():
+        shutil.rmtree(folder)
+
+
+def delete_empty_folders(folders: Iterable[str]) -> None:
+    for folder in filter(is_local, folders):
+        with suppress(OSError):
+            Path(folder).rmdir()
 
 
 def delete(paths: list[str]) -> None:

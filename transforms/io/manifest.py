@@ -11,10 +11,11 @@ import msgspec
 
 from ...models.errors import SitusError
 from ...models.fingerprints import fingerprint
-from . import files
+from .files import join, read_bytes, write_bytes
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+ANALYSIS, REPORT = "analyze", "report.html"
 _LIBRARIES = ("situs", "apache-beam", "stanza", "scikit-learn", "pyarrow")
 
 
@@ -50,6 +51,8 @@ class Manifest(msgspec.Struct, kw_only=True):
     options: dict[str, Any] = {}
     rows: dict[str, int]
     """By table, or by the file of an export."""
+    files: dict[str, str] = {}
+    """The digest of each, by its path in the folder."""
 
     # Of a job that reads documents:
     inputs: list[dict[str, Any]] = []
@@ -59,6 +62,8 @@ class Manifest(msgspec.Struct, kw_only=True):
     kept: list[str] = []
     procedure_files: dict[str, str] = {}
     previous: Changes | None = None
+    lineage: list[str] = []
+    """The ids of the runs that it descends from, and of the failed nights that it makes good."""
     documents: dict[str, int] = {}
     rejects: dict[str, int] = {}
     text: dict[str, int] = {}
@@ -83,9 +88,9 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     @classmethod
     def read(cls, folder: str) -> Self:
-        path = files.join(folder, MANIFEST)
+        path = join(folder, MANIFEST)
         try:
-            content = json.loads(files.read_bytes(path))
+            content = json.loads(read_bytes(path))
             if (found := content["format_version"]) != FORMAT_VERSION:
                 raise SitusError(
                     f"{folder} has format version {found}, and this Situs reads {FORMAT_VERSION}. Upgrade it."
@@ -99,9 +104,19 @@ class Manifest(msgspec.Struct, kw_only=True):
         """Tells this result from every other, wherever its folder is moved."""
         return fingerprint(self.key, self.started)
 
+    @property
+    def inputs_fingerprint(self) -> str:
+        return fingerprint(json.dumps(self.inputs))
+
+    @property
+    def loose_files(self) -> list[str]:
+        """Those that are in no table. The first release did not list them."""
+        unlisted = [REPORT] if self.job == ANALYSIS else self.rows if self.job.startswith("export") else []
+        return [name for name in self.files or unlisted if "/" not in name]
+
     def replace(self, **fields: Any) -> Self:
         return msgspec.structs.replace(self, **fields)
 
     def write(self, folder: str) -> None:
         content = json.dumps(msgspec.to_builtins(self), indent=1) + "\n"
-        files.write_bytes(files.join(folder, MANIFEST), content.encode())
+        write_bytes(join(folder, MANIFEST), content.encode())

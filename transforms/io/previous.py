@@ -2,22 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...models.errors import SitusError
 from ..extract.batches import REJECTED, Batch
 from ..extract.job_models import ExtractionModels
 from ..extract.stored_parses import read_parses
+from . import files
 from .inputs import Piece, Survey
 from .inputs.documents import DOCUMENT, KEPT, ORIGIN
 from .inputs.pieces import BATCH_BYTES
 from .manifest import Changes
-from .reading import Work, admit, digests
-from .runs import Run, part_path
+from .reading import EMPTY, Work, admit, digests, reasons_to_reject
+from .runs import Run, part_name, row_count
 
 _COST_OF_CARRYING = 0.05
 
@@ -42,10 +45,15 @@ class Carried:
         return pa.concat_tables(parts)
 
     def batches(self) -> Iterator[Batch]:
-        tables = {name: self.read(name) for name in self.run.job.tables if name != "rejects"}
-        count, nothing = len(tables["texts"]), pa.unify_schemas([DOCUMENT, ORIGIN]).empty_table()
+        names = [name for name in self.run.job.tables if name != "rejects"]
+        [(part, dropped), *others] = self.dropped.items()
+        if others or len(dropped):
+            tables, size = {name: self.read(name) for name in names}, 0
+        else:
+            tables, size = {name: self.run.read_bytes(name, part) for name in names}, self.run.manifest.parts[part]
+        count, nothing = row_count(tables["texts"]), pa.unify_schemas([DOCUMENT, ORIGIN]).empty_table()
         counts = Counter({"documents.read": count, "documents.reused": count})
-        yield Batch(self.name, nothing, nothing.select(REJECTED), counts, tables=tables)
+        yield Batch(self.name, nothing, nothing.select(REJECTED), counts, tables=tables, size=size)
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class Redone(Carried):
         job = self.run.job
         texts, listed = self.read("texts"), self.read(job.name)
         kept = listed.drop_columns(job.tables[job.name].names)
-        source = part_path(self.run.folder, "texts", next(iter(self.dropped)))
+        source = files.join(self.run.folder, part_name("texts", next(iter(self.dropped))))
         origin = [pa.repeat(source, len(texts)), *(pa.nulls(len(texts), field.type) for field in list(ORIGIN)[1:])]
         documents = pa.table(
             [*texts.drop_columns("digest").columns, *kept.columns, *origin],
@@ -91,26 +99,54 @@ class Difference:
                 yield replace(piece, unchanged=self.unchanged[first:last])
 
 
-def compare(survey: Survey, previous: Run, models: ExtractionModels, *, append: bool) -> Difference:
-    hashed = [
-        table.select(["id", "position", "reason"]).append_column("digest", digests(table)) for table in survey.read()
-    ]
-    fields = {"id": pa.string(), "position": pa.int64(), "reason": pa.string(), "digest": pa.string()}
-    new = pa.concat_tables([pa.schema(fields).empty_table(), *hashed])
-    parts = previous.parts()
-    stored = [previous.read_part("texts", part, [previous.job.id_column, "digest"]) for part in parts]
-    old = pa.concat_tables(stored).rename_columns(["id", "digest"])
+@dataclass(frozen=True)
+class _Tonight:
+    """The ids of an input, by how their rows compare with the previous run."""
 
-    same = new.filter(pc.and_(pc.is_in(new["digest"], old["digest"]), new["reason"].is_null()))
-    is_same, is_given = pc.is_in(old["digest"], same["digest"]).to_numpy(), pc.is_in(old["id"], new["id"]).to_numpy()
-    keep = is_same | (~is_given & append)
+    same: dict[str, int] = field(default_factory=dict)
+    """With the position of each."""
+    new: set[str] = field(default_factory=set)
+    """Added or changed."""
+    emptied: set[str] = field(default_factory=set)
+    rejected: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, survey: Survey, known_digests: set[str]) -> Self:
+        tonight = cls()
+        for table in survey.read():
+            is_known = pa.array([digest in known_digests for digest in digests(table).to_pylist()], pa.bool_())
+            is_same = pc.and_(is_known, table["reason"].is_null())
+            same, rest = table.select(["id", "position"]).filter(is_same), table.filter(pc.invert(is_same))
+            tonight.same.update(zip(same["id"].to_pylist(), same["position"].to_pylist()))
+            for id_, reason in zip(rest["id"].to_pylist(), reasons_to_reject(rest)):
+                {None: tonight.new, EMPTY: tonight.emptied}.get(reason, tonight.rejected).add(id_)
+        return tonight
+
+
+def compare(survey: Survey, previous: Run, models: ExtractionModels, *, append: bool) -> Difference:
+    stored = [previous.read_part("texts", part, [previous.job.id_column, "digest"]) for part in previous.parts()]
+    old = pa.concat_tables(stored).rename_columns(["id", "digest"])
+    tonight = _Tonight.of(survey, set(old["digest"].to_pylist()))
+
+    def among(ids: Iterable[str]) -> np.ndarray:
+        return pc.is_in(old["id"], pa.array(list(ids), pa.string())).to_numpy()
+
+    is_same, is_changed = among(tonight.same), among(tonight.new)
+    if append and "id" not in survey.columns and (repeated := int((is_same | is_changed).sum())):
+        raise SitusError(
+            f"The input has no ids, and {repeated:,} of its texts are in {previous.folder} too. They may be the same "
+            "documents or other patients' from one template. Give --append an id column (see --id-column)."
+        )
+    # A row that is rejected leaves the earlier document in place, and only an empty text deletes it.
+    is_gone = among(tonight.emptied - tonight.rejected) if append else np.ones(len(old), bool)
+    keep = is_same | ~(is_changed | is_gone)
     earlier = previous.manifest.models
     redone_for = [name for name, value in models.fingerprints().items() if earlier.get(name) != value]
     changes = Changes(
         folder=previous.folder,
-        added=len(new["id"].unique().drop_null()) - int(is_given.sum()),
-        changed=int((is_given & ~is_same).sum()),
-        removed=int((~is_given & ~keep).sum()),
+        added=len(tonight.new) - int(is_changed.sum()),
+        changed=int(is_changed.sum()),
+        removed=int((~keep & ~is_changed).sum()),
         unchanged=int(keep.sum()),
         redone_for=redone_for,
     )
@@ -120,7 +156,12 @@ def compare(survey: Survey, previous: Run, models: ExtractionModels, *, append: 
     groups = enumerate(_groups(previous, stored, keep))
     work: list[Work] = [reuse(previous, f"previous-{number:06}", group) for number, group in groups]
     effort = len(work) * BATCH_BYTES * (1 if redone_for else _COST_OF_CARRYING)
-    return Difference(np.sort(same["position"].to_numpy()), work, effort, changes)
+    if not append and changes.removed > len(old) / 2:
+        raise SitusError(
+            f"The input lacks {changes.removed:,} of the {len(old):,} documents of {previous.folder}, or their texts. "
+            "If it holds only new and changed ones, add --append. If the others are really gone, leave out --previous."
+        )
+    return Difference(np.sort(np.fromiter(tonight.same.values(), np.int64)), work, effort, changes)
 
 
 def _groups(previous: Run, stored: list[pa.Table], keep: np.ndarray) -> Iterator[dict[str, pa.Array]]:

@@ -54,8 +54,12 @@ def _batches(work: Work) -> Iterator[Batch]:
 def admit(part: str, documents: pa.Table) -> Batch:
     """A batch of the rows that can be processed, and the reason why each of the others cannot."""
     batch = Batch(part, documents, documents.select(REJECTED)[:0], Counter({"documents.read": len(documents)}))
+    return batch.rejecting(reasons_to_reject(documents))
+
+
+def reasons_to_reject(documents: pa.Table) -> list[str | None]:
     columns = (documents[name].to_pylist() for name in ("id", "text", "mentions", "reason"))
-    return batch.rejecting([reason or _fault(id_, text, mentions) for id_, text, mentions, reason in zip(*columns)])
+    return [reason or _fault(id_, text, mentions) for id_, text, mentions, reason in zip(*columns)]
 
 
 def _fault(id_: str | None, text: str | None, mentions: str | None) -> str | None:

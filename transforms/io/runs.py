@@ -10,32 +10,43 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...models.errors import JobError, SitusError
+from ...models.fingerprints import digest
 from ..jobs import EXTRACTIONS, JOBS, ExtractionJob
 from . import files
-from .manifest import MANIFEST, Manifest, RunReference
+from .manifest import ANALYSIS, MANIFEST, Manifest, RunReference
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Engine = Literal["pyarrow", "fastparquet"]
 
-ANALYSIS = "analyze"
 LOCK = ".situs.lock"
 PART_PATTERN = "situs-*.parquet"
-"""Situs deletes only files named like this, so the name is one that no other writer gives."""
 
 
-def part_path(folder: str, table: str, part: str) -> str:
-    return files.join(folder, table, PART_PATTERN.replace("*", part))
+def part_name(table: str, part: str) -> str:
+    return f"{table}/{PART_PATTERN.replace('*', part)}"
 
 
-def write_part(folder: str, table: str, part: str, rows: pa.Table) -> None:
-    """Write one file of a table. Writing the same part again replaces it, so a runner may retry."""
+def encode(rows: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
     # fastparquet misreads a list that is not dictionary-encoded. Statistics would copy text into the footer, which
     # tools print freely.
-    pq.write_table(rows, sink, compression="zstd", use_dictionary=True, write_statistics=False)
-    files.write_bytes(part_path(folder, table, part), memoryview(sink.getvalue()))
+    pq.write_table(
+        rows, sink, compression="zstd", use_dictionary=True, write_statistics=False, write_page_checksum=True
+    )
+    return sink.getvalue().to_pybytes()
+
+
+def row_count(rows: pa.Table | bytes) -> int:
+    return pq.read_metadata(pa.BufferReader(rows)).num_rows if isinstance(rows, bytes) else len(rows)
+
+
+def write_part(folder: str, table: str, part: str, rows: pa.Table | bytes) -> dict[str, str]:
+    """Write one file of a table, and give its entry of `Manifest.files`. A retry replaces the file."""
+    name, content = part_name(table, part), rows if isinstance(rows, bytes) else encode(rows)
+    files.write_bytes(files.join(folder, name), content)
+    return {name: digest(io.BytesIO(content))}
 
 
 class Run:
@@ -100,8 +111,20 @@ class Run:
         if not self.has(table):
             return ["empty"]
         prefix, suffix = PART_PATTERN.split("*")
-        found = files.inside(self.folder, f"{table}/{PART_PATTERN}")
-        return [files.name_of(file.path).removeprefix(prefix).removesuffix(suffix) for file in found]
+        paths = [name for name in self.manifest.files if name.startswith(f"{table}/")]
+        paths = paths or [file.path for file in files.inside(self.folder, f"{table}/{PART_PATTERN}")]
+        return sorted(files.name_of(path).removeprefix(prefix).removesuffix(suffix) for path in paths)
+
+    def read_bytes(self, table: str, part: str) -> bytes:
+        """A part as it is stored, checked against its digest. The first release wrote none."""
+        name = part_name(table, part)
+        try:
+            content = files.read_bytes(files.join(self.folder, name))
+        except OSError as error:
+            raise self._damaged(name) from error
+        if name in self.manifest.files and digest(io.BytesIO(content)) != self.manifest.files[name]:
+            raise self._damaged(name)
+        return content
 
     def read_part(
         self, table: str, part: str, columns: Sequence[str] | None = None, engine: Engine = "pyarrow"
@@ -109,10 +132,9 @@ class Run:
         schema = self.schemas.get(table, pa.schema([]))
         if not self.has(table):
             return schema.empty_table().select(columns or schema.names)
-        path = part_path(self.folder, table, part)
+        content = self.read_bytes(table, part)
         try:
-            content = files.read_bytes(path)
-            file = pq.ParquetFile(pa.BufferReader(content))
+            file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
             stored = file.schema_arrow.names
             newer = [field for field in schema if field.name not in stored and field.name in (columns or schema.names)]
             if engine == "fastparquet":
@@ -120,7 +142,7 @@ class Run:
             else:
                 rows = file.read(columns if columns and not newer else None, use_threads=False)
         except (pa.ArrowException, OSError) as error:
-            raise SitusError(f"{path} is missing or damaged. Restore it, or make that run again.") from error
+            raise self._damaged(part_name(table, part)) from error
         if not newer:
             return rows
         backfill = self.job.backfill if self.manifest.job in EXTRACTIONS else {}
@@ -130,7 +152,25 @@ class Run:
         return rows.select(columns or list(dict.fromkeys([*schema.names, *stored])))
 
     def read(self, table: str, columns: Sequence[str] | None = None, engine: Engine = "pyarrow") -> pa.Table:
-        return pa.concat_tables(self.read_part(table, part, columns, engine) for part in self.parts(table))
+        parts = [self.read_part(table, part, columns, engine) for part in self.parts(table)]
+        if not parts or sum(map(len, parts)) != self.manifest.rows.get(table, 0):
+            raise self._damaged(table)
+        return pa.concat_tables(parts)
+
+    def damaged_file(self) -> str | None:
+        """The first file that is missing, or is not as it was written."""
+        for name, expected in self.manifest.files.items():
+            path = files.join(self.folder, name)
+            if not files.exists(path):
+                return path
+            with files.open_file(path) as file:
+                if digest(file) != expected:
+                    return path
+        return None
+
+    def _damaged(self, name: str) -> SitusError:
+        path = files.join(self.folder, name)
+        return SitusError(f"{path} is missing or damaged. Restore it, or delete that result and make it again.")
 
 
 @lru_cache(4)

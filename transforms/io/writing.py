@@ -11,7 +11,7 @@ import pyarrow as pa
 from apache_beam.metrics import Metrics
 
 from ..extract.batches import Batch
-from .runs import write_part
+from .runs import row_count, write_part
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Receipt:
 
     parts: dict[str, int] = field(default_factory=dict)
     """With the bytes of the documents in each."""
+    files: dict[str, str] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
 
     def group(self, name: str) -> dict[str, Any]:
@@ -32,6 +33,7 @@ def add_up(receipts: Iterable[Receipt]) -> Receipt:
     total = Receipt()
     for receipt in receipts:
         total.parts |= receipt.parts
+        total.files |= receipt.files
         total.counts.update(receipt.counts)
     return total
 
@@ -48,12 +50,14 @@ class WriteParts(beam.DoFn):
         tables = {**batch.tables, "rejects": batch.rejects.rename_columns(self.schemas["rejects"].names)}
         counts = batch.counts + Counter(f"rejects.{reason}" for reason in batch.rejects["reason"].to_pylist())
         counts.update({"documents.processed": len(batch.documents), "documents.rejected": len(batch.rejects)})
+        written = {}
         for name, schema in self.schemas.items():
             rows = tables[name] if name in tables else schema.empty_table()
-            write_part(self.folder, name, batch.part, rows)
-            counts[f"rows.{name}"] = len(rows)
+            written |= write_part(self.folder, name, batch.part, rows)
+            counts[f"rows.{name}"] = row_count(rows)
         for key, count in counts.items():
             if key.startswith(("documents.", "rows.")):
                 Metrics.counter("situs", key.replace(".", "_")).inc(count)
         counts.update({"cpu_seconds.write": thread_time() - started})
-        yield Receipt({batch.part: tables.get("texts", batch.documents).nbytes}, counts)
+        size = batch.size or tables.get("texts", batch.documents).nbytes
+        yield Receipt(parts={batch.part: size}, files=written, counts=counts)

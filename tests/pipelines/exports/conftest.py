@@ -82,7 +82,7 @@ def write_run(folder, job, documents, kept):
                 table = table.append_column(column, kept[column].slice(number, 1))
             write_part(str(folder), name, str(number), table)
     parts = {str(number): 1 for number in range(len(documents))}
-    rows = dict.fromkeys(schemas, 0)
+    rows = {name: sum(len(each.get(name, [])) for each in documents) for name in schemas}
     Manifest.start(job, "key", parts=parts, kept=kept.column_names).replace(rows=rows).write(str(folder))
     return folder
 

@@ -92,3 +92,12 @@ def test_ids_are_the_same_in_every_export(questions, export, read):
     (first,) = read("Condition")
     export("fhir", questions({0: "[pain]", 1: "[fever] and [pain]"}, patient_id=[2, 1]), "--overwrite")
     assert [condition["id"] == first["id"] for condition in read("Condition")] == [False, False, True]
+
+
+def test_an_aborted_operation_is_stopped(situs, export, tmp_path):
+    story = "PROCEDURE: Laparoscopic appendectomy. DESCRIPTION OF PROCEDURE: The abdomen was entered."
+    (tmp_path / "in.csv").write_text(f"id,patient,text\n1,a,{story} The procedure was aborted.\n2,b,{story}\n")
+    situs("notes", "--input", tmp_path / "in.csv", "--output", tmp_path / "run", "--keep", "patient")
+    export("fhir", tmp_path / "run")
+    found = map(json.loads, (tmp_path / "out/Procedure.ndjson").read_text().splitlines())
+    assert [each["status"] for each in found if "partOf" not in each] == ["stopped", "completed"]

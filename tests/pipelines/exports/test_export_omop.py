@@ -1,3 +1,5 @@
+import csv
+
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -145,3 +147,26 @@ def test_a_real_run_loads(export, select, tmp_path):
     assert main(["questions", "--input", str(tmp_path / "in.parquet"), "--output", str(tmp_path / "run")]) == 0
     export("omop", tmp_path / "run")
     assert select("snippet, lexical_variant, term_exists")[0] == (text, "pain", "Y")
+
+
+def read_csv(path):
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+
+
+def test_other_ids_are_numbered_with_a_table_that_maps_them_back(questions, export, tmp_path):
+    run = questions({"10000032-DS-22": "[fever]", "10000032-DS-21": "[pain]"})
+    assert "--first-note-id" in export("omop", run, status=2)
+    export("omop", run, "--first-note-id", 500)
+    ids = {row["note_id"]: row["note_source_value"] for row in read_csv(tmp_path / "out/NOTE_ID_MAP.csv")}
+    assert ids == {"500": "10000032-DS-21", "501": "10000032-DS-22"}
+    found = {ids[row["note_id"]]: row["lexical_variant"] for row in read_csv(tmp_path / "out/NOTE_NLP.csv")}
+    assert found == {"10000032-DS-21": "pain", "10000032-DS-22": "fever"}
+    export("omop", questions({1: "[pain]"}), "--overwrite")
+    assert not (tmp_path / "out/NOTE_ID_MAP.csv").exists()
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t=", "\0="])
+def test_no_cell_is_a_formula(start, questions, export, tmp_path):
+    export("omop", questions({f"{start}id": f"{start}SUM(1) [{start}pain]"}), "--first-note-id", 1)
+    [row], [pair] = (read_csv(tmp_path / "out" / name) for name in ("NOTE_NLP.csv", "NOTE_ID_MAP.csv"))
+    assert {row["snippet"][0], row["lexical_variant"][0], pair["note_source_value"][0]} == {"'"}
