@@ -28,6 +28,8 @@ def summary(events):
         "After [induction APP03] of anesthesia, the abdomen was [prepped APP04] and [draped APP05].",
         "Informed consent was [obtained REPORT].",
         "No drain was [placed P_ACTION negated].",
+        "No evidence of bleeding or leakage was [seen OBSERVATION negated].",
+        "The duct could not be [irrigated P_ACTION negated].",
         "We did not [place P_ACTION negated] a drain.",
         "I elected not to [leave P_ACTION negated] a drain.",
         "We decided against [placing P_ACTION negated] a drain.",
