@@ -70,6 +70,9 @@ def write_workbook(path, **sheets):
         ("a.json", FRAME.to_json(orient="table", index=False, indent=1)),
         ("a.csv", "Operative notes\n\n" + CSV),
         ("a.csv", "Operative notes, March 2021\nExported:,2021-04-01\n# By: the team, again\n,\n" + CSV),
+        ("a.csv", "Report,March\n" + CSV),
+        ("a.csv", "Text\n\n" + CSV),
+        ("a.csv", CSV.replace("text", "text,surgeon_id").rstrip()),
         ("a.csv", "sep=;\n" + FRAME.to_csv(index=False, sep=";")),
         ("a.csv", FRAME[:1].to_csv(index=False) + FRAME[1:].to_csv(index=False)),
         ("a.csv", CSV.replace("text", "text,surgeon_id").replace("closed.", "closed.,S1")),
@@ -112,7 +115,12 @@ def test_a_workbook_gives_each_visible_sheet_that_has_the_columns(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["Name\tJo Roe\nThe appendix was removed.", "Text, call or write to me", "Procedure:\tAppendectomy\nEBL:\t5"],
+    [
+        "Name\tJo Roe\nThe appendix was removed.",
+        "Text, call or write to me",
+        "Patient\tMRN\nJo Roe\t123\nPROCEDURE: Appendectomy",
+        "Procedure:\tAppendectomy\nEBL:\t5",
+    ],
 )
 def test_a_text_with_tabs_or_commas_is_still_one_document(tmp_path, text):
     assert rows(write(tmp_path, {"n1.txt": text})) == [("n1", text)]
@@ -178,6 +186,7 @@ def test_a_file_is_described_by_its_content(tmp_path, name):
     [
         (r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}{\b PLAN:}\par I don\'92t hurt.}", "PLAN:\nI don’t hurt."),
         (r"Header {\rtf1 One}{\rtf1 Two \u-10179?\u-8704?} Addendum", "Header \nOne\nTwo 😀\n Addendum"),
+        (r"{\rtf1 EBL:\cell 5\row {\strike No }abscess, \strike no \strike0 pus}", "EBL:\t5\nabscess, pus"),
         (r"Braces {and} a \par are no RTF", r"Braces {and} a \par are no RTF"),
     ],
 )

@@ -17,9 +17,10 @@ import pyarrow.csv
 
 from ....models.errors import SitusError
 from .formats import CHUNK_BYTES, Record, Untyped, open_text
-from .headers import NULLS, ROWS_SEARCHED, find_header, likeliest_header, trimmed
+from .headers import NULLS, ROWS_SEARCHED, find_header, likeliest_header, looks_like_an_id, trimmed
 
 _HEAD_CHARACTERS = 1 << 16
+_ROW_ENDINGS = ("\n", "\r", '"', ".", "?", "!")  # A file that ends otherwise may have been cut off.
 _ESCAPED = re.compile(r'\\(["\\])')
 
 
@@ -54,9 +55,8 @@ class Delimited(Untyped):
         # A file with one column gets the first of these.
         delimiters = ",;\t|" if ".csv" in self.path.lower()[-9:] else "\t,;|"
         headings = [_heading(head, delimiter, self.wanted) for delimiter in delimiters]
-        if found := [heading for heading in headings if heading.has_wanted_name]:
-            return min(found, key=lambda heading: (heading.lines_above, -len(heading.names)))
-        return min(headings, key=lambda heading: (len(heading.names) < 2, heading.lines_above, -len(heading.names)))
+        found = [heading for heading in headings if heading.has_wanted_name] or headings
+        return min(found, key=lambda heading: (len(heading.names) < 2, heading.lines_above, -len(heading.names)))
 
     def header(self) -> list[str]:
         return [name.strip().strip('"') for name in self.heading.names]
@@ -140,19 +140,21 @@ class Delimited(Untyped):
                 strict=True,
             )
             try:
-                names, first = next(reader, []), None
+                names, first, has_short_rows = next(reader, []), None, False
                 for cells in reader:
                     # Files that were joined end to end repeat their header.
                     if cells == names or not "".join(cells).strip():
                         continue
                     first = first or cells
-                    if len(cells) != width:
-                        is_whole = len(cells) > width or (lines.last_is_ended and _starts_like(cells, first))
-                        if not is_whole or any(map(str.strip, cells[width:])):
+                    if len(cells) < width:
+                        is_ended = has_short_rows or lines.last.endswith(_ROW_ENDINGS)
+                        if not (lines.last.rstrip().endswith('"') or (is_ended and _starts_like(cells, first))):
                             raise csv.Error(f"{len(cells)} cells under a header of {width}")
-                        cells += [""] * (width - len(cells))
+                        cells, has_short_rows = cells + [""] * (width - len(cells)), True
+                    elif len(cells) > width and "".join(cells[width:]).strip():
+                        raise csv.Error(f"{len(cells)} cells under a header of {width}")
                     yield cells
-                if quotes is Quotes.AS_IT_IS and not lines.last_is_ended and lines.last.count('"') % 2:
+                if quotes is Quotes.AS_IT_IS and not lines.last.endswith(_ROW_ENDINGS) and lines.last.count('"') % 2:
                     raise csv.Error("unexpected end of data")
             except csv.Error as error:
                 raise SitusError(
@@ -162,7 +164,7 @@ class Delimited(Untyped):
 
 
 class _Lines:
-    """A file's lines, as the csv module takes them."""
+    """A file's lines, as the csv module takes them, with the last one that it took."""
 
     def __init__(self, lines: Iterator[str], quotes: Quotes) -> None:
         self.lines = map(_unescape, lines) if quotes is Quotes.AFTER_BACKSLASH else lines
@@ -173,11 +175,6 @@ class _Lines:
             self.last = line
             yield line
 
-    @property
-    def last_is_ended(self) -> bool:
-        """False where a file may have been cut off."""
-        return self.last.endswith(("\n", "\r", '"'))
-
 
 def _unescape(line: str) -> str:
     return _ESCAPED.sub(lambda match: '""' if match[1] == '"' else "\\", line)
@@ -185,11 +182,9 @@ def _unescape(line: str) -> str:
 
 def _starts_like(short: Sequence[str], first: Sequence[str]) -> bool:
     """Whether a short row only lacks its empty cells, and is not the rest of a text with an unquoted line break."""
-    cell, model = short[0].strip(), first[0].strip()
-    if " " in model:
-        return len(short) > 1
-    has_digit, model_has_digit = (any(map(str.isdigit, each)) for each in (cell, model))
-    return not cell or (" " not in cell and cell[-1].isalnum() and has_digit >= model_has_digit)
+    if looks_like_an_id(first[0]):
+        return looks_like_an_id(short[0]) or not short[0].strip()
+    return len(short) > 1 and (" " in first[0].strip() or " " not in short[0].strip())
 
 
 def _heading(head: str, delimiter: str, wanted: Sequence[str]) -> Heading:

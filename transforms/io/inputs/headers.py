@@ -7,6 +7,9 @@ ROWS_SEARCHED = 50
 NULLS = frozenset(("", "NULL", "\\N"))  # As spreadsheets and databases write them.
 
 _NAME = re.compile(r"[^\W\d][^\s]{0,63}(\s+\S{1,30}){0,5}")
+_ID = re.compile(r"(?=\S*\d)\S*[^\W_]")
+_STORED_NAME = re.compile(r"[a-z_]+\d?|[A-Z_]+\d?")
+_LONGEST_TITLE = 100
 _REMARK = re.compile(r"(?i)#|sep=|.*:\s*$")
 _COLUMN_WORDS = frozenset(
     """id ids key mrn csn no num number code codes row line seq index version type kind category status name title
@@ -27,15 +30,27 @@ def has_name(names: Iterable[str], wanted: Collection[str]) -> bool:
 
 
 def find_header(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> int | None:
-    """The index of the first row that has a wanted name, provided that no row above it could be data."""
-    widest_title = 0
+    """The index of the first row that has a wanted name, provided that the rows above it are no more than a title."""
+    found = []
     for index, row in enumerate(rows):
-        cells = [cell.strip().strip('"') for cell in row if cell.strip()]
-        if has_name(cells, wanted):
-            is_below_titles = widest_title < len(cells) and all(map(_NAME.fullmatch, cells))
-            return index if is_below_titles or not widest_title else None
-        widest_title = max(widest_title, _title_width(row))
-    return None
+        names = [cell.strip().strip('"') for cell in row if cell.strip()]
+        if has_name(names, wanted) and all(_is_title(above, names) for above in rows[:index]):
+            found.append((len(names) == 1, index))
+    # "Note text" alone may be the title.
+    return min(found)[1] if found else None
+
+
+def _is_title(row: Sequence[str], names: Sequence[str]) -> bool:
+    if not (width := _title_width(row)):
+        return True
+    if width < len(names):
+        return all(map(_NAME.fullmatch, names))
+    may_be_data = looks_like_an_id(row[0]) or max(map(len, row)) > _LONGEST_TITLE
+    return not may_be_data and len(safe_to_show(names, stored_as_names=False)) == len(names) > 1
+
+
+def looks_like_an_id(cell: str) -> bool:
+    return bool(_ID.fullmatch(cell.strip()))
 
 
 def likeliest_header(rows: Sequence[Sequence[str]]) -> int | None:
@@ -60,7 +75,7 @@ def trimmed(names: Sequence[str]) -> list[str]:
 def safe_to_show(columns: Sequence[str], *, stored_as_names: bool) -> list[str]:
     """Those that are surely names. In a file with no header, they are the first patient's name and note."""
     filled = [column.strip() for column in columns if column.strip()]
-    if stored_as_names and all(column.isidentifier() for column in filled):
+    if stored_as_names and all(map(_STORED_NAME.fullmatch, filled)):
         return filled
     is_known = {column: [word in _COLUMN_WORDS for word in _words(column)] for column in filled}
     ending_in_known_word = sum(any(is_known[column][-1:]) for column in filled)

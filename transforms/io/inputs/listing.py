@@ -82,9 +82,11 @@ def list_input(
     sources = [source for source in sources if not source.layout.is_empty] or [
         source for source in sources if source.find(wanted)
     ]
+    skipped = _skipped(hidden, data, root)
     if not sources and not may_be_empty:
-        raise SitusError(f"{path} is empty: it holds no file with data.")
-    return Listing(sources, _skipped(hidden, data, root))
+        note = " Names that start with _ or . are passed over." if skipped else ""
+        raise SitusError(f"{path} is empty: it holds no file with data.{note}")
+    return Listing(sources, skipped)
 
 
 def _checked(encoding: str) -> str:
@@ -148,6 +150,6 @@ def _one_kind(data: Sequence[FileMetadata], path: str, root: str) -> str:
 
 def _skipped(hidden: Sequence[FileMetadata], data: Sequence[FileMetadata], root: str) -> list[str]:
     """Markers, checksums and the files that macOS and Excel keep beside a user's are not worth a mention."""
-    endings = {_ending(file.path) for file in data} - {""} if hidden else set()
+    endings = ({_ending(file.path) for file in data if hidden} or set(_KINDS)) - {""}
     litter = re.compile(r"/(\._|~\$|\.situs-|_temporary/)")
     return [file.path for file in hidden if _ending(file.path) in endings and not litter.search(file.path, len(root))]

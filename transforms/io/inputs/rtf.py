@@ -6,6 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 RTF_START = re.compile(r"(?=\{\\rtf\d)")
+# striprtf keeps the words that the writer struck out, and ends a table's cell with a bar, which hides a heading.
+_STRUCK_OUT = re.compile(r"\\(strike|deleted)1?(?![a-z\d])(?:\\.|[^{}\\]){0,5000}?(?=\\\1[0]|\\plain|\})", re.DOTALL)
+_CELL_END = re.compile(r"\\(?:nest)?cell(?![a-z])")
 
 
 def without_rtf(documents: pa.Table) -> pa.Table:
@@ -32,7 +35,8 @@ def plain_text(text: str) -> str:
         return text
     parts = [heading]
     for document in documents:
-        parts.append(rtf_to_text(document, errors="replace"))
+        shown = _CELL_END.sub(r"\\tab", _STRUCK_OUT.sub("", document))
+        parts.append(rtf_to_text(shown, errors="replace"))
         if document.count("{") - document.count("\\{") == document.count("}") - document.count("\\}"):
             parts.append(document.rpartition("}")[2].strip("\0"))
     joined = "\n".join(part for part in parts if part.strip())

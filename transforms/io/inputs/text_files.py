@@ -1,10 +1,12 @@
 """Files that each hold one document. Many make one table, since a table for each costs more than its text."""
 
+import csv
 import hashlib
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +14,7 @@ import pyarrow as pa
 from ..files import FileMetadata, is_local, parent_of, read_bytes
 from .delimited import Delimited
 from .formats import Format, Layout, as_tables, codec_of, describe_file, open_text, wrong_encoding
-from .headers import plain_name, safe_to_show
+from .headers import ROWS_SEARCHED, looks_like_an_id, plain_name, safe_to_show
 
 _FILES_A_TABLE = 500
 _REMOTE_FILES_SAMPLED = 20
@@ -58,8 +60,11 @@ def open_text_files(found: Sequence[FileMetadata], root: str, encoding: str, wan
         if is_local(root) or index < _REMOTE_FILES_SAMPLED or tables:
             data = read_bytes(file.path)
             digest = hashlib.sha256(data).hexdigest() if is_local(root) else None
-            head = _decode(file.path, data, encoding)[:_HEAD_CHARACTERS]
-            if may_be_table.search(head) and _is_table(table := Delimited(file=file, encoding=encoding, wanted=wanted)):
+            text = _decode(file.path, data, encoding)
+            table = may_be_table.search(text, 0, _HEAD_CHARACTERS) and Delimited(
+                file=file, encoding=encoding, wanted=wanted
+            )
+            if table and _is_table(table, text):
                 tables.append(table)
                 continue
         documents.append((file, digest))
@@ -75,14 +80,19 @@ def open_text_files(found: Sequence[FileMetadata], root: str, encoding: str, wan
     return formats
 
 
-def _is_table(file: Delimited) -> bool:
+def _is_table(file: Delimited, text: str) -> bool:
     """A note may start with "Name<tab>Value", and a message with "Text, call or write"."""
     heading, names = file.heading, file.header()
     has_id = any(re.search(r"(?i)(\b|_)(id|mrn)$", name) for name in names)
     if heading.has_wanted_name:
         return has_id or (heading.delimiter == "\t" and (len(names) > 1 or not heading.lines_above))
-    are_names = len(safe_to_show(names, stored_as_names=False)) == len(names) > 1
-    return heading.delimiter == "\t" and are_names and (has_id or not any(":" in name for name in names))
+    # Its text column has another name, or it has no header. Either is an error, which is better than one long note.
+    csv.field_size_limit(2**31 - 1)
+    rows = [row for row in islice(csv.reader(io.StringIO(text, newline=""), delimiter="\t"), ROWS_SEARCHED) if row]
+    if len(rows) < 2 or min(map(len, rows)) < 2 or any(row[0].rstrip().endswith(":") for row in rows):
+        return False
+    are_names = len(safe_to_show(names, stored_as_names=False)) == len(names)
+    return are_names or all(looks_like_an_id(row[0]) for row in rows[1:])
 
 
 def _decode(path: str, data: bytes, encoding: str) -> str:
