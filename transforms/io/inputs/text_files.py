@@ -26,16 +26,16 @@ _ENDING = re.compile(r"(?i)\.(txt|rtf)(\.\w+)?$")
 class TextFiles(Format):
     """Files of one folder. Each is a row, whose id is its path under `root`, without the ending."""
 
-    files: Sequence[FileMetadata]
-    digests: Sequence[str | None]
+    files: Sequence[dict[str, Any]]
+    """As a manifest lists them, which is also far quicker to send to a worker than records are."""
     root: str
 
     def layout(self) -> Layout:
         schema = pa.schema({"id": pa.string(), "text": pa.string()})
-        return Layout(schema, [file.size_in_bytes for file in self.files])
+        return Layout(schema, [file["bytes"] for file in self.files])
 
     def rows(self, columns: Sequence[str], start: int = 0) -> Iterator[pa.Table]:
-        return as_tables(([self._cell(file.path, name) for name in columns] for file in self.files[start:]), columns)
+        return as_tables(([self._cell(file["path"], name) for name in columns] for file in self.files[start:]), columns)
 
     def _cell(self, path: str, column: str) -> str:
         if column == "id":
@@ -43,10 +43,10 @@ class TextFiles(Format):
         return _decode(path, read_bytes(path), self.encoding)
 
     def origins(self, rows: range) -> tuple[Sequence[str], Sequence[int]]:
-        return [self.files[row].path for row in rows], [0] * len(rows)
+        return [self.files[row]["path"] for row in rows], [0] * len(rows)
 
     def describe(self) -> list[dict[str, Any]]:
-        return list(map(describe_file, self.files, self.digests))
+        return list(self.files)
 
 
 def open_text_files(found: Sequence[FileMetadata], root: str, encoding: str, wanted: tuple[str, ...]) -> list[Format]:
@@ -73,10 +73,9 @@ def open_text_files(found: Sequence[FileMetadata], root: str, encoding: str, wan
     for _, group in groupby(documents, key=lambda document: parent_of(document[0].path)):
         in_folder = list(group)
         for first in range(0, len(in_folder), _FILES_A_TABLE):
-            files, digests = zip(*in_folder[first : first + _FILES_A_TABLE])
-            formats.append(
-                TextFiles(file=files[0], encoding=encoding, wanted=wanted, files=files, digests=digests, root=root)
-            )
+            some = in_folder[first : first + _FILES_A_TABLE]
+            files = [describe_file(file, digest) for file, digest in some]
+            formats.append(TextFiles(file=some[0][0], encoding=encoding, wanted=wanted, files=files, root=root))
     return formats
 
 
