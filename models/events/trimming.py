@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..extraction import Document
+from ..text.parsing.cleaning import line_breaks
 from ..text.phrases import lower
 from .lexicon import CUES
 from .sections import Kind, Section
@@ -75,6 +76,6 @@ def _start(document: Document, opening: Section, found: range, naming: Sequence[
         # One with no heading of its own starts after the paragraph that belongs to the last heading.
         for index in body[1:_SHORTEST_UNHEADED]:
             gap = document.text[document.sentences[index - 1].end : document.sentences[index].start]
-            if gap.count("\n") > 1 and min(body.stop, found.stop) - index >= _SHORTEST_UNHEADED:
+            if line_breaks(gap) > 1 and min(body.stop, found.stop) - index >= _SHORTEST_UNHEADED:
                 return max(found.start, index)
     return found.start

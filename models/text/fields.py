@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .parsing import Sentence, Words
 from .parsing.boundaries import is_heading
+from .parsing.cleaning import line_breaks
 
 _LONGEST_HEADING = 12
 _LONGEST_ENTRY = 12
@@ -101,11 +102,11 @@ def _follows_value(words: Words, first: int) -> bool:
 def _is_title(text: str, sentences: Sequence[Sentence], index: int) -> bool:
     """A line of its own in capitals, that is not the value of the heading before it."""
     is_value = index > 0 and sentences[index - 1].words[-1] == ":"
-    return sentences[index].is_heading and not is_value and _gap(text, sentences, index + 1).count("\n") > 0
+    return sentences[index].is_heading and not is_value and _breaks_before(text, sentences, index + 1) > 0
 
 
-def _gap(text: str, sentences: Sequence[Sentence], index: int) -> str:
-    return text[sentences[index - 1].end : sentences[index].start]
+def _breaks_before(text: str, sentences: Sequence[Sentence], index: int) -> int:
+    return line_breaks(text[sentences[index - 1].end : sentences[index].start])
 
 
 def _field(text: str, sentences: Sequence[Sentence], heading: _Heading, limit: Place) -> Field:
@@ -137,9 +138,9 @@ def _end_of_value(text: str, sentences: Sequence[Sentence], body: Place, limit: 
     if _is_prose(opening):
         return end
     is_answer = len(opening) <= 2 and opening[0].lower() in _ANSWERS
-    starts_below = not body.word and "\n" in _gap(text, sentences, body.sentence)
+    starts_below = not body.word and _breaks_before(text, sentences, body.sentence) > 0
     for index in range(body.sentence + 1, end):
-        breaks = _gap(text, sentences, index).count("\n")
+        breaks = _breaks_before(text, sentences, index)
         if is_answer and (breaks or _is_prose(sentences[index].words)):
             return index
         if breaks > starts_below and not _LIST_MARK.match(text, sentences[index].start):

@@ -99,6 +99,12 @@ def clean(text: str) -> Cleaned:
     return Cleaned(_COMMA_BREAK.sub("\n", cleaned.text), cleaned.starts, cleaned.ends)
 
 
+@lru_cache(4096)
+def line_breaks(gap: str) -> int:
+    """How many stand between two sentences of the original text, however it writes them."""
+    return clean(gap).text.count("\n")
+
+
 def _resolve(noise: re.Match[str]) -> str:
     if noise.lastgroup == "entity":
         # Twice, since web forms escape what is already escaped; lower-cased, for text that was put in capitals.

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from situs.models.text.parsing import BLANK, is_english, segment
 from situs.models.text.parsing.boundaries import LONGEST_SENTENCE
-from situs.models.text.parsing.cleaning import clean
+from situs.models.text.parsing.cleaning import clean, line_breaks
 from situs.models.text.parsing.tokens import LONGEST_WORD
 
 NOTE = (
@@ -178,3 +178,4 @@ def test_other_languages_are_told_apart(text, english):
 )
 def test_an_escaped_line_break_is_a_line_break(stored, plain):
     assert clean(stored).text == plain
+    assert line_breaks(stored) == plain.count("\n")
