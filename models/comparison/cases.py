@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
+from ..events.operations import group_of
 from ..events.procedure import GENERIC
 from ..events.records import Status
-from .operations import common_name
 
 PROBLEMS = ("missing", "out_of_order")
 """What a surgeon can be flagged for."""
@@ -23,12 +23,13 @@ class Cohort(NamedTuple):
 
     procedure: str | None
     operation: str | None
-    """The procedure's name; for a generic note, the common form of the name that it gives."""
+    """The procedure's name; for a generic note, its `operation_group`."""
     approach: str | None
 
     @classmethod
-    def of(cls, procedure: str | None, written: str | None, approach: str | None) -> Self:
-        return cls(procedure, common_name(written or "") if procedure == GENERIC else procedure, approach)
+    def of(cls, procedure: str | None, written: str | None, approach: str | None, group: str | None = None) -> Self:
+        """A run that is older than `operation_group` has only the written name to go by."""
+        return cls(procedure, (group or group_of(written)) if procedure == GENERIC else procedure, approach)
 
     @property
     def is_comparable(self) -> bool:

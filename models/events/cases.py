@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from ..facts.records import Case, Fact, Material, Part, Reading
 from ..facts.variables import NO, YES
-from ..text.phrases import lower
 from .conversion import CONVERSION
+from .operations import shows_approach
 from .parts import note_parts
 from .procedure import Procedure
-from .recognition import APPROACHES, Draft
+from .recognition import Draft
 from .records import Event, Finding
 
 INJURY = "injury"
@@ -34,7 +34,7 @@ def operation_facts(draft: Draft, case: Case) -> list[Fact]:
         return []
     told = [index for index, part in enumerate(case.parts) if part != Part.BACKGROUND]
     candidates = [*draft.naming, *draft.narrative, *told, 0]
-    stating = (index for index in candidates if draft.approach in APPROACHES.names(lower(sentences[index].words)))
+    stating = (index for index in candidates if shows_approach(draft.approach or "open", sentences[index].words))
     conversions = [each for each in draft.conversions if each.finding == CONVERSION and each.negated != draft.converted]
     of_conversion = (i for i, each in enumerate(sentences) if conversions and each.end >= conversions[0].end)
     conversion = next(of_conversion, candidates[0])

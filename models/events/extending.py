@@ -9,7 +9,7 @@ def extended(base: Table, changes: Table) -> Table:
     """Lists and tables grow, and single values are replaced. Steps are matched by id, and variables by name."""
     is_renamed = changes.get("name", base["name"]) != base["name"]
     # Two procedures cannot answer to the same words or codes.
-    merged = {key: value for key, value in base.items() if not (is_renamed and key in ("synonyms", "codes"))}
+    merged = {key: value for key, value in base.items() if not (is_renamed and key in ("synonyms", "signs", "codes"))}
     for key, value in changes.items():
         inherited = merged.get(key)
         if key == "steps" and _are_tables(value):

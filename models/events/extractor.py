@@ -117,7 +117,9 @@ class EventExtractor(Extractor[Draft, Note]):
         )
         return Note(
             procedure=draft.procedure,
+            others=draft.others,
             operation=draft.operation,
+            operation_group=draft.group,
             approach=draft.approach,
             converted=draft.converted,
             # "See the dictated report" stands where a narrative would, and is none.

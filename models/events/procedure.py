@@ -85,11 +85,14 @@ class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
     name: _Name
     steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=100)]
     include: Literal["frame"] | None = None
-    size: Annotated[int, msgspec.Meta(ge=1, le=5)] = 3
+    size: Annotated[float, msgspec.Meta(ge=1, le=5)] = 3
     usual_approach: Approach | None = None
     paired: bool | None = None
     synonyms: tuple[_Text, ...] = ()
     unless: tuple[_Text, ...] = ()
+    signs: tuple[_Text, ...] = ()
+    codes: tuple[_Text, ...] = ()
+    approach_terms: dict[Approach, tuple[_Text, ...]] = {}
     findings: tuple[_Name, ...] = ()
     finding_terms: dict[_Name, tuple[_Text, ...]] = {}
     variables: tuple[Variable, ...] = ()

@@ -45,6 +45,11 @@ class NoteStep(NamedTuple):
     reason: StepReason
 
 
+class NoteProcedure(NamedTuple):
+    procedure: str
+    main: bool
+
+
 class Finding(NamedTuple):
     finding: str
     negated: bool
@@ -71,6 +76,15 @@ class Note:
     fields: list[Field] = field(default_factory=list)
     materials: list[Material] = field(default_factory=list)
     no_procedure_reason: Reason | None = None
+    others: tuple[str, ...] = ()
+    """The further operations that have procedure files."""
+    operation_group: str | None = None
+    """The kind of the main operation, in one wording: the procedure's name, or a name such as "rhinoplasty"."""
+
+    @property
+    def procedures(self) -> list[NoteProcedure]:
+        names = (self.procedure, *self.others) if self.procedure else ()
+        return [NoteProcedure(name, main=name == self.procedure) for name in names]
 
     @property
     def has_narrative(self) -> bool:

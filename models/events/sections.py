@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
-from ..text.parsing import UNFILLED, Sentence, Words
+from ..text.parsing import Sentence, Words
 from ..text.parsing.boundaries import is_heading
 from ..text.phrases import lower
 from .lexicon import CUES
 
-_LONGEST_HEADING, _LONGEST_NAME = 10, 60
+_LONGEST_HEADING = 10
 _HEADING_WORDS = frozenset[str]().union(*(words for name, words in CUES.items() if name.startswith("heading_")))
 
 
@@ -49,22 +48,6 @@ def find_sections(sentences: Sequence[Sentence]) -> list[Section]:
             starts[index] = heading
     ends = [*list(starts)[1:], len(sentences)]
     return [Section(*heading, range(start, end)) for (start, heading), end in zip(starts.items(), ends)]
-
-
-def naming_sentences(sentences: Sequence[Sentence], sections: Sequence[Section]) -> list[int]:
-    """The sentences that name the operation: those under a heading of the procedure that tell no story."""
-
-    def is_name(index: int) -> bool:
-        words = lower(sentences[index].words)
-        tells = words[0] in CUES["story_openers"] or not CUES["narrating"].isdisjoint(words)
-        return len(words) < _LONGEST_NAME and not tells and UNFILLED not in words
-
-    headed = [section for section in sections if section.kind == Kind.PROCEDURE]
-    for section in sorted(headed, key=lambda section: not section.heading & CUES["heading_title"]):
-        may_name = section.heading & CUES["heading_title"] or not section.heading & CUES["heading_story"]
-        if may_name and (names := list(takewhile(is_name, section.body))):
-            return names
-    return []
 
 
 def findings_sentences(sections: Sequence[Section]) -> list[int]:

@@ -7,7 +7,8 @@ from ..extraction import Document
 from ..text.assertion import Assertion, Span, read_spans
 from ..text.parsing import Sentence
 from .lexicon import CUES
-from .sections import Kind, find_sections, naming_sentences
+from .operations import headed_names
+from .sections import Kind, find_sections
 
 _MAY_SAY_SO = re.compile(
     r"abort|abandon|terminat|stop|halt|discontinu|attempt|incomplete|unsuccessful|failed"
@@ -36,9 +37,10 @@ def was_stopped(text: str, *, converted: bool = False) -> bool:
     """Whether the note says that its main operation was given up, and not only one approach to it or a lesser part."""
     if not _MAY_SAY_SO.search(text):
         return False
-    sentences = Document.of(text).sentences
+    document = Document.of(text)
+    sentences = document.sentences
     sections = find_sections(sentences)
-    title = " ; ".join(_written(sentences[index]) for index in naming_sentences(sentences, sections))
+    title = " ; ".join(_written(sentences[index]) for index in headed_names(document, sections))
     names = sorted(_NAME.findall(title), key=lambda name: name.endswith("oscopy"))  # A look comes before the operation.
     own = re.escape(names[0]) if names else "operation"
     if not converted and names.count(names[0] if names else "") <= 1 and _is_titled_so(title, own):

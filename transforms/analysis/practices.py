@@ -70,7 +70,9 @@ def _roster(spellings: Counter[str]) -> Roster:
 def owners(part: int, source: Source, roster: Roster) -> dict[str, Whose]:
     """By note id."""
     cohort_of = cache(Cohort.of)
-    notes = source.tuples("notes", part, "note_id", "surgeon_id", "procedure", "operation", "approach")
+    notes = source.tuples(
+        "notes", part, "note_id", "surgeon_id", "procedure", "operation", "approach", "operation_group"
+    )
     return {id_: (*cohort_of(*operation), roster[surgeon_key(surgeon)].id) for id_, surgeon, *operation in notes}
 
 

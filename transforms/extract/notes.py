@@ -12,7 +12,7 @@ import pyarrow as pa
 from ...models.errors import SitusError
 from ...models.events import EventExtractor, load_procedures, procedure_texts
 from ...models.events.recognition import Recognizer
-from ...models.events.records import Event, Finding, Note, NoteStep
+from ...models.events.records import Event, Finding, Note, NoteProcedure, NoteStep
 from ...models.extraction import Document
 from ...models.facts.records import Fact, Material
 from ...models.fingerprints import fingerprint
@@ -75,6 +75,7 @@ class NoteModels(ExtractionModels):
     def tabulate(self, rows: Rows, documents: Sequence[Document], results: Sequence[Note]) -> dict[str, dict[str, Any]]:
         events = rows.flatten([note.events for note in results])
         steps = rows.flatten([note.steps for note in results])
+        procedures = rows.flatten([note.procedures for note in results])
         findings = rows.flatten([note.findings for note in results])
         facts = rows.flatten([list(note.facts.values()) for note in results])
         fields = rows.flatten([note.fields for note in results])
@@ -92,6 +93,7 @@ class NoteModels(ExtractionModels):
                 "note_id": events.owners,
                 "sentence_id": events.ids("s", event["sentence"]),
             },
+            "note_procedures": {**procedures.columns(NoteProcedure), "note_id": procedures.owners},
             "note_steps": {**step, "note_id": steps.owners, "event_id": steps.ids("e", step["event"])},
             "findings": {**findings.columns(Finding), "note_id": findings.owners},
             "facts": {**facts.columns(Fact), "note_id": facts.owners},

@@ -36,6 +36,7 @@ NOTE_TABLES: dict[str, pa.Schema] = {
             "converted": FLAG,
             "has_narrative": FLAG,
             "no_procedure_reason": STRING,
+            "operation_group": STRING,
             "english": FLAG,
             "words": INTEGER,
         }
@@ -56,6 +57,7 @@ NOTE_TABLES: dict[str, pa.Schema] = {
             "anatomy": STRING,
         }
     ),
+    "note_procedures": pa.schema({"note_id": STRING, "procedure": STRING, "main": FLAG}),
     "note_steps": pa.schema(
         {
             "note_id": STRING,

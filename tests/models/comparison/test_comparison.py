@@ -67,15 +67,15 @@ def test_a_technique_is_distinctive_only_in_place_of_the_usual_one():
 @pytest.mark.parametrize(
     ("written", "name"),
     [
-        ("1. Repair of left inguinal hernia with mesh. 2. Circumcision", "inguinal hernia repair"),
-        ("RIGHT INGUINAL HERNIORRHAPHY (49505)", "inguinal hernia repair"),
-        ("Primary low-transverse C-section", "low transverse cesarean section"),
-        ("Anterior cervical diskectomy, C5-C6", "anterior cervical discectomy"),
+        ("1. Repair of left inguinal hernia with mesh. 2. Circumcision", "inguinal_hernia"),
+        ("OPEN SEPTORHINOPLASTY (30420)", "rhinoplasty"),
+        ("Removal of the left urachal remnant", "urachal remnant excision"),
+        ("Urachal remnant resection with cautery", "urachal remnant excision"),
         ("Bilateral", None),
         (None, None),
     ],
 )
-def test_generic_notes_are_grouped_by_name(written, name):
+def test_an_older_runs_generic_notes_are_grouped_by_name(written, name):
     assert Cohort.of("generic", written, "open").operation == name
 
 

@@ -41,7 +41,7 @@ def test_a_conversion_in_the_narrative_counts(report, extractor):
         ("cholecystectomy", "cholecystectomy", "Laparoscopic appendectomy"),
         ("LAP CHOLE", "cholecystectomy", "LAP CHOLE"),
         ("Umbilical hernia repair", "ventral_hernia", "Umbilical hernia repair"),
-        ("Generic", "generic", "Generic"),
+        ("Generic", "generic", "Laparoscopic appendectomy"),
         ("TURP", "cystoscopy", "TURP"),
         *(
             (nameless, "appendectomy", "Laparoscopic appendectomy")

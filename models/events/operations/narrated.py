@@ -1,0 +1,70 @@
+"""Tell which operations a narrative describes, by the words that are particular to each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...text.assertion import Assertion, Span, read_spans
+from ...text.parsing import Sentence
+from .catalog import Operation, Phrase
+from .words import LISTS, Passage, forms, is_act
+
+_SHORTEST_NAME = 3
+"""In letters. Among prose, a shorter abbreviation is too often something else."""
+_LONGEST_ABBREVIATION = 5
+
+
+class Mention(NamedTuple):
+    """An operation's name among a note's prose."""
+
+    sentence: int
+    first: int
+    last: int
+
+
+class NarrativeReader:
+    def __init__(self, operations: Sequence[Operation]) -> None:
+        self.operations = operations
+        self._signs: dict[str, dict[Phrase, list[Operation]]] = defaultdict(lambda: defaultdict(list))
+        for operation in operations:
+            for sign in operation.signs:
+                self._signs[max(sign, key=len)][sign].append(operation)
+
+    def signs(self, story: Passage) -> dict[Operation, list[Phrase]]:
+        found = defaultdict(list)
+        for form in sorted(story.forms & self._signs.keys()):
+            for sign, operations in self._signs[form].items():
+                for operation in operations if story.has(sign) else ():
+                    found[operation].append(sign)
+        return found
+
+    def evidence(self, signs: dict[Operation, list[Phrase]]) -> Counter[Operation]:
+        """A sign counts once, and for less if several operations have it."""
+        sharing = Counter(sign for found in signs.values() for sign in found)
+        return Counter({each: sum(sharing[sign] ** -0.5 for sign in found) for each, found in signs.items()})  # pyright: ignore[reportArgumentType]
+
+
+def mention(
+    operation: Operation, sentences: Sequence[Sentence], among: Sequence[int], whole: Passage
+) -> Mention | None:
+    """The first place where these sentences, whose words `whole` has, name it as something done."""
+    names = [name for name in operation.synonyms if len("".join(name)) >= _SHORTEST_NAME and whole.has(name)]
+    # "Inguinal hernia" is a finding as often as it is a name.
+    names = [name for name in names if any(map(is_act, name)) or len(" ".join(name)) <= _LONGEST_ABBREVIATION]
+    if not names:
+        return None
+    found = [each for index in among for each in _places(sorted(names, key=len, reverse=True), sentences, index)]
+    said = read_spans([Span(sentences, *each) for each in found])
+    return next((each for each, assertion in zip(found, said) if assertion == Assertion.AFFIRMED), None)
+
+
+def _places(names: Sequence[Phrase], sentences: Sequence[Sentence], index: int) -> Iterator[Mention]:
+    words = sentences[index].words
+    owners = [place for place, word in enumerate(words) for _ in forms(word)]
+    found = tuple(form for word in words for form in forms(word))
+    for name in names:
+        for start in (at for at, form in enumerate(found) if form == name[0] and found[at : at + len(name)] == name):
+            first, last = owners[start], owners[start + len(name) - 1]
+            if LISTS["not_today"].isdisjoint(map(str.lower, words[max(first - 4, 0) : first])):
+                yield Mention(index, first, last)
+                return
