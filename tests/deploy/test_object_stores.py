@@ -63,7 +63,8 @@ def test_a_missing_bucket_is_one_line(bench, store):
 
 
 def test_a_missing_part_is_one_line(bench, store, tmp_path):
-    manifest = {"format_version": 1, "job": "questions", "rows": {}, "parts": {"lost": 1}}
+    manifest = {"format_version": 1, "job": "questions", "rows": {"questions": 1}, "parts": {"lost": 1}}
     (tmp_path / "manifest.json").write_text(json.dumps(manifest))
     printed = bench.situs("export", "omop", "--run", store.put(tmp_path, "holed"), "--output", tmp_path / "o", status=2)
-    assert printed.endswith("is missing or damaged. Restore it, or make that run again.\n") and printed.count("\n") == 1
+    assert printed.endswith("is missing or damaged. Restore it, or delete that result and make it again.\n")
+    assert printed.count("\n") == 1
