@@ -93,7 +93,7 @@ def replicate(run: Run, folder: Path, times: int) -> None:
                 columns["text"] = pc.if_else(random.random(len(text)) < VARIED, longer, text)
             write_part(str(folder), table, name, pa.table(columns))
     rows = {table: run.manifest.rows[table] * times for table in COPIED}
-    run.manifest.replace(rows=rows, parts=dict.fromkeys(parts, 0)).write(str(folder))
+    run.manifest.replace(rows=rows, files={}, parts=dict.fromkeys(parts, 0)).write(str(folder))
 
 
 def scale(scratch: Path, multiples: list[int]) -> None:

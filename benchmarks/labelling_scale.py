@@ -54,7 +54,7 @@ def replicate(run: Run, copies: int, folder: Path, tables: list[str]) -> Run:
                 write_part(str(folder), table, f"{part}-{copy}", renamed)
                 parts[f"{part}-{copy}"] = 0
     rows = {table: run.manifest.rows[table] * (1 if table == "clusters" else copies) for table in tables}
-    run.manifest.replace(rows=rows, parts=run.manifest.parts and parts).write(str(folder))
+    run.manifest.replace(rows=rows, files={}, parts=run.manifest.parts and parts).write(str(folder))
     return Run.open(folder)
 
 

@@ -48,7 +48,7 @@ class Request:
         models.check()
         job, base = models.job, history.base
         reading = options.input_options(job.id_column)
-        kept = _kept_types(base) if options.append and base and base.manifest.kept == list(reading.keep) else None
+        kept = _kept_types(base, list(reading.keep)) if base and options.append else None
         survey = Survey(
             reading, mentions=options.mentions, outside=history.output, kept=kept, may_be_empty=options.append
         )
@@ -121,10 +121,12 @@ class Request:
         return compare(self.survey, base, self.models, append=append)
 
 
-def _kept_types(base: Run) -> pa.Schema:
+def _kept_types(base: Run, keep: list[str]) -> pa.Schema | None:
     """Appended rows take the earlier rows' types: one null makes pandas write whole numbers as floats."""
+    if keep != base.manifest.kept or not base.manifest.rows["texts"]:
+        return None
     listed = base.read_part(base.job.name, base.parts()[0]).schema
-    return pa.schema([listed.field(name) for name in base.manifest.kept])
+    return pa.schema([listed.field(name) for name in keep])
 
 
 def _workers_for(size: float) -> int:

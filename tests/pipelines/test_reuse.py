@@ -239,12 +239,12 @@ def test_the_summary_says_how_labels_shifted(notes, tmp_path):
 
 
 def test_appended_columns_take_the_earlier_type(situs, tmp_path):
-    for night, beds in enumerate(([7, 8], [9, None])):
+    for night, beds in enumerate(([], [7, 8], [9, None])):
         source = tmp_path / f"{night}.parquet"
-        pd.DataFrame({"id": [f"{night}a", f"{night}b"], "text": TEXTS[2], "bed": beds}).to_parquet(source)
+        pd.DataFrame({"id": [f"{night}a", f"{night}b"][: len(beds)], "text": TEXTS[2], "bed": beds}).to_parquet(source)
         runs = "--output", tmp_path / "runs" / str(night), "--previous", tmp_path / "runs"
         situs("notes", "--input", source, *runs, "--append", "--keep", "bed")
-    assert Run.open(tmp_path / "runs" / "1").read("notes")["bed"].to_pylist() == [9, None, 7, 8]
+    assert Run.open(tmp_path / "runs" / "2").read("notes")["bed"].to_pylist() == [9, None, 7, 8]
 
 
 def test_what_would_lose_documents_is_refused(notes, tmp_path):
