@@ -38,10 +38,8 @@ class Attempt(msgspec.Struct, kw_only=True):
         return fingerprint(self.job, self.started)
 
     def write(self, inputs: str | None = None) -> None:
-        """A folder that holds a finished run is not marked, since that run stays until another is finished."""
-        if not files.exists(files.join(self.folder, MANIFEST)):
-            content = msgspec.json.encode(msgspec.structs.replace(self, inputs=inputs))
-            files.write_bytes(files.join(self.folder, ATTEMPT), content)
+        content = msgspec.json.encode(msgspec.structs.replace(self, inputs=inputs))
+        files.write_bytes(files.join(self.folder, ATTEMPT), content)
 
 
 def read_attempts(folder: str, job: str) -> list[Attempt]:

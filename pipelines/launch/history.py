@@ -8,7 +8,7 @@ from typing import Self
 
 from ...models.errors import SitusError
 from ...transforms.io import files
-from ...transforms.io.destination import is_being_replaced
+from ...transforms.io.destination import ATTEMPT, is_being_replaced
 from ...transforms.io.manifest import MANIFEST
 from ...transforms.io.runs import PART_PATTERN, Run
 from ..options import JobOptions
@@ -42,7 +42,8 @@ class History:
 
         is_inside = files.parent_of(output) == folder
         attempt = Attempt.of(output, job) if is_inside and not dry_run else None
-        if attempt and options.append:
+        is_finished = files.exists(files.join(output, MANIFEST))
+        if attempt and options.append and not is_finished:
             attempt.write()
         # The attempts come first, so that a job that finishes meanwhile is seen as one or the other.
         attempts = [each for each in read_attempts(folder, job) if each.folder != output]
@@ -51,8 +52,14 @@ class History:
         # A mistyped path must not pass for a first night: appending to nothing would drop every earlier document.
         if options.append and not runs and not is_inside:
             raise SitusError(f"--previous {options.previous} holds no finished run to append to. Check the path.")
-        earlier = [each for each in attempts if not attempt or each.started <= attempt.started]
-        return cls(output=output, runs=runs, attempt=attempt, earlier_attempts=earlier)
+        earlier = [each for each in attempts if not attempt or is_finished or each.started <= attempt.started]
+        history = cls(output=output, runs=runs, attempt=attempt, earlier_attempts=earlier)
+        if attempt and options.append and options.overwrite and is_finished and not history._redone():
+            # In one folder, the next night cannot be told from a retry with mended files, so it is not refused.
+            if files.exists(files.join(output, ATTEMPT)):
+                print(f"The append of {attempt.started[:16]} UTC failed. Unless this is its retry, append it again.")
+            attempt.write()
+        return history
 
     @property
     def ends(self) -> list[Run]:

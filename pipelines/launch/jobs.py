@@ -32,7 +32,7 @@ def run_job(options: JobOptions, job: Job, read_models: Callable[[], M], build: 
     with reserve(options, request.result) as destination:
         if not destination:
             return
-        if history.attempt and options.append:
+        if history.attempt and options.append and not destination.replaces:
             history.attempt.write(request.manifest.inputs_fingerprint)
         work, workers, completion = request.plan(runner, destination)
         destination.clear()

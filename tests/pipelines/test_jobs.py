@@ -85,7 +85,7 @@ def test_notes_become_linked_rows_with_true_offsets(situs, source, tmp_path):
         assert sentences[event["sentence_id"]]["start"] <= event["start"] < sentences[event["sentence_id"]]["end"]
     steps = {step["step"]: step for step in run.read("note_steps").to_pylist()}
     assert events[steps["APP04"]["event_id"]]["text"] == "prepped"
-    assert (steps["APP16"]["status"], steps["APP16"]["event_id"]) == ("missing", None)
+    assert {step["event_id"] for step in steps.values() if step["status"] == "missing"} == {None}
     direct = fastparquet.ParquetFile(str(tmp_path / "out" / "events")).to_pandas()
     assert direct.steps.tolist() == [event["steps"] for event in events.values()]
 

@@ -111,6 +111,8 @@ def test_one_folder_can_be_appended_to_every_night(night, tmp_path):
     night("latest", one("z"), "--overwrite")
     night("latest", one("y", ""), "--overwrite", code=1)
     assert ids(tmp_path / "runs/latest") == "abcdefz"
+    assert "failed. Unless this is its retry" in night("latest", one("x"), "--overwrite")
+    assert "failed" not in night("latest", one("y"), "--overwrite").split("notes: finished")[0]
 
 
 def test_a_night_redone_does_not_revert_the_next(night, notes, tmp_path):
