@@ -113,7 +113,7 @@ def _rows(question: LabelledQuestion) -> Iterator[tuple[str, Row]]:
         text = question.text[mention.start : mention.end]
         yield "mentions", {"mention_id": id_, "text": text} | asdict(mention)
         concept_ids = [mention.concept_id] if mention.concept_id else []
-        if question.coded or concept_ids:
+        if (question.coded and mention.coded) or concept_ids:
             yield "concepts", {"id": id_, "text": text, "kind": "term", "concept_ids": concept_ids}
     for relation in question.relations:
         row = {"trajector_id": ids[relation.trajector], "landmark_id": ids[relation.landmark]}

@@ -1,8 +1,9 @@
 """What a label can say, and the documents that hold labels. The store keeps the structs as JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -10,7 +11,6 @@ from msgspec.structs import replace
 
 from ..event_types import ACTION, NOT_EVENT, TYPES
 from ..extraction import Document
-from ..fingerprints import fingerprint
 from ..phrase import Kind, Side
 
 Job = Literal["notes", "questions"]
@@ -42,6 +42,11 @@ class EventLabel(Struct, frozen=True, tag="event", forbid_unknown_fields=True):
     def name(self) -> str:
         return "+".join(sorted(self.targets))
 
+    @property
+    def meaning(self) -> Hashable:
+        """Equal for two labels that say the same."""
+        return self.name, self.negated
+
 
 class MentionLabel(Struct, frozen=True, forbid_unknown_fields=True):
     """A flag is None where the labels do not say."""
@@ -56,6 +61,8 @@ class MentionLabel(Struct, frozen=True, forbid_unknown_fields=True):
     concept_name: _Short | None = None
     laterality: Side | UnsetType = UNSET
     """Only label files give it."""
+    coded: bool = True
+    """False if nobody has chosen its concept. If true, no `concept_id` means that none fits."""
 
     @property
     def span(self) -> Span:
@@ -93,11 +100,26 @@ class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=T
         return [mention.span for mention in self.mentions] + indicators
 
     @property
-    def name(self) -> str:
-        """Equal for two labels with the same mentions and relations, whatever their flags and concepts."""
-        mentions = [(each.start, each.end, each.kind) for each in self.mentions]
-        relations = [(mentions[r.trajector], mentions[r.landmark], r.indicator or ()) for r in self.relations]
-        return fingerprint(repr((sorted(mentions), sorted(relations))))
+    def is_circular(self) -> bool:
+        """Whether relations lead from a mention back to itself."""
+        order = TopologicalSorter[int]()
+        for relation in self.relations:
+            order.add(relation.trajector, relation.landmark)
+        try:
+            order.prepare()
+        except CycleError:
+            return True
+        return False
+
+    @property
+    def meaning(self) -> Hashable:
+        """Equal for two labels that say the same, in whatever order."""
+        mentions = [
+            (each.span, each.kind, bool(each.negated), bool(each.hypothetical), bool(each.other), each.concept_id)
+            for each in self.mentions
+        ]
+        relations = [(mentions[each.trajector], mentions[each.landmark], each.indicator) for each in self.relations]
+        return frozenset(mentions), frozenset(relations)
 
     @classmethod
     def join(cls, parts: Iterable[tuple[int, Self]]) -> Self:

@@ -1,22 +1,24 @@
 """The commands that make labels, and that move them in and out."""
 
 import shutil
-import socket
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...models.errors import SitusError
-from ..options import RUN_HELP, Command, WritesOutput, local_path, option, repeated, required, switch
+from ..options import RUN_HELP, Command, WritesOutput, local_path, option, required, switch
+from .serving import ServesPages
+
+if TYPE_CHECKING:
+    from flask import Blueprint
 
 SAMPLERS = ("situs", "paper", "random")
-_USUAL_PORT = 8642
 
 
 @dataclass(kw_only=True)
-class Label(Command):
+class Label(ServesPages):
     """Label a run's events, or its mentions, relations and concepts, in a browser."""
 
     run: str = required("DIR", RUN_HELP)
@@ -27,47 +29,22 @@ class Label(Command):
     models: str | None = option("DIR", "the model to start from (default: the starter)")
     from_scratch: bool = switch("for notes: start from a model that knows nothing")
     sampler: str = option(None, "chooses the next item (default: situs)", "situs", choices=SAMPLERS)
-    host: str = option("ADDRESS", "the address to listen on (default: this machine alone)", "127.0.0.1")
-    port: int | None = option("N", f"default: {_USUAL_PORT}, or a free one if that is taken", type=int)
-    server_name: list[str] = repeated("NAME", "another name that the server is reached by")
 
     def __post_init__(self) -> None:
         if self.models and self.from_scratch:
             raise SitusError("--from-scratch is not allowed with --models. Leave one out.")
 
     def execute(self) -> None:
-        from waitress.server import create_server
+        self.serve(self._pages)
 
-        from ...review.labelling.access import Access
-        from ...review.labelling.server import create_app
+    def _pages(self) -> dict[str, "Blueprint"]:
+        from ...review.labelling.routes import labelling_page
         from ..labelling.project import open_project
 
-        access = Access(self.host, [name.lower() for name in self.server_name])
-        with _listen(self.host, self.port) as listener:
-            project = open_project(self)
-            # A request gives up the interpreter lock hundreds of times, and waits this long to get it back.
-            sys.setswitchinterval(0.0002)
-            server = create_server(
-                create_app(project, access), sockets=[listener], ident="situs", max_request_body_size=1 << 20
-            )
-            for notice in project.notices:
-                print(notice)
-            if not access.is_private:
-                print("Other machines can connect, without encryption. docs/labelling.md shows safer ways.")
-            print(f"Labels are saved in {self.store} as you go. Stop with Ctrl+C.")
-            print(f"Open {access.link(listener.getsockname()[1])}", flush=True)
-            server.run()
-
-
-def _listen(host: str, port: int | None) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    if port is None:
-        with suppress(OSError):
-            return socket.create_server((host, _USUAL_PORT), family=family)
-    try:
-        return socket.create_server((host, port or 0), family=family)
-    except (OSError, OverflowError, TypeError) as error:
-        raise SitusError(f"Cannot listen on {host}, port {port or 0}. Choose another --port or --host.") from error
+        project = open_project(self)
+        project.queue(project.procedures[0].name if project.procedures else None)
+        print(*project.notices, f"Labels are saved in {self.store} as you go.", sep="\n")
+        return {"/": labelling_page(project)}
 
 
 @dataclass(kw_only=True)

@@ -34,21 +34,22 @@ class RunCorpus:
         self.run, self._analysis, self._id = run, analysis, run.job.id_column
         self.parser = _RunParser(run.manifest.options["parser"])
         self._parts: dict[str, str] = {}
-        self._sizes: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
+        self.words: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
+        """The size of each document, by its procedure and then by its id."""
         columns = [self._id, "words", *({"procedure"} & set(run.job.tables[run.job.name].names))]
         # Shuffled, so that a pool of neighbouring documents is not all of one surgeon or one month.
         for part in sorted(run.parts(), key=fingerprint):
             for row in run.read_part(run.job.name, part, columns).to_pylist():
                 self._parts[row[self._id]] = part
-                self._sizes[row.get("procedure")][row[self._id]] = row["words"]
+                self.words[row.get("procedure")][row[self._id]] = row["words"]
 
     @property
     def procedures(self) -> Counter[str]:
-        return Counter({name: len(sizes) for name, sizes in self._sizes.items() if name})
+        return Counter({name: len(sizes) for name, sizes in self.words.items() if name})
 
     def sizes(self, procedure: str | None) -> dict[str, int]:
         """A procedure whose file is newer than the run has its notes among the generic ones."""
-        return self._sizes.get(procedure) or self._sizes.get(GENERIC) or {}
+        return self.words.get(procedure) or self.words.get(GENERIC) or {}
 
     def texts(self, ids: Collection[str]) -> dict[str, str]:
         return {id_: text for table in self._own("texts", ids, ["text"]) for id_, text in _rows(table)}

@@ -10,7 +10,7 @@ from ...models.spatial import SpatialExtractor
 from ...review.labelling.event_task import EventTask
 from ...review.labelling.learning import Task
 from ...review.labelling.question_task import QuestionTask
-from ...review.labelling.server import Project
+from ...review.labelling.project import Project
 from ...review.labelling.store import Store
 from ...review.labelling.stored_labels import StoredLabels
 from ...review.labelling.work_queue import WorkQueue
@@ -45,7 +45,8 @@ def _events(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     open_queue, notices = _queues(
         args, corpus, "notes", lambda name: EventTask(extractor, str(name), args.from_scratch)
     )
-    return Project("notes", open_queue, [extractor.procedures[name] for name in offered], notices=notices)
+    procedures = [extractor.procedures[name] for name in offered]
+    return Project(job="notes", open_queue=open_queue, procedures=procedures, ids=corpus.words, notices=notices)
 
 
 def _relations(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
@@ -54,7 +55,7 @@ def _relations(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
     normalizer = VocabularyChoice.of(args.vocabulary or corpus.run.manifest.options["vocabulary"]).load()
     task = QuestionTask(SpatialExtractor(models, parser=corpus.parser), normalizer)
     open_queue, notices = _queues(args, corpus, "questions", lambda _: task)
-    return Project("questions", open_queue, normalizer=normalizer, notices=notices)
+    return Project(job="questions", open_queue=open_queue, ids=corpus.words, normalizer=normalizer, notices=notices)
 
 
 def _queues(

@@ -121,7 +121,6 @@ def _question(name: str, entry: _Entry | None, file: str, text: str, standoff: S
         regions=sorted(regions),
         mentions=label.mentions,
         relations=label.relations,
-        coded=False,
     )
 
 

@@ -21,6 +21,7 @@ SpatialIndicator\tTrajector+:<ENTITY>, Landmark+:<ENTITY>
 Negated\tArg:<ENTITY>
 Hypothetical\tArg:<ENTITY>
 Other\tArg:<ENTITY>
+NoConcept\tArg:<ENTITY>
 """
 
 _KINDS: dict[str, Kind] = {"disorder": "disorder", "anatomy": "anatomy", "predicate": "predicate"}
@@ -32,6 +33,7 @@ def to_standoff(question: LabelledQuestion) -> Standoff:
     standoff, ids = Standoff(), []
     for each in question.mentions:
         flags = {"Negated": each.negated, "Hypothetical": each.hypothetical, "Other": each.other}
+        flags["NoConcept"] = question.coded and each.coded and not each.concept_id
         ids.append(standoff.add(Entity(each.kind.title(), each.start, each.end), {n: "" for n in flags if flags[n]}))
         if each.concept_id:
             standoff.references[ids[-1]] = each.concept_id, each.concept_name or ""
@@ -65,6 +67,7 @@ def from_standoff(standoff: Standoff, file: str) -> SentenceLabel:
                 experiencer="other" if "Other" in flags else "self",
                 concept_id=concept_id,
                 concept_name=concept_name,
+                coded=bool(concept_id) or "NoConcept" in flags,
             )
             mentions.append(mention)
     relations = {}

@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
+from urllib.parse import quote, unquote
 
 from ...models.errors import SitusError
 
 _SPAN = re.compile(r"(\S+) ([0-9]{1,9} [0-9]{1,9}(?:;[0-9]{1,9} [0-9]{1,9})*)")
 _LINE_OF_TEXT = re.compile(r"[^\n\r\t\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_DATABASE_AND_ID = re.compile(r"[^\s:]+:\S+")
+_OWN_DATABASE = "Situs:"
 
 
 class Entity(NamedTuple):
@@ -53,7 +56,7 @@ class Standoff:
         attributes = (f"{name} {id_} {value}" for id_, own in self.attributes.items() for name, value in own.items())
         lines += (f"A{number}\t{line.rstrip()}" for number, line in enumerate(attributes, 1))
         for number, (id_, (concept, name)) in enumerate(self.references.items(), 1):
-            lines.append(f"N{number}\tReference {id_} {''.join(concept.split())}\t{' '.join(name.split())}")
+            lines.append(f"N{number}\tReference {id_} {_reference(concept)}\t{' '.join(name.split())}")
         return "".join(f"{line}\n" for line in lines)
 
     @classmethod
@@ -86,7 +89,7 @@ class Standoff:
                 self.attributes.setdefault(target, {})[name] = " ".join(value)
                 return [target]
             case "N", [_, target, concept]:
-                self.references[target] = concept, rest
+                self.references[target] = _concept_id(concept), rest
                 return [target]
             case "R", [type_, first, second]:
                 self.links[id_] = Link(type_, [_argument(first), _argument(second)])
@@ -104,6 +107,16 @@ def _entity(type_: str, offsets: str, written: str, text: str) -> Entity:
     if " ".join(text[start:end] for start, end in fragments).split() != written.split():
         raise ValueError("the .txt file has other words at its offsets, as after a change of line endings")
     return Entity(type_, min(start for start, _ in fragments), max(end for _, end in fragments))
+
+
+def _reference(concept_id: str) -> str:
+    """brat takes only a database's name, a colon and an id."""
+    fits = _DATABASE_AND_ID.fullmatch(concept_id) and not concept_id.startswith(_OWN_DATABASE)
+    return concept_id if fits else _OWN_DATABASE + quote(concept_id)
+
+
+def _concept_id(reference: str) -> str:
+    return unquote(reference.removeprefix(_OWN_DATABASE)) if reference.startswith(_OWN_DATABASE) else reference
 
 
 def _argument(word: str) -> tuple[str, str]:

@@ -18,8 +18,6 @@ from .pool import Found, Pool, Source, number
 _NOTES_AT_ONCE = 400
 _MOST_LABELS = 3000
 _FOLDS = 3
-_SECOND_STEP = 0.35
-"""A word with two steps is learned as half of each."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,10 @@ class EventTask:
     procedure: str
     from_scratch: bool = False
     budget: int = 1_000_000
+
+    @property
+    def name(self) -> str:
+        return self.procedure
 
     def allows(self, label: Label, length: int) -> bool:
         steps = self.extractor.procedures[self.procedure].step_ids
@@ -87,8 +89,7 @@ class EventLearner:
                 return EventLabel(name, (), negated)
             # The run has read "the mesoappendix and appendix were stapled" as two steps, which scores cannot say.
             joined = self._run_steps[wording] if name in self._run_steps[wording] else (name,)
-            likely = dict(zip(names, probabilities[wording] > _SECOND_STEP)) if few else {}
-            return EventLabel(ACTION, tuple(step for step in step_ids if step in joined or likely.get(step)), negated)
+            return EventLabel(ACTION, tuple(step for step in step_ids if step in joined), negated)
 
         return Predictions(
             suggest,

@@ -49,6 +49,11 @@ class Task(Protocol):
     def procedure(self) -> str | None: ...
 
     @property
+    def name(self) -> str | None:
+        """What the store files its decisions under."""
+        ...
+
+    @property
     def budget(self) -> int:
         """The words in one pool."""
         ...

@@ -1,5 +1,6 @@
 """The items on offer: a bounded set of documents, with identical items folded into one wording."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...models.extraction import Document
 from ...models.text.parsing import Sentence
-from .anchor import Anchor
+from .anchor import Anchor, Place, PlaceKey
 
 Indices = NDArray[np.intp]
 Numbers = NDArray[np.floating]
@@ -77,6 +78,8 @@ class Pool:
         for wording, members in enumerate(self.members):
             self.wording[members] = wording
         self.cluster = number((found.cluster,) if found.cluster else (None, identity) for identity, found in folded)
+        self.numbers = {anchor.id: number for number, anchor in enumerate(self.anchors)}
+        """Each document's index, by its id."""
         self.places = {(self.anchors[item.document].key, item.start): place for place, item in enumerate(self.items)}
 
     @property
@@ -87,6 +90,18 @@ class Pool:
 
     def first(self, wording: int) -> Item:
         return self.items[self.members[wording][0]]
+
+    def place(self, item: int) -> Place:
+        document, _, start, end = self.items[item]
+        return Place(self.anchors[document], start, end)
+
+    def wordings_at(self, keys: Iterable[PlaceKey]) -> set[int]:
+        """Places outside the pool are passed over."""
+        return {int(self.wording[self.places[key]]) for key in keys if key in self.places}
+
+    def items_of(self, document: int) -> range:
+        first, stop = (bisect_left(self.items, (each,)) for each in (document, document + 1))
+        return range(first, stop)
 
     def sentence(self, item: Item) -> Sentence:
         return self.documents[item.document].sentences[item.sentence]

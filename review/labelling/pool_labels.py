@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...models.labels.records import Label
+from .anchor import PlaceKey
 from .learning import Task, TrainingLabels
 from .pool import Pool
 from .store import Recorded, Store
@@ -20,14 +21,14 @@ class PoolLabels:
 
     def sync(self) -> bool:
         """Whether the store had news."""
-        last, undone = self._store.news(self._last)
-        if last == self._last:
+        last, undone = self._store.news(self.last)
+        if last == self.last:
             return False
         if undone:
             self._clear()
-        for recorded in self._store.standing(self._documents, self._last):
+        for recorded in self._store.standing(self._documents, self.last):
             self._add(recorded)
-        self._last = last
+        self.last = last
         return True
 
     def training_labels(self) -> TrainingLabels:
@@ -35,16 +36,18 @@ class PoolLabels:
         return dict(self._in_batches.values()) | self._singly
 
     def label(self, item: int) -> Label | None:
-        document, _, start, _ = self._pool.items[item]
-        return self.at.get((self._pool.anchors[document].key, start))
+        return self.at.get(self._pool.place(item).key)
 
     def _clear(self) -> None:
-        self._last = 0
+        self.last = 0
+        """The number of the last decision that it knows of."""
         self._singly: dict[int, Label] = {}
         self._in_batches: dict[int, tuple[int, Label]] = {}
         """By wording: one item stands for all its copies."""
-        self.at: dict[tuple[int, int], Label] = {}
+        self.at: dict[PlaceKey, Label] = {}
         """By document key and offset. It also has the marked words, which may be no item."""
+        self.of_wording: dict[int, Label] = {}
+        """The label last given to any copy."""
         self.free = np.ones(len(self._pool.items), bool)
         self.labellers: defaultdict[int, set[str]] = defaultdict(set)
         """Who has labelled each item on its own, outside a batch."""
@@ -58,6 +61,7 @@ class PoolLabels:
         if item is None or self._pool.items[item].end != recorded.end:
             return
         self.free[item] = False
+        self.of_wording[self._pool.wording.item(item)] = recorded.label
         if recorded.mode == "batch":
             self._in_batches[self._pool.wording.item(item)] = item, recorded.label
         else:

@@ -27,10 +27,13 @@ class QuestionTask:
     extractor: SpatialExtractor
     normalizer: Normalizer
     procedure: None = None
+    name: None = None
     budget: int = 200_000
 
     def allows(self, label: Label, length: int) -> bool:
-        return isinstance(label, SentenceLabel) and all(0 <= start < end <= length for start, end in label.spans)
+        if not isinstance(label, SentenceLabel) or label.is_circular:
+            return False
+        return all(0 <= start < end <= length for start, end in label.spans)
 
     def study(self, sources: Sequence[Source]) -> "QuestionLearner | None":
         pool = Pool(
@@ -78,9 +81,8 @@ class QuestionLearner:
 
     def misclassified(self, training_labels: TrainingLabels) -> list[list[int]]:
         """By the starting model, which has learned from none of them."""
-        return [
-            [item for item, label in training_labels.items() if self._label(self._start, item, {}).name != label.name]
-        ]
+        readings = {item: self._label(self._start, item, {}) for item in training_labels}
+        return [[item for item, label in training_labels.items() if readings[item].meaning != label.meaning]]
 
     def _examples(self, training_labels: TrainingLabels) -> tuple[list[LabelledQuestion], dict[str, MentionLabel]]:
         """What the model trains on, and the mention last labelled for each term, whose concept is suggested again."""
@@ -90,7 +92,7 @@ class QuestionLearner:
             item = self.pool.items[place]
             by_document[self.pool.anchors[item.document]].append((item.start, item.end, label))
             text = self.pool.anchors[item.document].text[item.start : item.end]
-            chosen |= {text[each.start : each.end].lower(): each for each in label.mentions}
+            chosen |= {text[each.start : each.end].lower(): each for each in label.mentions if each.coded}
         examples = [
             LabelledQuestion.of_sentences(anchor.id, anchor.text, sentences)
             for anchor, sentences in by_document.items()
@@ -103,7 +105,7 @@ class QuestionLearner:
         rows = {row: each for row, each in enumerate(question.mentions) if each.sentence == item.sentence}
         mentions = []
         for each in rows.values():
-            if earlier := chosen.get(each.text.lower()):
+            if (earlier := chosen.get(each.text.lower())) and earlier.kind == each.kind:
                 concept_id, concept_name = earlier.concept_id, earlier.concept_name
             else:
                 coded = self._task.normalizer.code(each.node, " ".join(sentence.words)).concept

@@ -16,7 +16,7 @@ import msgspec
 
 from ...models.errors import SitusError
 from ...models.labels.records import Job, Label
-from .anchor import Anchor
+from .anchor import Anchor, PlaceKey
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Situ")
@@ -46,6 +46,11 @@ class Recorded(NamedTuple):
     who: str
     mode: Mode
     procedure: str | None
+    reason: str | None
+
+    @property
+    def key(self) -> PlaceKey:
+        return self.document, self.start
 
 
 def is_store(path: Path) -> bool:
@@ -97,8 +102,8 @@ class Store:
 
     def record(
         self, who: str, mode: Mode, procedure: str | None, entries: Sequence[Entry], *, reason: str, unticked: int = 0
-    ) -> None:
-        """One decision. It is on the disk when this returns."""
+    ) -> int:
+        """One decision, whose number is given. It is on the disk when this returns."""
         anchors, by_label = {entry.anchor.key: entry.anchor for entry in entries}, defaultdict(list)
         for anchor, start, end, label, suggested in entries:
             by_label[label, suggested].append((anchor.key, start, end))
@@ -123,14 +128,19 @@ class Store:
                     " json_extract(value, '$[2]'), ?, ? FROM json_each(?)",
                     (decision, _encode(label), _encode(suggested), json.dumps(spans)),
                 )
+        assert decision
+        return decision
 
-    def undo(self, who: str, procedure: str | None) -> Recorded | None:
-        """Take back this labeller's last decision, which stays in the history. Gives one of its labels."""
+    def undo(self, who: str, procedure: str | None, decision: int | None = None) -> Recorded | None:
+        """Take back one of this labeller's decisions, by default the last, and give one of its labels.
+
+        It stays in the history. Nothing happens if it was undone before.
+        """
         with self._transaction() as db:
             found = db.execute(
                 f"SELECT {', '.join(_RECORDED)} FROM standing WHERE decision ="
-                " (SELECT max(id) FROM kept WHERE who = ? AND procedure IS ?) LIMIT 1",
-                (who, procedure),
+                " (SELECT max(id) FROM kept WHERE who = ? AND procedure IS ? AND id = coalesce(?, id)) LIMIT 1",
+                (who, procedure, decision),
             ).fetchone()
             if found:
                 db.execute(
@@ -156,7 +166,10 @@ class Store:
 
     def anchors(self) -> Iterator[Anchor]:
         """The documents that have labels, the one labelled last at the end."""
-        keys = [key for (key,) in self.query("SELECT document FROM standing GROUP BY 1 ORDER BY max(decision), 1")]
+        rows = self.query("SELECT document FROM standing GROUP BY 1 ORDER BY max(decision), 1")
+        return self._anchors([key for (key,) in rows])
+
+    def _anchors(self, keys: Sequence[int]) -> Iterator[Anchor]:
         for first in range(0, len(keys), 1000):
             for id_, text, start, end in self.query(
                 "SELECT documents.id, text, narrative_start, narrative_end"
@@ -164,6 +177,9 @@ class Store:
                 json.dumps(keys[first : first + 1000]),
             ):
                 yield Anchor(id_, text, None if start is None else (start, end))
+
+    def anchor(self, key: int) -> Anchor:
+        return next(self._anchors([key]))
 
     def ids(self) -> list[str]:
         return [id_ for (id_,) in self.query("SELECT DISTINCT id FROM documents")]

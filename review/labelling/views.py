@@ -6,70 +6,77 @@ from typing import Any
 
 from ...models.labels.records import EventLabel
 from ...models.text.parsing import Sentence
-from .batches import Batch, warning
-from .picker import Picker, Single
-from .work_queue import Offer, WorkQueue
+from .batches import warning
+from .figures import opinions
+from .offers import DISAGREEMENT, Line, Offer, Way
+from .session import Session
 
-_SENTENCES_AROUND = 60
+_SENTENCES_AROUND = 300
 _LONGEST_GAP = 200
 
 Json = dict[str, Any]
 
 
-def screen(queue: WorkQueue, who: str, offer: Offer | None) -> Json:
-    with queue.lock:
-        labelled, total = queue.picker.progress() if queue.picker else (0, 0)
-        view: Json = {"kind": "reading" if queue.reading else "empty", "failure": queue.failure}
-        view["progress"] = {"labelled": labelled, "total": total, "pool": queue.turn + 1, "pools": len(queue.pools)}
-        view["progress"]["reading"] = queue.reading
-        if offer is None:
-            return view
-        question = offer.question
-        view |= {"offer": offer.id, "label": question.label, "confidence": question.confidence}
-        if isinstance(question, Single):
-            return view | _single(offer.picker, question)
-        return view | _batch(offer.picker, question) | {"warning": warning(question, sum(queue.corrected[who]))}
+def screen(session: Session, way: Way, offer: Offer | None) -> Json:
+    queue = session.queue
+    picker = queue.synced()
+    labelled, total = picker.progress() if picker and not queue.is_preview else (0, None)
+    progress = {
+        "labelled": labelled,
+        "total": total,
+        "pool": queue.turn + 1,
+        "pools": len(queue.pools),
+        "reading": queue.reading,
+    }
+    view: Json = {"progress": progress, "failure": queue.failure}
+    if offer is None:
+        waiting = {"skipped": len(session.skipped[way]), "held": bool(queue.held_by_others(session))}
+        return view | waiting | {"kind": "reading" if queue.reading else "empty"}
+    view |= {"offer": offer.id, "reason": offer.reason, "confidence": offer.confidence}
+    return view | (_batch(session, offer) if offer.way == "batch" else _single(session, offer))
 
 
-def _single(picker: Picker, single: Single) -> Json:
-    pool = picker.pool
-    item = pool.items[single.item]
-    anchor, sentences = pool.anchors[item.document], pool.documents[item.document].sentences
-    first = max(item.sentence - _SENTENCES_AROUND, 0)
+def in_document(line: Line) -> Json:
+    """A line's first copy, among the sentences around it."""
+    (anchor, start, _), sentences = line.places[0], line.document.sentences
+    first = max(line.sentence - _SENTENCES_AROUND, 0)
     shown, end = [], sentences[first].start
-    for sentence in sentences[first : item.sentence + _SENTENCES_AROUND]:
+    for sentence in sentences[first : line.sentence + _SENTENCES_AROUND]:
         shown.append(_words(anchor.text, sentence, end))
         end = sentence.end
-    for word in (word for words in shown for word in words) if isinstance(single.label, EventLabel) else ():
-        place = anchor.key, word["start"]
-        if word["start"] == item.start:
-            continue
-        if label := picker.pool_labels.at.get(place):
-            word |= {"label": label, "saved": True}
-        elif (other := pool.places.get(place)) is not None:
-            word["label"] = picker.predictions.suggest(int(pool.wording[other]))
-    return {
-        "kind": "single",
-        "reason": single.reason,
-        "earlier": picker.pool_labels.label(single.item) if single.reason == "MISCLASSIFIED" else None,
-        "document": anchor.id,
-        "sentences": shown,
-        "sentence": item.sentence - first,
-        "start": item.start,
-    }
+    return {"document": anchor.id, "sentences": shown, "sentence": line.sentence - first, "start": start}
 
 
-def _batch(picker: Picker, batch: Batch) -> Json:
-    pool, members = picker.pool, []
-    usual = pool.sentence(pool.items[batch.items[0][0]]).words
-    for items, suggestion in zip(batch.items, batch.suggestions):
-        item = pool.items[items[0]]
-        sentence = pool.sentence(item)
-        words = _words(pool.anchors[item.document].text, sentence, sentence.start)
-        for word, differs in zip(words, differences(usual, sentence.words)):
+def _single(session: Session, offer: Offer) -> Json:
+    (line,), queue = offer.lines, session.queue
+    view = in_document(line) | {"kind": "single", "label": offer.shown(line), "reading": line.reading}
+    if isinstance(line.reading, EventLabel):
+        others = [word for words in view["sentences"] for word in words if word["start"] != view["start"]]
+        saved = queue.labels_in(line.places[0].anchor, [word["start"] for word in others])
+        for word in others:
+            if label := saved.get(word["start"]) or offer.readings.get(word["start"]):
+                word |= {"label": label, "saved": word["start"] in saved}
+    if offer.reason == DISAGREEMENT:
+        view["opinions"] = opinions(queue.store, queue.task.name).get(offer.keys[0], {})
+    return view | {"earlier": bool(line.earlier)}
+
+
+def _batch(session: Session, offer: Offer) -> Json:
+    saved, members = session.line_labels(offer), []
+    sentences = [line.document.sentences[line.sentence] for line in offer.lines]
+    for number, (line, sentence) in enumerate(zip(offer.lines, sentences)):
+        anchor, start, _ = line.places[0]
+        words = _words(anchor.text, sentence, sentence.start)
+        for word, differs in zip(words, differences(sentences[0].words, sentence.words)):
             word["differs"] = differs
-        members.append({"words": words, "start": item.start, "count": len(items), "label": suggestion})
-    return {"kind": "batch", "members": members, "size": batch.size}
+        labels = {"label": offer.shown(line), "reading": line.reading, "saved": saved.get(number)}
+        members.append({"words": words, "start": start, "count": len(line.places), **labels})
+    return {
+        "kind": "batch",
+        "label": offer.common,
+        "members": members,
+        "warning": warning(offer.confidence, session.corrected_batches),
+    }
 
 
 def differences(usual: Sequence[str], words: Sequence[str]) -> list[bool]:

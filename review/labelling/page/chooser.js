@@ -1,8 +1,8 @@
 // Choosing an event's label: its type, then for an action its steps, and whether it is negated.
 
-import { button, clamp, h, key, when } from "./dom.js";
+import { button, clamp, h, key, say, titled, when } from "./dom.js";
 
-export const TYPES = {
+const TYPES = {
   ACTION: { key: "a", name: "Step" },
   P_ACTION: { key: "p", name: "Other action" },
   OBSERVATION: { key: "o", name: "Observation" },
@@ -14,131 +14,136 @@ export const NO_EVENT = { type: "event", event_type: "NOT_EVENT", steps: [], neg
 
 export function describe(label, procedure) {
   const steps = label.steps.map((id) => procedure.steps.find((step) => step.id === id)?.name ?? id);
-  const name = steps.join(" + ") || TYPES[label.event_type].name;
-  return name[0].toUpperCase() + name.slice(1) + (label.negated ? " (negated)" : "");
+  return titled(steps.join(" + ") || TYPES[label.event_type].name) + (label.negated ? " (negated)" : "");
 }
 
-export const chip = (label, procedure) => h(`span.chip.${label.event_type}`, {}, describe(label, procedure));
+export const same = (one, other) =>
+  one.event_type === other.event_type && one.negated === other.negated && `${one.steps}` === `${other.steps}`;
 
-/** `chosen` is called with the label once its type, and any steps, are settled. */
+export const chip = (label, procedure) =>
+  label ? h(`span.chip.${label.event_type}`, {}, describe(label, procedure)) : h("span.chip.NOT_EVENT", {}, "No step");
+
+/** The screen shows `current`, and nothing else is ever passed to `chosen`. It keeps its label in `draft`. */
 export class Chooser {
-  constructor(procedure, label, chosen, redraw) {
-    Object.assign(this, { steps: procedure.steps, label, chosen, redraw });
-    this.asking = false;
+  /** While steps are asked for: the `ticked` places, a `cursor`, whether it `counts` too, and the digits `typed`. */
+  asking = null;
+
+  constructor({ procedure, draft, chosen, redraw }) {
+    Object.assign(this, { steps: procedure.steps, draft, chosen, redraw });
+  }
+
+  /** Null while steps are asked for and none is chosen. */
+  get current() {
+    const { label } = this.draft;
+    if (!this.asking) return { ...label, negated: label.negated && label.event_type !== "NOT_EVENT" };
+    const { ticked, cursor, counts } = this.asking;
+    const steps = this.steps.filter((_, at) => ticked.has(at) || (counts && at === cursor)).map(({ id }) => id);
+    return steps.length && !this.isMistyped ? { ...label, event_type: "ACTION", steps } : null;
+  }
+
+  get isMistyped() {
+    return Boolean(this.asking?.typed) && !this.steps[Number(this.asking.typed) - 1];
   }
 
   press(name) {
     const type = Object.keys(TYPES).find((each) => TYPES[each].key === name);
     if (type) this.pickType(type);
-    else if (name === "n") this.negate();
+    else if (name === "n") this.draft.label = { ...this.draft.label, negated: !this.draft.label.negated };
     else if (/^\d$/.test(name)) this.type(name);
     else if (!this.asking) return false;
-    else if (name === "ArrowUp" || name === "ArrowDown") this.point(this.cursor + (name === "ArrowUp" ? -1 : 1));
-    else if (name === " " || name === "+") this.tick(this.cursor);
-    else if (name === "Enter") this.pickStep(this.cursor);
-    else if (name === "Escape") this.asking = false;
+    else if (name === "ArrowUp" || name === "ArrowDown") this.point(this.asking.cursor + (name === "ArrowUp" ? -1 : 1));
+    else if (name === " " || name === "+") this.isMistyped || this.tick(this.asking.cursor);
+    else if (name === "Enter") this.settle();
+    else if (name === "Escape" || name === "Backspace") this.asking = null;
     else return false;
     this.redraw();
   }
 
   pickType(type) {
     if (type === "ACTION") return this.ask();
-    this.settle({ event_type: type, steps: [], negated: this.label.negated && type !== "NOT_EVENT" });
+    const { label } = this.draft;
+    this.asking = null;
+    this.draft.label = { ...label, event_type: type, steps: [], negated: label.negated && type !== "NOT_EVENT" };
+    this.settle();
   }
 
-  negate() {
-    this.label = { ...this.label, negated: !this.label.negated };
-  }
-
-  /** The label as it can be saved. */
-  get current() {
-    return { ...this.label, negated: this.label.negated && this.label.event_type !== "NOT_EVENT" };
-  }
-
+  /** It starts from the label's own steps, which the first other choice replaces. */
   ask() {
-    if (this.asking) return;
-    this.asking = true;
-    this.ticked = new Set();
-    this.point(this.steps.findIndex((step) => step.id === this.label.steps[0]));
+    const own = this.steps.flatMap((step, place) => (this.draft.label.steps.includes(step.id) ? [place] : []));
+    this.asking ??= { ticked: new Set(own), isUntouched: true, cursor: own[0] ?? 0, counts: false, typed: "" };
   }
 
-  point(place, typed = "") {
-    this.cursor = clamp(place, this.steps.length);
-    this.typed = typed;
-  }
-
-  /** "1" then "2" is step 12 where there is one, and else step 2. */
-  type(digit) {
+  point(place, { counts = true, typed = "" } = {}) {
     this.ask();
-    const typed = Number(this.typed + digit) <= this.steps.length ? this.typed + digit : digit;
-    this.point(Number(typed) - 1, typed);
+    if (this.asking.isUntouched) this.asking.ticked.clear();
+    Object.assign(this.asking, { cursor: clamp(place, this.steps.length), counts, typed, isUntouched: false });
+  }
+
+  /** "1" then "2" is step 12. A digit that follows a number of full length starts another. */
+  type(digit) {
+    const before = this.asking?.typed ?? "";
+    const typed = before.length < Math.max(2, `${this.steps.length}`.length) ? before + digit : digit;
+    this.point(Number(typed) - 1, { typed });
+    this.asking.counts = !this.isMistyped;
+    say(this.isMistyped ? `There is no step ${typed}.` : "", true);
   }
 
   tick(place) {
-    this.ask();
-    if (!this.ticked.delete(place)) this.ticked.add(place);
-    this.point(place);
+    this.point(place, { counts: false });
+    if (!this.asking.ticked.delete(place)) this.asking.ticked.add(place);
   }
 
-  pickStep(place) {
-    const places = new Set([...(this.asking ? this.ticked : []), place]);
-    this.settle({ event_type: "ACTION", steps: this.steps.filter((_, at) => places.has(at)).map((step) => step.id) });
-  }
-
-  settle(changes) {
-    this.asking = false;
-    this.label = { ...this.label, ...changes };
-    this.chosen(this.label);
-  }
-
-  /** A handler that draws the page again afterwards. */
-  then(action) {
-    return (event) => {
-      action(event);
-      this.redraw();
-    };
+  settle() {
+    const label = this.current;
+    if (!label) return say("Choose a step first, or press Esc.", true);
+    [this.asking, this.draft.label] = [null, label];
+    this.chosen(label);
   }
 
   drawTypes() {
-    const shown = this.asking ? "ACTION" : this.label.event_type;
+    const shown = this.asking ? "ACTION" : this.draft.label.event_type;
     const types = Object.entries(TYPES).map(([type, { key, name }]) =>
-      button(
-        key.toUpperCase(),
-        name,
-        this.then(() => this.pickType(type)),
-        `.${type}${when(type === shown, "current")}`,
-      ),
+      button(key.toUpperCase(), name, () => this.press(key), `.${type}${when(type === shown, "current")}`),
     );
-    const negation = button(
-      "N",
-      "Negated",
-      this.then(() => this.negate()),
+    const negation = button("N", "Negated", () => this.press("n"), "", { ariaPressed: this.draft.label.negated });
+    return h("div.buttons.types", {}, types, negation);
+  }
+
+  drawStep(step, place) {
+    const onclick = (event) => {
+      if (event.shiftKey || event.target.closest("label")) {
+        event.preventDefault();
+        this.tick(place);
+      } else {
+        this.point(place);
+        this.settle();
+      }
+      this.redraw();
+    };
+    const checked = Boolean(this.asking?.ticked.has(place) && !this.asking.isUntouched);
+    const box = h("input", { type: "checkbox", checked, tabIndex: -1, ariaLabel: `Several steps: ${step.name}` });
+    const isAtCursor = place === this.asking?.cursor && !this.isMistyped;
+    return h(
+      `li${when(this.current?.steps.includes(step.id), "marked")}${when(isAtCursor, "cursor")}`,
+      { onclick, title: step.description },
+      key(place + 1),
+      h("span", {}, step.name),
+      h("small", {}, step.id),
+      h("label.tick", { title: "One of several steps" }, box),
     );
-    return h("div.buttons.types", {}, types, Object.assign(negation, { ariaPressed: this.label.negated }));
   }
 
   drawSteps() {
-    const rows = this.steps.map((step, place) => {
-      const marked = this.asking ? this.ticked.has(place) : this.label.steps.includes(step.id);
-      const onclick = this.then((event) => (event.shiftKey ? this.tick(place) : this.pickStep(place)));
-      const row = `li${when(marked, "marked")}${when(this.asking && place === this.cursor, "cursor")}`;
-      return h(
-        row,
-        { onclick, title: step.description },
-        key(place + 1),
-        h("span", {}, step.name),
-        h("small", {}, step.id),
-      );
-    });
-    const step = this.steps[this.asking ? this.cursor : this.steps.findIndex(({ id }) => id === this.label.steps[0])];
+    const step = this.steps[this.asking?.cursor] ?? this.steps.find(({ id }) => id === this.draft.label.steps[0]);
     const hint = this.asking
-      ? [key("Enter"), " chooses, ", key("Space"), " keeps it and lets you add another, ", key("Esc"), " goes back."]
-      : "Type a step's number, or click it. Shift-click for several.";
+      ? [key("Enter"), " chooses. ", key("Space"), " ticks, to add another."]
+      : "Type a step's number, or click it. Tick the boxes for several.";
+    const cancel = this.asking && button("Esc", "Cancel", () => this.press("Escape"), ".quiet");
     return h(
       `aside.card.steps${when(this.asking, "asking")}`,
       {},
-      h("h2", {}, this.asking ? "Which step?" : "Steps"),
-      h("ol.scrolls", {}, rows),
+      h("div.heading", {}, h("h2", {}, this.asking ? "Which step?" : "Steps"), cancel),
+      h("ol.scrolls", {}, this.steps.map(this.drawStep, this)),
       h("p.description", {}, step?.description),
       h("p.hint", {}, hint),
     );

@@ -2,14 +2,14 @@
 
 export function h(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
-  const element = Object.assign(document.createElement(name), properties);
-  element.classList.add(...classes.filter(Boolean));
-  return fill(element, ...children);
+  const node = Object.assign(document.createElement(name), properties);
+  node.classList.add(...classes.filter(Boolean));
+  return fill(node, ...children);
 }
 
-export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
-  return element;
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return node;
 }
 
 /** A class for `h`, if the condition holds. */
@@ -17,31 +17,39 @@ export const when = (condition, name) => (condition ? `.${name}` : "");
 
 export const key = (name) => h("kbd", {}, name);
 
-export function button(shortcut, text, onclick, classes = "") {
+export function button(shortcut, text, onclick, classes = "", properties = {}) {
   // A click leaves no focus behind, or the next Enter would press the same button again.
   const onmousedown = (event) => event.preventDefault();
   return h(
     `button${classes}`,
-    { type: "button", onclick, onmousedown },
+    { type: "button", onclick, onmousedown, ...properties },
     shortcut && key(shortcut),
     h("span", {}, text),
   );
 }
 
+export const element = (id) => document.getElementById(id);
+
+export function say(text, isError = false) {
+  fill(element("status"), text).className = isError ? "error" : "";
+}
+
+export const titled = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 export const clamp = (number, length) => Math.max(0, Math.min(number, length - 1));
 
-/** Scroll a box, and not the page, to one of its elements. */
-export function reveal(element) {
-  const box = element?.closest(".scrolls");
+/** Scroll a box, and not the page, to one of its elements that is out of view. */
+export function reveal(node) {
+  const box = node?.closest(".scrolls");
   if (!box) return;
-  const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
+  const [inner, outer] = [node.getBoundingClientRect(), box.getBoundingClientRect()];
+  if (outer.top <= inner.top && inner.bottom <= outer.bottom) return;
   box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
 }
 
 export function showDialog(title, content, closable = true) {
-  const dialog = document.getElementById("dialog");
+  const dialog = element("dialog");
   dialog.oncancel = (event) => closable || event.preventDefault();
   fill(
     dialog,

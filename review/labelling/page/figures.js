@@ -1,6 +1,7 @@
 // Accuracy in each mode, the steps that each has labelled, and the labellers' agreement.
 
-import { h, percent, showDialog } from "./dom.js";
+import { describe } from "./chooser.js";
+import { button, h, percent, showDialog } from "./dom.js";
 
 const MODES = { active: "One by one", batch: "In batches", marked: "Chosen by you" };
 const number = (value) => value.toLocaleString("en");
@@ -20,16 +21,16 @@ function table(headings, rows) {
   );
 }
 
-function accuracy(modes, procedure) {
+function accuracy(modes, ofEvents) {
   const rows = Object.entries(modes).filter(([mode, tally]) => mode !== "marked" || tally.labels);
   return table(
-    ["", "Decisions", "Labels", ...(procedure ? ["Type right", "Step right"] : ["Right as suggested"])],
+    ["", "Decisions", "Labels", "Right as suggested", ...(ofEvents ? ["Type right", "Step right"] : [])],
     rows.map(([mode, tally]) => [
       MODES[mode],
       number(tally.decisions),
       number(tally.labels),
       percent(tally.right, tally.judged),
-      ...(procedure ? [percent(tally.right_steps, tally.actions)] : []),
+      ...(ofEvents ? [percent(tally.right_types, tally.judged), percent(tally.right_steps, tally.actions)] : []),
     ]),
   );
 }
@@ -46,7 +47,18 @@ function stepChart(modes, procedure) {
   return Object.assign(table(["", MODES.active, MODES.batch], rows), { className: "chart" });
 }
 
-export function showFigures({ modes, agreements }, procedure) {
+function disputed(disagreement, procedure, settle) {
+  const [before, item, after] = disagreement.excerpt;
+  const said = ([who, label]) => (label.type === "event" ? `${who}: ${describe(label, procedure)}` : who);
+  const onclick = (event) => {
+    event.target.closest("dialog").close();
+    settle(disagreement);
+  };
+  const opinions = h("small", {}, Object.entries(disagreement.labels).map(said).join(" · "));
+  return h("li", { onclick }, h("p", {}, before, h("mark", {}, item), after, opinions), button("", "Settle", null));
+}
+
+export function showFigures({ modes, agreements, disagreements }, procedure, settle) {
   const agreed = agreements.map(({ labellers, items, same, kappa }) => [
     labellers.join(" and "),
     number(items),
@@ -61,10 +73,18 @@ export function showFigures({ modes, agreements }, procedure) {
       {},
       "Items asked one by one are chosen for being hard, and batches for being easy. The model's accuracy on new documents lies between the two.",
     ),
-    procedure && [h("h3", {}, "Steps labelled in each mode"), stepChart(modes, procedure)],
     h("h3", {}, "Agreement"),
     agreed.length
       ? table(["", "Items in common", "Same label", "Cohen's kappa"], agreed)
       : h("p.hint", {}, "When a colleague labels too, one item in ten goes to both of you."),
+    disagreements.length > 0 && [
+      h("h3", {}, "Disagreements to settle"),
+      h(
+        "ul.disputed",
+        {},
+        disagreements.map((each) => disputed(each, procedure, settle)),
+      ),
+    ],
+    procedure && [h("h3", {}, "Steps labelled in each mode"), stepChart(modes, procedure)],
   ]);
 }

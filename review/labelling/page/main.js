@@ -1,137 +1,81 @@
-// The frame of the page: who is labelling, in which mode, and the keys that work everywhere.
+// The frame of the page: who is labelling what, in which mode, and the way of keys and clicks to the screen.
 
 import { call } from "./api.js";
-import { batchScreen } from "./batch.js";
-import { button, fill, h, showDialog } from "./dom.js";
+import { button, counted, element, fill, h, say, showDialog, titled } from "./dom.js";
 import { showFigures } from "./figures.js";
+import { admitsClick, isShut, isWaiting } from "./gate.js";
 import { showGuidelines } from "./guidelines.js";
-import { sentenceScreen } from "./sentence.js";
-import { wordScreen } from "./word.js";
+import { matching, pick } from "./pick.js";
+import { readAddress, visit } from "./visit.js";
+import { press, procedure, send, work } from "./work.js";
 
-const element = (id) => document.getElementById(id);
-const visit = { who: sessionStorage.getItem("who"), procedure: null, mode: "active" };
-let project, view, screen, polling;
-let busy = false;
+const MODES = { active: "One by one", batch: "In batches" };
 
-const procedure = () => project.procedures.find((each) => each.name === visit.procedure);
-
-function say(text, isError = false) {
-  fill(element("status"), text).className = isError ? "error" : "";
-}
-
-async function send(name, body = {}, done = "") {
-  if (busy) return;
-  busy = document.body.ariaBusy = true;
-  clearTimeout(polling);
-  try {
-    show(await call(name, { ...visit, offer: view?.offer, ...body }));
-    say(view.failure ?? done, Boolean(view.failure));
-  } catch (error) {
-    if (error.status === 409) await call("next", visit).then(show, () => {});
-    say(error.message, true);
-  } finally {
-    busy = document.body.ariaBusy = false;
-  }
-}
-
-function show(next) {
-  view = next;
-  if (view.offer && view.reason !== "LABELLER") visit.mode = view.kind === "batch" ? "batch" : "active";
-  const controls = {
-    view,
-    procedure: procedure(),
-    say,
-    redraw,
-    decide: (answer, done) => send("decide", answer, done),
-    openLine: (line) => send("open", { line }),
-    buttons: () => [button("S", "Skip", actions.s), button("U", "Undo", actions.u)],
-  };
-  const single = project.job === "notes" ? wordScreen : sentenceScreen;
-  screen = { single, batch: batchScreen, reading: idleScreen, empty: idleScreen }[view.kind](controls);
-  if (!view.offer && view.progress.reading) polling = setTimeout(() => send("next"), 400);
-  drawHeader();
-  redraw();
-}
-
-function redraw() {
-  fill(element("work"), screen.draw()).dataset.kind = view.kind;
-  screen.settle?.();
-}
-
-function idleScreen() {
-  const [title, advice] = view.progress.reading
-    ? ["Reading the documents…", "This takes a few seconds."]
-    : view.failure
-      ? ["Labelling cannot start", view.failure]
-      : visit.mode === "batch"
-        ? ["No batch is left here", "What remains has no near-duplicates. Press B to label one by one."]
-        : [
-            "Nothing is left to label here",
-            "Everything has a label or was skipped. `situs train` makes a model of them.",
-          ];
-  const undo = !view.progress.reading && button("U", "Undo", actions.u);
-  return { draw: () => h("section.card.idle", {}, h("h2", {}, title), h("p", {}, advice), undo), press: () => false };
-}
-
-function drawHeader() {
-  const { labelled, total, pool, pools, reading } = view.progress;
-  const mode = (name, text) =>
-    Object.assign(
-      button("", text, () => setMode(name)),
-      { ariaPressed: visit.mode === name },
-    );
-  fill(element("modes"), mode("active", "One by one"), mode("batch", "In batches"), h("kbd", { title: "Switch" }, "B"));
-  fill(
-    element("progress"),
-    h("progress", { max: total || 1, value: labelled, ariaLabel: "Progress" }),
-    h("span", {}, `${labelled.toLocaleString("en")} of about ${total.toLocaleString("en")} labelled`),
-    pools > 1 &&
-      button("M", reading ? "Reading the next set…" : `Set ${pool} of ${pools}: move on`, actions.m, ".quiet"),
-  );
-  fill(
-    element("tools"),
-    button("F", "Figures", actions.f, ".quiet"),
-    button("G", "Guidelines", actions.g, ".quiet"),
-    button("", visit.who, askName, ".quiet.who"),
-  );
-}
-
-function setMode(mode) {
-  if (busy) return;
-  visit.mode = mode;
-  send("next");
-}
-
-const actions = {
-  s: () => view.offer && send("skip", {}, "Skipped."),
-  u: () => send("undo", {}, "Undone."),
-  b: () => setMode(visit.mode === "batch" ? "active" : "batch"),
-  m: () => view.progress.pools > 1 && send("move-on"),
+/** These save nothing, and so need not wait for a screen to be seen. */
+const commands = {
+  b: () => send("next", { mode: visit.mode === "batch" ? "active" : "batch" }),
+  m: () => work.view?.progress.pools > 1 && send("move-on"),
   g: () => showGuidelines(procedure()),
   f: () =>
     call("figures", visit).then(
-      (found) => showFigures(found, procedure()),
+      (found) => showFigures(found, procedure(), settle),
       (error) => say(error.message, true),
     ),
+  "/": () => work.project.procedures.length && chooseProcedure(),
 };
 
+const settle = ({ document, start }) => send("open", { document, offset: start, settle: true });
+
+function chooseProcedure() {
+  const options = work.project.procedures.map(({ name, synonyms }) => ({
+    value: name,
+    text: titled(name),
+    note: counted(work.project.counts[name] ?? 0, "note"),
+    synonyms,
+  }));
+  pick({ title: "Which procedure?", search: matching(options), chosen: (procedure) => send("next", { procedure }) });
+}
+
+function drawHeader() {
+  const { labelled, total, pool, pools, reading } = work.view.progress;
+  const modeButton = ([mode, text]) =>
+    button("", text, () => send("next", { mode }), "", { ariaPressed: visit.mode === mode });
+  const choice = visit.procedure && button("/", `${titled(visit.procedure)} ▾`, commands["/"]);
+  fill(element("procedure"), choice);
+  fill(element("modes"), Object.entries(MODES).map(modeButton), h("kbd", { title: "Switch" }, "B"));
+  fill(
+    element("progress"),
+    h("progress", { max: total || 1, value: labelled, ariaLabel: "Progress" }),
+    total !== null && h("span", {}, `${labelled.toLocaleString("en")} of about ${total.toLocaleString("en")} labelled`),
+    pools > 1 && button("M", reading ? "Reading a set…" : `Set ${pool} of ${pools}: move on`, commands.m, ".quiet"),
+  );
+  fill(
+    element("tools"),
+    button("F", "Figures", commands.f, ".quiet"),
+    button("G", "Guidelines", commands.g, ".quiet"),
+    button("", visit.who, () => askName(() => send("next")), ".quiet.who"),
+  );
+}
+
 function onKey(event) {
-  if (!screen || element("dialog").open || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (element("dialog").open || event.ctrlKey || event.metaKey || event.altKey) return;
   // A dialog that has just closed keeps the focus for a moment, and its controls must not swallow the next key.
-  const pressesButton = event.target.matches("button:not(dialog *)") && ["Enter", " "].includes(event.key);
-  if (pressesButton || event.target.matches("select")) return;
+  if (event.target.matches("button:not(dialog *)") && ["Enter", " "].includes(event.key)) return;
   const name = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  // A key that is held down, or pressed before the next item shows, must not label what nobody has seen.
-  const unseen = busy || (event.repeat && !name.startsWith("Arrow"));
-  if (unseen) return event.key === "Tab" || event.preventDefault();
-  if (screen.press(name, event.shiftKey) === false) {
-    if (!Object.hasOwn(actions, name)) return;
-    actions[name]();
-  }
+  if (event.key.length > 1 && !/^(Arrow|Enter|Escape|Backspace)/.test(name)) return;
+  event.preventDefault();
+  if (isWaiting() || (event.repeat && !name.startsWith("Arrow"))) return;
+  if (Object.hasOwn(commands, name)) commands[name]();
+  else if (!isShut() || name === "u") press(name, event.shiftKey);
+}
+
+function onClick(event) {
+  if (admitsClick(event) || !event.target.closest("main, footer")) return;
+  event.stopPropagation();
   event.preventDefault();
 }
 
-function askName() {
+function askName(then) {
   const input = h("input", { value: visit.who ?? localStorage.getItem("who") ?? "", maxLength: 80, autofocus: true });
   const start = (event) => {
     event.preventDefault();
@@ -140,7 +84,7 @@ function askName() {
     for (const storage of [sessionStorage, localStorage]) storage.setItem("who", visit.who);
     element("dialog").close();
     document.activeElement.blur();
-    send("next");
+    then();
   };
   const explanation = h("p", {}, "Each label records who gave it. Use the same name every time.");
   const form = h(
@@ -149,31 +93,33 @@ function askName() {
     h("label", {}, "Your name", input),
     button("Enter", "Start", start, ".primary"),
   );
-  showDialog("Who is labelling?", [explanation, form], Boolean(visit.who)).onclose = () => visit.who || askName();
+  const dialog = showDialog("Who is labelling?", [explanation, form], Boolean(visit.who));
+  dialog.onclose = () => visit.who || askName(then);
+}
+
+/** The address holds the procedure and the mode, or a document and an offset to open. */
+async function followAddress() {
+  const { procedure, mode, document, offset } = readAddress();
+  const names = work.project.procedures.map(({ name }) => name);
+  visit.procedure = names.includes(procedure) ? procedure : (names[0] ?? null);
+  visit.mode = Object.hasOwn(MODES, mode) ? mode : "active";
+  if (document === undefined) return send("next");
+  await send("open", { document, offset: Math.trunc(offset) || 0 });
+  if (!work.view) await send("next", {}, () => "The link's document could not be opened, so here is another.");
 }
 
 async function start() {
-  project = await call("project");
-  const choice = element("procedure");
-  fill(
-    choice,
-    project.procedures.map(({ name }) => h("option", { value: name }, name.replaceAll("_", " "))),
-  );
-  choice.hidden = !project.procedures.length;
-  visit.procedure = choice.value || null;
-  choice.onchange = () => {
-    if (busy) return (choice.value = visit.procedure);
-    visit.procedure = choice.value;
-    choice.blur();
-    send("next");
-  };
+  work.project = await call("project");
+  work.onShow = drawHeader;
   fill(
     element("notices"),
-    project.notices.map((notice) => h("p.warning", {}, notice)),
+    work.project.notices.map((notice) => h("p.warning", {}, notice)),
   );
   document.addEventListener("keydown", onKey);
-  if (visit.who) send("next");
-  else askName();
+  document.addEventListener("click", onClick, { capture: true });
+  addEventListener("hashchange", () => visit.who && followAddress());
+  if (visit.who) followAddress();
+  else askName(followAddress);
 }
 
 start().catch((error) => say(error.message, true));

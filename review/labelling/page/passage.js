@@ -1,6 +1,6 @@
 // Sentences as the server cuts them: words, each with the gap before it.
 
-import { h } from "./dom.js";
+import { counted, h } from "./dom.js";
 
 const REASONS = {
   SITUS: "The model has most to learn here",
@@ -9,11 +9,21 @@ const REASONS = {
   CLASSIFIER: "The model is unsure",
   MISCLASSIFIED: "The model disagrees with an earlier label",
   SECOND_OPINION: "A second opinion: a colleague has labelled this too",
-  LABELLER: "From a batch, to which you return after this",
+  LABELLER: "Opened by a link",
+  DISAGREEMENT: "Labellers disagree, and your answer settles it",
   UNDONE: "Asked again after your undo",
 };
 
-export const caption = (view) => h("p.caption", {}, REASONS[view.reason]);
+export function caption({ reason, copies }) {
+  const ofLine = () => `A line of the batch. Your answer is saved for ${counted(copies, "place")} with this wording`;
+  return h("p.caption", {}, reason === "LINE" ? ofLine() : REASONS[reason]);
+}
+
+/** What each labeller said of a disputed item. */
+export function opinions(view, drawLabel) {
+  const rows = Object.entries(view.opinions ?? {}).map(([who, label]) => h("p", {}, `${who}: `, drawLabel(label)));
+  return rows.length > 0 && h("div.opinions", {}, rows);
+}
 
 /** `style` gives a word's classes, and `properties` its other properties. */
 export function passage(words, style, properties = () => ({})) {

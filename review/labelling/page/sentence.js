@@ -1,40 +1,27 @@
 // One sentence of a question: its mentions, the relations between them, and their concepts.
-// A label's offsets count from the start of its sentence.
 
-import { chooseConcept } from "./concepts.js";
-import { button, clamp, counted, h, key, reveal, when } from "./dom.js";
-import { caption, documentCard, passage } from "./passage.js";
+import { call } from "./api.js";
+import { button, clamp, counted, h, key, reveal, say, titled, when } from "./dom.js";
+import { caption, documentCard, opinions, passage } from "./passage.js";
+import { pick } from "./pick.js";
+import * as labels from "./sentence_label.js";
 
 const KINDS = { d: "disorder", a: "anatomy", p: "predicate" };
 
-const overlaps = (word, base, start, end) => word.start - base < end && start < word.end - base;
-const textOf = (words, base, [start, end]) =>
-  words
-    .filter((word) => overlaps(word, base, start, end))
-    .map((word, place) => (place ? word.gap : "") + word.text)
-    .join("");
-
-export function mentionStyle(word, label, base) {
-  const mention = label.mentions.find(({ start, end }) => overlaps(word, base, start, end));
-  const indicates = label.relations.some(({ indicator }) => indicator && overlaps(word, base, ...indicator));
-  return mention ? `.mention.${mention.kind}${when(mention.negated, "negated")}` : when(indicates, "indicator");
+async function searchConcepts(text) {
+  const concepts = await call("concepts", { text });
+  const options = concepts.map((concept) => ({ value: concept, text: concept.name, note: concept.id }));
+  return [...options, { value: null, text: "None of these" }];
 }
 
-export function relationText({ trajector, landmark, indicator }, label, words, base) {
-  const [from, to] = [trajector, landmark].map((at) =>
-    textOf(words, base, [label.mentions[at].start, label.mentions[at].end]),
-  );
-  return `${from} → ${indicator ? `${textOf(words, base, indicator)} → ` : ""}${to}`;
-}
-
-export function sentenceScreen({ view, decide, redraw, say, buttons }) {
+export function sentenceScreen({ view, draft, save, redraw }) {
   const [words, base] = [view.sentences[view.sentence], view.start];
-  const label = structuredClone(view.earlier ?? view.label);
-  let [anchor, cursor, chosenRelation, pending] = [0, 0, -1, null];
+  const label = (draft.label ??= structuredClone(view.label));
+  let [anchor, cursor, chosenRelation, pending, dragFrom] = [0, 0, -1, null, null];
 
   const selection = () => [words[Math.min(anchor, cursor)].start - base, words[Math.max(anchor, cursor)].end - base];
   const selected = () => label.mentions.filter(({ start, end }) => start < selection()[1] && selection()[0] < end);
-  const spanText = ({ start, end }) => textOf(words, base, [start, end]);
+  const spanText = ({ start, end }) => labels.textOf(words, base, [start, end]);
 
   function select(place, extend) {
     cursor = clamp(place, words.length);
@@ -49,45 +36,50 @@ export function sentenceScreen({ view, decide, redraw, say, buttons }) {
   }
 
   function remove(mention) {
-    const gone = label.mentions.indexOf(mention);
-    const moved = (place) => place - (place > gone);
-    label.mentions.splice(gone, 1);
-    label.relations = label.relations
-      .filter(({ trajector, landmark }) => trajector !== gone && landmark !== gone)
-      .map((each) => ({ ...each, trajector: moved(each.trajector), landmark: moved(each.landmark) }));
+    labels.removeMention(label, mention);
     if (pending?.trajector === mention) pending = null;
   }
 
-  /** A mention under the selection takes its span and kind, and keeps its relations. */
+  /** A mention under the selection takes its span and kind. It keeps its relations, and loses its concept. */
   function mark(kind) {
-    const [[start, end], [first, ...others]] = [selection(), selected()];
+    const [first, ...others] = selected();
+    const [start, end] = first && anchor === cursor && first.kind !== kind ? [first.start, first.end] : selection();
     others.forEach(remove);
-    const mention = first ?? { negated: false, hypothetical: false, experiencer: "self" };
+    if (first?.start === start && first.end === end && first.kind === kind) return;
+    const mention = first ?? { experiencer: "self" };
     if (!first) label.mentions.push(mention);
-    if (first && anchor === cursor && first.kind !== kind) return (mention.kind = kind);
-    const moved = mention.start !== start || mention.end !== end;
-    Object.assign(mention, { start, end, kind });
-    if (moved) code(Object.assign(mention, { concept_id: null, concept_name: null }));
+    if (!first || kind === "anatomy") setStatus(mention, null);
+    code(Object.assign(mention, { start, end, kind, concept_id: null, concept_name: null, coded: false }));
+  }
+
+  function setStatus(mention, flag) {
+    if (flag && mention.kind === "anatomy") return say("Only a complaint has a status.", true);
+    for (const each of Object.keys(labels.STATUSES)) mention[each] = each === flag && !mention[each];
   }
 
   function code(mention) {
-    chooseConcept(spanText(mention), (concept) => {
-      Object.assign(mention, { concept_id: concept?.id ?? null, concept_name: concept?.name ?? null });
-      redraw();
+    pick({
+      title: `The concept of “${spanText(mention)}”`,
+      query: spanText(mention),
+      hint: "One that means the same, no broader and no narrower. Search by name or code. ",
+      search: searchConcepts,
+      chosen: (concept) => {
+        Object.assign(mention, { concept_id: concept?.id ?? null, concept_name: concept?.name ?? null, coded: true });
+        redraw();
+      },
     });
   }
 
   function link(site) {
-    if (!pending || pending.trajector === site) return say("Press T on what is located, then L on where it is.", true);
+    if (!pending) return say("Press T on what is located, then L on where it is.", true);
     const [trajector, landmark] = [pending.trajector, site].map((each) => label.mentions.indexOf(each));
+    if (labels.leadsTo(label, landmark, trajector)) return say("That would locate a mention in itself.", true);
     label.relations = label.relations.filter((each) => each.trajector !== trajector || each.landmark !== landmark);
-    label.relations.push({ trajector, landmark, indicator: pending.indicator });
+    chosenRelation = label.relations.push({ trajector, landmark, indicator: pending.indicator }) - 1;
   }
 
   const edits = {
-    n: () => withMention((mention) => (mention.negated = !mention.negated)),
-    h: () => withMention((mention) => (mention.hypothetical = !mention.hypothetical)),
-    e: () => withMention((mention) => (mention.experiencer = mention.experiencer === "self" ? "other" : "self")),
+    e: () => withMention((mention) => (mention.experiencer = mention.experiencer === "other" ? "self" : "other")),
     c: () => withMention(code),
     x: () => (label.relations[chosenRelation] ? label.relations.splice(chosenRelation--, 1) : withMention(remove)),
     t: () => withMention((trajector) => (pending = { trajector, indicator: null })),
@@ -99,105 +91,97 @@ export function sentenceScreen({ view, decide, redraw, say, buttons }) {
     ArrowUp: () => (chosenRelation = Math.max(chosenRelation - 1, -1)),
     ArrowDown: () => (chosenRelation = Math.min(chosenRelation + 1, label.relations.length - 1)),
   };
+  for (const [key, kind] of Object.entries(KINDS)) edits[key] = () => mark(kind);
+  for (const [flag, { key }] of Object.entries(labels.STATUSES))
+    edits[key] = () => withMention((mention) => setStatus(mention, flag));
 
   function press(name, shift) {
-    const summary = `${counted(label.mentions.length, "mention")}, ${counted(label.relations.length, "relation")}`;
-    if (name === "Enter") return decide({ label }, `Saved: ${summary}.`);
-    if (!KINDS[name] && !edits[name]) return false;
+    const amount = `${counted(label.mentions.length, "mention")}, ${counted(label.relations.length, "relation")}`;
+    if (name === "Enter") return save(structuredClone(label), `Saved: ${amount}.`);
+    if (!Object.hasOwn(edits, name) || (name === "Escape" && !pending)) return false;
     say("");
-    if (KINDS[name]) mark(KINDS[name]);
-    else edits[name](shift);
+    edits[name](shift);
     redraw();
   }
 
-  const edit = (name, text, classes) => button(name.toUpperCase(), text, () => press(name), classes);
+  const edit = (name, text, classes, isOn) =>
+    button(name.toUpperCase(), text, () => press(name), classes, { ariaPressed: isOn ?? null });
 
   function mentionRow(mention) {
-    const flags = [
-      mention.negated && "negated",
-      mention.hypothetical && "hypothetical",
-      mention.experiencer === "other" && "someone else's",
-    ];
-    const onclick = () => (
-      select(words.findIndex((word) => overlaps(word, base, mention.start, mention.end))),
-      redraw()
-    );
+    const first = words.findIndex((word) => labels.overlaps(word, base, mention.start, mention.end));
+    const remarks = [mention.kind, labels.statusText(mention), mention.concept_id].filter(Boolean);
     return h(
       `li${when(chosenRelation < 0 && selected()[0] === mention, "cursor")}`,
-      { onclick },
+      { onclick: () => (select(first), redraw()) },
       h(`span.chip.${mention.kind}`, {}, spanText(mention)),
-      h(
-        "span",
-        {},
-        mention.concept_name ?? "No concept",
-        h("small", {}, [mention.concept_id, ...flags].filter(Boolean).join(" · ")),
-      ),
+      h("span", {}, labels.conceptText(mention), h("small", {}, remarks.join(" · "))),
     );
   }
 
   function relationRow(relation, place) {
     const onclick = () => ((chosenRelation = place), redraw());
-    return h(`li${when(place === chosenRelation, "cursor")}`, { onclick }, relationText(relation, label, words, base));
+    const text = labels.relationText(relation, label, words, base);
+    return h(`li${when(place === chosenRelation, "cursor")}`, { onclick }, text);
+  }
+
+  const pointerHandlers = (word) => ({
+    onmousedown: () => (dragFrom = words.indexOf(word)),
+    onmouseup: (event) => {
+      select(dragFrom ?? words.indexOf(word), event.shiftKey);
+      select(words.indexOf(word), true);
+      dragFrom = null;
+      getSelection().removeAllRanges();
+      redraw();
+    },
+  });
+
+  function hint() {
+    if (!pending) return ["Click a word or drag over several, or use ", key("←"), key("→"), " and ", key("Shift"), "."];
+    const by = pending.indicator ? ` by “${labels.textOf(words, base, pending.indicator)}”` : "";
+    return `Locating “${spanText(pending.trajector)}”${by}: now choose each place, and then “Where it is”.`;
+  }
+
+  function drawTools() {
+    const [mention] = selected();
+    const kinds = Object.entries(KINDS).map(([key, kind]) => edit(key, titled(kind), `.${kind}`));
+    const statuses = Object.entries(labels.STATUSES).map(([flag, { key, name }]) =>
+      edit(key, name, "", Boolean(mention?.[flag])),
+    );
+    return [
+      [kinds, edit("c", "Concept"), edit("x", "Remove")],
+      [statuses, edit("e", "Someone else's", "", mention?.experiencer === "other")],
+      [edit("t", "What is located"), edit("i", "The word that says where"), edit("l", "Where it is")],
+    ].map((row) => h("div.buttons", {}, row));
   }
 
   function draw() {
-    const style = (word) => mentionStyle(word, label, base) + when(overlaps(word, base, ...selection()), "selected");
-    const properties = (word) => ({ onclick: (event) => (select(words.indexOf(word), event.shiftKey), redraw()) });
-    const hint = pending
-      ? `Locating “${spanText(pending.trajector)}”${pending.indicator ? ` by “${textOf(words, base, pending.indicator)}”` : ""}: now L on each place.`
-      : [key("←"), key("→"), " move; with ", key("Shift"), " they select."];
+    const isSelected = (word) => labels.overlaps(word, base, ...selection());
+    const style = (word) => labels.mentionStyle(word, label, base) + when(isSelected(word), "selected");
     const question = h(
       "section.card.question",
       {},
-      caption(view),
-      h("p.sentence", {}, passage(words, style, properties)),
-      h(
-        "div.verdict",
-        {},
-        h("p.hint", {}, hint),
-        h(
-          "div.buttons",
-          {},
-          button("Enter", "Save", () => press("Enter"), ".primary"),
-          buttons(),
-        ),
-      ),
-      h(
-        "div.buttons",
-        {},
-        edit("d", "Disorder", ".disorder"),
-        edit("a", "Anatomy", ".anatomy"),
-        edit("p", "Predicate", ".predicate"),
-        edit("c", "Concept"),
-        edit("x", "Remove"),
-      ),
-      h("div.buttons", {}, edit("n", "Negated"), edit("h", "Hypothetical"), edit("e", "Someone else's")),
-      h(
-        "div.buttons",
-        {},
-        edit("t", "What is located"),
-        edit("i", "The word that says where"),
-        edit("l", "Where it is"),
-      ),
+      h("div.heading", {}, caption(view)),
+      h("p.sentence.scrolls", {}, passage(words, style, pointerHandlers)),
+      h("p.hint", {}, hint()),
+      drawTools(),
+      opinions(view, (opinion) => labels.summary(opinion, words, base)),
     );
     const whole = documentCard(view, (sentence, index) =>
       passage(sentence, () => when(index === view.sentence, "asked")),
     );
+    const keys = [key("↑"), key("↓"), " choose one, and ", key("X"), " removes it."];
     const found = h(
-      "aside.card.found",
+      "aside.card.found.scrolls",
       {},
       h("h2", {}, "Mentions"),
       h("ul", {}, label.mentions.toSorted((one, other) => one.start - other.start).map(mentionRow)),
       h("h2", {}, "Relations"),
       h("ul", {}, label.relations.map(relationRow)),
-      h(
-        "p.hint",
-        {},
-        label.relations.length ? [key("↑"), key("↓"), " choose one, and ", key("X"), " removes it."] : "None.",
-      ),
+      h("p.hint", {}, label.relations.length ? keys : "None."),
     );
     return [h("div.column", {}, question, whole), found];
   }
 
-  return { draw, press, settle: () => reveal(document.querySelector(".document .asked")) };
+  const settle = () => [".document .asked", ".sentence .selected"].map((each) => reveal(document.querySelector(each)));
+  return { draw, press, settle, primary: () => "Save" };
 }

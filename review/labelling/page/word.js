@@ -1,29 +1,34 @@
 // One word of a note. The arrow keys move to any other word, to mark one that the model has missed.
 
-import { Chooser, NO_EVENT, chip, describe } from "./chooser.js";
+import { Chooser, NO_EVENT, chip, describe, same } from "./chooser.js";
 import { button, clamp, h, key, reveal, when } from "./dom.js";
-import { caption, documentCard, passage } from "./passage.js";
+import { caption, documentCard, opinions, passage } from "./passage.js";
 
-export function wordScreen({ view, procedure, decide, redraw, buttons }) {
+export function wordScreen({ view, procedure, draft, save, send, redraw }) {
   const words = view.sentences.flat();
   const asked = words.find((word) => word.start === view.start);
-  let focus, chooser;
+  const canMove = view.reason !== "LINE";
+  let focus, chooser, scrolledTo;
 
   function moveTo(word) {
     focus = word;
-    chooser = new Chooser(procedure, word === asked ? view.label : (word.label ?? NO_EVENT), save, redraw);
+    draft.label ??= view.label;
+    const own = word === asked ? draft : { label: word.label ?? NO_EVENT };
+    chooser = new Chooser({ procedure, draft: own, chosen, redraw });
   }
 
-  function save(label) {
-    const word = focus === asked ? null : [focus.start, focus.end];
-    decide({ label, word }, `Saved: “${focus.text}” is ${describe(label, procedure)}.`);
+  function chosen(label) {
+    const message = `Saved: “${focus.text}” is ${describe(label, procedure)}.`;
+    if (focus === asked) save(label, message);
+    else send("mark", { label, word: [focus.start, focus.end] }, () => message);
   }
 
   const sentenceOf = (word) => view.sentences.findIndex((sentence) => sentence.includes(word));
 
   function press(name) {
     if (chooser.press(name) !== false) return;
-    if (name === "Enter") return save(chooser.current);
+    if (name === "Enter") return chosen(chooser.current);
+    if (!canMove) return false;
     const by = name === "ArrowLeft" || name === "ArrowUp" ? -1 : 1;
     if (name === "ArrowLeft" || name === "ArrowRight") moveTo(words[clamp(words.indexOf(focus) + by, words.length)]);
     else if (name.startsWith("Arrow")) moveTo(view.sentences[clamp(sentenceOf(focus) + by, view.sentences.length)][0]);
@@ -40,38 +45,43 @@ export function wordScreen({ view, procedure, decide, redraw, buttons }) {
 
   const properties = (word) => ({
     title: word.label ? `${word.saved ? "Labelled" : "Suggested"}: ${describe(word.label, procedure)}` : "",
-    onclick: () => (moveTo(word), redraw()),
+    onclick: () => canMove && (moveTo(word), redraw()),
   });
 
-  function suggestion() {
-    if (focus !== asked)
-      return [focus.saved ? "Labelled as " : "The model reads it as ", chip(chooser.current, procedure)];
-    const sureness = h("small", {}, `${Math.round(100 * view.confidence)}% sure`);
-    const earlier = view.earlier && [" It was labelled ", chip(view.earlier, procedure)];
-    return ["Suggested ", chip(chooser.current, procedure), sureness, earlier];
+  function verdict() {
+    const { current } = chooser;
+    const [first, isEarlier] = focus === asked ? [view.label, view.earlier] : [focus.label ?? NO_EVENT, focus.saved];
+    const isChanged = !current || !same(current, first);
+    const lead = isChanged ? "Your label " : isEarlier ? "Labelled before as " : "Suggested ";
+    if (focus !== asked) return [lead, chip(current, procedure)];
+    const sureness = view.confidence !== undefined && `${Math.round(100 * view.confidence)}% sure`;
+    const isAsRead = current && same(current, view.reading);
+    const remark = isAsRead ? sureness : `The model reads: ${describe(view.reading, procedure)}`;
+    return [lead, chip(current, procedure), h("small", {}, remark)];
   }
 
   function draw() {
+    const back = focus !== asked && button("Esc", "Back to the word asked about", () => press("Escape"), ".quiet");
     const question = h(
       "section.card.question",
       {},
-      focus === asked ? caption(view) : h("p.caption", {}, "Marking another word. ", key("Esc"), " goes back."),
-      h("p.sentence", {}, passage(view.sentences[sentenceOf(focus)], style, properties)),
-      h("div.verdict", {}, h("p", {}, suggestion()), h("div.buttons", {}, accept(), buttons())),
+      h("div.heading", {}, back ? h("p.caption", {}, "Marking another word") : caption(view), back),
+      h("p.sentence.scrolls", {}, passage(view.sentences[sentenceOf(focus)], style, properties)),
+      h("p.verdict", {}, verdict()),
       chooser.drawTypes(),
+      opinions(view, (label) => chip(label, procedure)),
     );
-    const hint = ["A missed word? Click it, or move with ", key("←"), key("→"), key("↑"), key("↓")];
+    const hint = canMove && ["A missed word? Click it, or move with ", ["←", "→", "↑", "↓"].map(key)];
     const note = documentCard(view, (sentence) => passage(sentence, style, properties), hint);
     return [h("div.column", {}, question, note), chooser.drawSteps()];
   }
 
-  const accept = () => button("Enter", chooser.asking ? "Choose" : "Accept", () => press("Enter"), ".primary");
-
   function settle() {
-    reveal(document.querySelector(".document .focus"));
-    reveal(document.querySelector(".steps .cursor, .steps .marked"));
+    if (scrolledTo !== focus) document.querySelectorAll(".focus").forEach(reveal);
+    scrolledTo = focus;
+    reveal(document.querySelector(".steps .cursor") ?? document.querySelector(".steps .marked"));
   }
 
   moveTo(asked);
-  return { draw, press, settle };
+  return { draw, press, settle, primary: () => "Accept" };
 }

@@ -1,4 +1,4 @@
-"""Who may reach the page: whoever has the link's token, by a name that the server answers to, from the page itself."""
+"""Who may reach a page: whoever has the link's token, by a name that the server answers to, from the page itself."""
 
 import ipaddress
 import secrets
@@ -45,11 +45,11 @@ class Access:
         ):
             return "Requests from other sites are refused."
         # The page's own scripts and styles hold no data, and a module's imports cannot carry the token.
-        if request.endpoint == "static":
+        if (request.endpoint or "").rpartition(".")[2] == "static":
             return None
         given = request.args.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
         if not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
-            return "The token is missing or out of date. Open the link that `situs label` printed last."
+            return "This link is out of date, since each start of Situs makes a new one. Open the link that it printed last."
         return None
 
     def _answers_to(self, name: str) -> bool:
