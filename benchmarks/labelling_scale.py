@@ -29,6 +29,7 @@ from situs.models.events import EventExtractor
 from situs.models.labels.records import EventLabel
 from situs.pipelines.labelling.corpus import RunCorpus
 from situs.review.labelling.event_task import EventTask
+from situs.review.labelling.session import Session
 from situs.review.labelling.store import Store
 from situs.review.labelling.work_queue import WorkQueue
 from situs.transforms.io.runs import Run, write_part
@@ -66,15 +67,19 @@ def latency(run: Run, analysis: Run, scratch: Path) -> None:
     ) as server:
         try:
             call = connect(next(line for line in server.stdout if line.startswith(b"Open")).split()[1].decode())
-            visit = {"who": "benchmark", "procedure": call("project")["procedures"][0]["name"]}
+            visit = {"who": "benchmark", "tab": "1", "procedure": call("project")["procedures"][0]["name"]}
             while call("next", visit)["kind"] == "reading":
+                time.sleep(0.1)
+            print(f"{run.manifest.rows['events']:,} events; the first item after {time.monotonic() - started:.1f} s")
+            while call("next", visit)["progress"]["total"] is None:
                 time.sleep(0.4)
-            print(f"{run.manifest.rows['events']:,} events; the first item after {time.monotonic() - started:.0f} s")
+            print(f"The first batch after {time.monotonic() - started:.1f} s")
             for mode, answers in ANSWERS.items():
                 view, times = call("next", visit | {"mode": mode}), []
                 for _ in range(answers):
                     asked = time.monotonic()
-                    view = call("decide", visit | {"mode": mode, "offer": view["offer"], "label": view["label"]})
+                    labels = [line["label"] for line in view.get("members", [view])]
+                    view = call("answer", visit | {"mode": mode, "offer": view["offer"], "labels": labels})
                     times.append(1000 * (time.monotonic() - asked))
                 median, high, most = np.percentile(times, [50, 95, 100])
                 print(f"{mode}: median {median:.0f} ms, 95th percentile {high:.0f} ms, slowest {most:.0f} ms")
@@ -104,17 +109,17 @@ def coverage(run: Run, analysis: Run, scratch: Path) -> None:
     task = EventTask(EventExtractor(parser=corpus.parser), corpus.procedures.most_common(1)[0][0])
     queue = WorkQueue(task, corpus, Store.open(scratch / "labels.db", create_for="notes"), seed=0)
     queue.work()
-    pool = queue.picker.pool
+    pool, session = queue.picker.pool, Session(queue, "benchmark")
     answers = [truth.get((pool.anchors[item.document].id, item.start), EventLabel("NOT_EVENT")) for item in pool.items]
     is_event = np.array([answer.event_type != "NOT_EVENT" for answer in answers])
     batches = unticks = right = 0
-    while (offer := queue.next("benchmark", "batch")) and (
-        covered := (is_event & ~offer.picker.pool_labels.free).sum()
+    while (offer := session.current("batch")) and (
+        covered := (is_event & ~queue.picker.pool_labels.free).sum()
     ) < COVERAGE * len(truth):
-        votes = [Counter(answers[item] for item in items) for items in offer.question.items]
+        votes = [Counter(answers[pool.places[place.key]] for place in line.places) for line in offer.lines]
         label = sum(votes, Counter()).most_common(1)[0][0]
         unticked = [place for place, own in enumerate(votes) if own[label] < max(own.values())]
-        queue.decide("benchmark", offer.id, label, unticked)
+        session.answer(offer, [None if place in unticked else label for place in range(len(votes))])
         right += sum(own[label] for place, own in enumerate(votes) if place not in unticked)
         batches, unticks = batches + 1, unticks + len(unticked)
         if batches % 100 == 0:

@@ -49,7 +49,9 @@ class Access:
             return None
         given = request.args.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
         if not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
-            return "This link is out of date, since each start of Situs makes a new one. Open the link that it printed last."
+            return (
+                "This link is out of date, or lacks its token. Open the link that Situs printed when it last started."
+            )
         return None
 
     def _answers_to(self, name: str) -> bool:

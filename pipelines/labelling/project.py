@@ -9,8 +9,8 @@ from ...models.labels.records import Job
 from ...models.spatial import SpatialExtractor
 from ...review.labelling.event_task import EventTask
 from ...review.labelling.learning import Task
-from ...review.labelling.question_task import QuestionTask
 from ...review.labelling.project import Project
+from ...review.labelling.question_task import QuestionTask
 from ...review.labelling.store import Store
 from ...review.labelling.stored_labels import StoredLabels
 from ...review.labelling.work_queue import WorkQueue

@@ -60,9 +60,8 @@ def tallies(store: Store, task: str | None) -> dict[str, Tally]:
     ):
         modes[mode].decisions, modes[mode].judged = decisions, unticked
     for mode, given, suggested, count in store.query(
-        "SELECT mode, label, suggested, count(*) FROM"
-        " (SELECT mode, label, suggested, max(decision) FROM standing WHERE procedure IS ? GROUP BY who, document, start)"
-        " GROUP BY 1, 2, 3",
+        "SELECT mode, label, suggested, count(*) FROM (SELECT mode, label, suggested, max(decision) FROM standing"
+        " WHERE procedure IS ? GROUP BY who, document, start) GROUP BY 1, 2, 3",
         task,
     ):
         tally, label, guess = modes[mode], decode(given), suggested and decode(suggested)

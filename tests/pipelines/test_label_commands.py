@@ -14,6 +14,7 @@ from situs.pipelines.cli.label import Label
 from situs.pipelines.cli.parsing import parse
 from situs.pipelines.labelling.project import open_project
 from situs.pipelines.synthetic import generate_notes, sample_questions
+from situs.review.labelling.session import Session
 
 PROCEDURES = Path(__file__).parents[2] / "examples" / "procedures"
 HERNIA = (
@@ -39,7 +40,7 @@ def project_of(*arguments):
 
 
 def queue_of(project):
-    queue = project.open_queue(project.procedures[0].name if project.procedures else None)
+    queue = project.queue(project.procedures[0].name if project.procedures else None)
     while queue.reading:
         time.sleep(0.02)
     assert queue.failure is None
@@ -47,9 +48,10 @@ def queue_of(project):
 
 
 def accept(queue, way, count):
+    session = Session(queue, "Ann")
     for _ in range(count):
-        offer = queue.next("Ann", way)
-        queue.decide("Ann", offer.id, offer.question.label)
+        offer = session.current(way)
+        session.answer(offer, [offer.shown(line) for line in offer.lines])
 
 
 def rows(path, *columns):
@@ -59,13 +61,13 @@ def rows(path, *columns):
 def test_the_analysis_clusters_become_batches_and_the_store_trains_a_model(runs, situs, tmp_path):
     store = tmp_path / "labels"
     queue = queue_of(project_of("--run", runs / "notes", "--analysis", runs / "analysis", "--store", store))
-    batch = queue.next("Ann", "batch").question
+    batch = queue.draw("tab", "Ann", "batch", ())
     sizes = dict(rows(runs / "analysis/clusters", "cluster_id", "size"))
-    (found,) = {queue.picker.pool.found[wording].cluster for wording in batch.wordings}
-    assert batch.size == sizes[found]
+    (found,) = {queue.picker.pool.found[wording].cluster for wording in queue.picker.pool.wordings_at(batch.keys)}
+    assert sum(len(line.places) for line in batch.lines) == sizes[found]
     accept(queue, "batch", 2)
     accept(queue, "active", 3)
-    labelled = queue.picker.pool_labels.sync() and len(queue.picker.pool_labels.at)
+    labelled = len(queue.synced().pool_labels.at)
 
     arguments = "train", "events", "--labels", store, "--output", tmp_path / "model", "--overwrite"
     assert f"on {labelled} labels" in situs(*arguments, "--input", runs / "notes.parquet")
@@ -97,9 +99,9 @@ def test_a_store_of_questions_trains_a_model(runs, situs, tmp_path):
 def test_a_procedure_newer_than_the_run_can_be_labelled_and_trained(runs, situs, tmp_path):
     project = project_of("--run", runs / "notes", "--store", tmp_path / "store", "--procedures", PROCEDURES)
     assert [each.name for each in project.procedures] == ["inguinal_hernia", "appendectomy"]
-    queue = queue_of(project)
+    session = Session(queue_of(project), "Ann")
     start = HERNIA.index("ligated")
-    queue.mark("Ann", queue.next("Ann", "active").id, (start, start + 7), EventLabel("ACTION", ("HER09",)))
+    session.mark(session.current("active"), (start, start + 7), EventLabel("ACTION", ("HER09",)))
     arguments = "--input", runs / "notes.parquet", "--labels", tmp_path / "store", "--output", tmp_path / "model"
     assert "--procedures" in situs("train", "events", *arguments, code=2)
     situs("train", "events", *arguments, "--procedures", PROCEDURES)

@@ -1,17 +1,21 @@
 from dataclasses import dataclass
+from functools import cache
+from itertools import count
 
 import pytest
 
 from situs.models.concepts import Normalizer
 from situs.models.events import EventExtractor
 from situs.models.spatial import SpatialExtractor
-from situs.review.labelling.access import Access
+from situs.review.access import Access
 from situs.review.labelling.event_task import EventTask
 from situs.review.labelling.pool import Found, Source
+from situs.review.labelling.project import Project
 from situs.review.labelling.question_task import QuestionTask
-from situs.review.labelling.server import Project, create_app
+from situs.review.labelling.routes import labelling_page
 from situs.review.labelling.store import Store
 from situs.review.labelling.work_queue import WorkQueue
+from situs.review.server import create_app
 
 NOTE = (
     "PROCEDURE: Laparoscopic appendectomy.\n\nDESCRIPTION OF PROCEDURE: The {} was brought to the operating room. "
@@ -69,29 +73,44 @@ def question_task():
 
 @pytest.fixture
 def client_of(event_extractor):
-    def client(queue, access=None):
-        if queue.task.procedure:
-            project = Project("notes", lambda _: queue, [event_extractor.procedures[queue.task.procedure]])
-        else:
-            project = Project("questions", lambda _: queue, normalizer=queue.task.normalizer)
-        return create_app(project, access or Access(token="secret")).test_client()
+    def client(queue, access=None, path="/"):
+        procedure = queue.task.procedure
+        project = Project(
+            job="notes" if procedure else "questions",
+            open_queue=lambda _: queue,
+            procedures=[event_extractor.procedures[procedure]] if procedure else [],
+            ids={procedure: queue.sizes},
+            normalizer=getattr(queue.task, "normalizer", None),
+        )
+        return create_app(access or Access(token="secret"), {path: labelling_page(project)}).test_client()
 
     return client
 
 
-@pytest.fixture
-def page_of(client_of):
+@dataclass
+class Tab:
     """Calls the server as the page does."""
 
-    def page(queue, who="Ann"):
-        client = client_of(queue)
+    client: object
+    visit: dict
 
-        def call(name, status=200, **body):
-            body = {"who": who, "procedure": queue.task.procedure, **body}
-            response = client.post(f"/api/{name}", json=body, headers={"Authorization": "Bearer secret"})
-            assert response.status_code == status, response.text
-            return response.json
+    def __call__(self, name, status=200, **body):
+        response = self.client.post(f"/api/{name}", json=self.visit | body, headers={"Authorization": "Bearer secret"})
+        assert response.status_code == status, response.text
+        return response.json
 
-        return call
+    def answer(self, view, *labels, status=200, **body):
+        """By default, with what is shown."""
+        labels = labels or [line["label"] for line in view.get("members", [view])]
+        return self("answer", status, mode=view["mode"], offer=view["offer"], labels=labels, **body)
 
-    return page
+    def skip(self, view):
+        return self("skip", mode=view["mode"], offer=view["offer"])
+
+
+@pytest.fixture
+def page_of(client_of):
+    tabs, client = count(), cache(client_of)
+    return lambda queue, who="Ann": Tab(
+        client(queue), {"who": who, "tab": str(next(tabs)), "procedure": queue.task.procedure}
+    )

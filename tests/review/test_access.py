@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import situs.review.labelling
-from situs.review.labelling.access import Access
+from situs.review.access import Access
 
 PRIVATE, OPEN = Access(token="secret"), Access("0.0.0.0", ["labels.example.org"], "secret")
 
@@ -39,18 +39,39 @@ def test_only_known_hosts_and_origins_with_the_token_get_in(queue, client_of, ac
 def test_every_route_but_the_pages_own_files_needs_the_token(queue, client_of):
     client = client_of(queue)
     for rule in client.application.url_map.iter_rules():
-        if rule.endpoint != "static":
-            assert client.open(rule.rule, method="POST" if "POST" in rule.methods else "GET").status_code == 403
+        if rule.endpoint != "labelling.static":
+            path = re.sub("<.*>", "next", rule.rule)
+            assert client.open(path, method="POST" if "POST" in rule.methods else "GET").status_code == 403
     with client.get("/?token=secret") as page:
         assert page.status_code == 200
         assert page.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
         assert page.headers["Cache-Control"] == "no-store"
 
 
-@pytest.mark.parametrize("body", [b"", b"[]", b"\xff", b'{"who": " "}', b'{"who": "Ann", "procedure": "other"}'])
+@pytest.mark.parametrize("body", [b"", b"[]", b"\xff", b'{"who": " "}', b'{"who": "A", "tab": "1", "procedure": "x"}'])
 def test_a_malformed_request_gets_a_plain_error(queue, client_of, body):
     response = client_of(queue).post("/api/next?token=secret", data=body)
     assert (response.status_code, list(response.json)) == (400, ["error"])
+
+
+def test_a_link_from_before_a_restart_gets_a_sentence(queue, client_of):
+    response = client_of(queue).get("/?token=old")
+    assert (response.status_code, response.mimetype) == (403, "text/plain")
+    assert response.text.startswith("This link is out of date")
+
+
+def test_the_page_can_be_served_under_a_path(queue, client_of):
+    client = client_of(queue, path="/label")
+    assert client.get("/label/api/project").status_code == 403
+    for path in ("/label/?token=secret", "/label/page/main.js", "/label/api/project?token=secret"):
+        with client.get(path) as response:
+            assert response.status_code == 200
+
+
+def test_a_fault_is_told_on_the_page_and_the_terminal_without_its_text(queue, page_of, monkeypatch, capsys):
+    monkeypatch.setattr(queue, "draw", lambda *_: {}["a patient's words"])
+    told = page_of(queue)("next", 500)["error"], capsys.readouterr().err
+    assert all("KeyError in" in each and "patient" not in each for each in told)
 
 
 def test_the_page_makes_no_markup_from_strings_and_names_no_other_server():

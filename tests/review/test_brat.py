@@ -18,6 +18,7 @@ from situs.models.labels.records import (
     RelationLabel,
 )
 from situs.review.brat import read_folder, write_folder
+from situs.review.brat.standoff import Standoff
 
 INJURY = "An injury to the back of my head and neck."
 SPANS = (
@@ -74,7 +75,10 @@ def test_notes_come_back_as_they_went(names, text, labels, complete):
 @given(texts, st.sets(spans), st.data())
 def test_questions_come_back_as_they_went(text, places, data):
     places = sorted(span for span in places if solid(text, span))
-    kinds, concepts = st.sampled_from(["disorder", "anatomy", "predicate"]), [(None, None), ("HP:1", "A name")]
+    kinds, concepts = (
+        st.sampled_from(["disorder", "anatomy", "predicate"]),
+        [(None, None), ("HP:1", "A name"), ("4 2%", "B"), ("Situs:1", "C")],
+    )
     flags = st.tuples(st.booleans(), st.booleans(), st.sampled_from(["self", "other"]))
     mentions = tuple(
         MentionLabel(*span, data.draw(kinds), *data.draw(flags), *data.draw(st.sampled_from(concepts)))
@@ -98,6 +102,11 @@ def test_the_second_papers_figure_is_read(links):
     assert found == [("injury", "to", "back"), ("back", "of", "head"), ("back", "of", "neck")]
     assert question.regions == [(0, len(INJURY))]
     assert not len(question_tables([question])["concepts"])
+
+
+def test_a_concept_id_is_written_as_brat_requires():
+    standoff = Standoff(references={"T1": ("22253000", "Pain"), "T2": ("HP:1", "Pain")})
+    assert standoff.write("") == "N1\tReference T1 Situs:22253000\tPain\nN2\tReference T2 HP:1\tPain\n"
 
 
 def test_other_types_are_counted_and_left_out():

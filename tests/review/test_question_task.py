@@ -15,7 +15,7 @@ def queue(open_queue, question_task):
 def sentence_with(page, word):
     view = page("next")
     while word not in [each["text"] for each in view["sentences"][view["sentence"]]]:
-        view = page("skip", offer=view["offer"])
+        view = page.skip(view)
     return view
 
 
@@ -27,8 +27,8 @@ def exported(queue, table, *columns):
 def test_a_batch_gives_each_copy_of_a_sentence_its_mentions_at_its_own_offsets(queue, page_of):
     page = page_of(queue)
     view = page("next", mode="batch")
-    assert (view["size"], view["label"]) == (2, None)
-    page("decide", mode="batch", offer=view["offer"])
+    assert (view["members"][0]["count"], view["label"]) == (2, None)
+    page.answer(view)
     assert exported(queue, "mentions", "question_id", "start", "text") == [
         ("q0", 13, "pain"),
         ("q0", 24, "left knee"),
@@ -44,25 +44,23 @@ def test_a_batch_gives_each_copy_of_a_sentence_its_mentions_at_its_own_offsets(q
 def test_a_line_of_a_batch_is_corrected_once_for_all_its_copies(open_queue, question_task, page_of):
     queue = open_queue([Source(f"q{number}", TEXTS[1]) for number in range(3)], question_task)
     page = page_of(queue)
-    offer = page("next", mode="batch")["offer"]
-    page("open", 400, mode="batch", offer=offer, line=1)
-    view = page("open", mode="batch", offer=offer, line=0)
-    label = {"type": "sentence", "mentions": view["label"]["mentions"][:1], "relations": []}
-    rest = page("decide", mode="batch", offer=view["offer"], label=label)
-    page("decide", mode="batch", offer=rest["offer"])
+    view = page("next", mode="batch")
+    label = {"type": "sentence", "mentions": view["members"][0]["label"]["mentions"][:1], "relations": []}
+    assert page("answer-line", mode="batch", offer=view["offer"], line=0, label=label)["kind"] == "empty"
     assert exported(queue, "mentions", "text") == [("pain",)] * 3
 
 
 def test_mentions_relations_and_concepts_are_corrected_and_learned_from(queue, page_of):
     page = page_of(queue)
     view = sentence_with(page, "zorp")
-    rash = page("concepts", text="rash")["concepts"][0]
+    rash = page("concepts", text="rash")[0]
     mentions = [
         {"start": 13, "end": 17, "kind": "disorder", "experiencer": "other", "concept_id": rash["id"]},
         {"start": 25, "end": 30, "kind": "anatomy"},
+        {"start": 3, "end": 6, "kind": "disorder", "coded": False},
     ]
     relations = [{"trajector": 0, "landmark": 1, "indicator": [18, 20]}]
-    page("decide", offer=view["offer"], label={"type": "sentence", "mentions": mentions, "relations": relations})
+    page.answer(view, {"type": "sentence", "mentions": mentions, "relations": relations})
     assert exported(queue, "concepts", "text", "concept_ids") == [("zorp", [rash["id"]]), ("elbow", [])]
     assert exported(queue, "sentences", "question_id", "start", "end") == [("q2", 0, 31)]
     queue.work()
@@ -78,9 +76,13 @@ def test_mentions_relations_and_concepts_are_corrected_and_learned_from(queue, p
         {"mentions": [{"start": 0, "end": 99, "kind": "disorder"}]},
         {"mentions": [{"start": 0, "end": 2, "kind": "drug"}]},
         {"mentions": [{"start": 0, "end": 2, "kind": "anatomy"}], "relations": [{"trajector": 0, "landmark": 1}]},
+        {
+            "mentions": [{"start": 0, "end": 1, "kind": "anatomy"}, {"start": 1, "end": 2, "kind": "anatomy"}],
+            "relations": [{"trajector": 0, "landmark": 1}, {"trajector": 1, "landmark": 0}],
+        },
     ],
 )
 def test_a_label_that_does_not_fit_its_sentence_is_refused(queue, page_of, label):
     page = page_of(queue)
-    page("decide", 400, offer=page("next")["offer"], label={"type": "sentence", **label})
+    page.answer(page("next"), {"type": "sentence", **label}, status=400)
     assert not StoredLabels.of(queue.store).documents

@@ -104,7 +104,7 @@ def test_accuracy_is_kept_apart_by_mode_and_counts_unticked_members_as_wrong(sto
     entries = [Entry(Anchor(str(number), "stapled"), 0, 7, STAPLED, STAPLED) for number in range(9)]
     store.record("Ann", "batch", "appendectomy", entries, reason="CLUSTER", unticked=1)
     active, batch, _ = tallies(store, "appendectomy").values()
-    assert (active.right, active.judged, active.right_steps, active.actions) == (1, 2, 0, 1)
+    assert (active.right_types, active.judged, active.right_steps, active.actions) == (1, 2, 0, 1)
     assert (batch.decisions, batch.right, batch.judged, batch.right_steps, batch.actions) == (1, 9, 10, 9, 9)
     assert batch.steps == {"APP11": 9, "APP12": 9}
 

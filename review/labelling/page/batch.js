@@ -56,7 +56,7 @@ export function batchScreen(controls) {
       opened = itemScreen({
         ...controls,
         view: { ...own, reason: "LINE", copies: member.count },
-        draft: chooser ? {} : (draft.lines[line] ??= {}),
+        draft: (draft.lines[line] ??= {}),
         save: (label) => send("answer-line", { line, label }, report(member.count, what(label))),
       });
       redraw({ isNew: true });

@@ -4,7 +4,7 @@ import { Chooser, NO_EVENT, chip, describe, same } from "./chooser.js";
 import { button, clamp, h, key, reveal, when } from "./dom.js";
 import { caption, documentCard, opinions, passage } from "./passage.js";
 
-export function wordScreen({ view, procedure, draft, save, send, redraw }) {
+export function wordScreen({ view, procedure, save, send, redraw }) {
   const words = view.sentences.flat();
   const asked = words.find((word) => word.start === view.start);
   const canMove = view.reason !== "LINE";
@@ -12,9 +12,8 @@ export function wordScreen({ view, procedure, draft, save, send, redraw }) {
 
   function moveTo(word) {
     focus = word;
-    draft.label ??= view.label;
-    const own = word === asked ? draft : { label: word.label ?? NO_EVENT };
-    chooser = new Chooser({ procedure, draft: own, chosen, redraw });
+    const label = word === asked ? view.label : (word.label ?? NO_EVENT);
+    chooser = new Chooser({ procedure, draft: { label }, chosen, redraw });
   }
 
   function chosen(label) {
