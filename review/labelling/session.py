@@ -149,10 +149,8 @@ class Session:
     def _unlabelled(self, offer: Offer, except_by: Collection[int | None] = ()) -> list[list[Place]]:
         """For each line, the places that have got no label since it was offered: a batch never overrules one."""
         documents = {place.anchor.key for line in offer.lines for place in line.places}
-        since = self.queue.store.standing(documents, offer.as_of)
-        taken = {
-            each.key for each in since if each.decision not in except_by and each.procedure == self.queue.task.name
-        }
+        since, task = self.queue.store.standing(documents, offer.as_of), self.queue.task.name
+        taken = {each.key for each in since if each.decision not in except_by and each.procedure == task}
         return [[place for place in line.places if place.key not in taken] for line in offer.lines]
 
     def _entries(self, places: Sequence[Place], label: Label | None, suggested: Label | None) -> list[Entry]:
