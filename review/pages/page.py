@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from ...models.comparison import Excerpt
 from ...models.events.procedure import Procedures
+from .selection import Selection
 
 Row = dict[str, Any]
 
@@ -28,6 +29,8 @@ class Contents:
     made: str
     procedures: Procedures
     excerpts: Sequence[Excerpt]
+    link: Callable[[Selection], str | None] = lambda selection: None
+    """The address of a figure's notes, where there is one."""
 
 
 def render(template: str, contents: Contents, **values: Any) -> str:
@@ -46,6 +49,7 @@ def render(template: str, contents: Contents, **values: Any) -> str:
         "cohort": _cohort,
         "words": _words,
     }
+    environment.globals.update(link=contents.link, select=Selection)
     return environment.get_template(template).render(
         rows=contents.rows, shown=contents.shown, made=contents.made, signature=SIGNATURE, **values
     )

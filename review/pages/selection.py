@@ -1,0 +1,67 @@
+"""The notes or questions that a figure stands for."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+ANY, NONE = "*", ""
+"""As a field's value: there is one, whatever it is; there is none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """All fields must hold. One that is None says nothing."""
+
+    procedure: str | None = None
+    operation: str | None = None
+    approach: str | None = None
+    """These three are a cohort's, as the analysis names it."""
+    further: bool | None = None
+    """True also takes the notes in which the cohort's operation is not the main one."""
+    shared: bool | None = None
+    """Of an operation that `operations.shared` marks."""
+    narrated: bool | None = None
+    """An operative note with a narrative."""
+    surgeon: str | None = None
+    other_than: str | None = None
+    """By anyone but this surgeon."""
+    since: str | None = None
+    before: str | None = None
+    """Months, such as 2023-10. A note with no date is neither since nor before any."""
+    dated: bool | None = None
+
+    step: str | None = None
+    """A step's id."""
+    kind: str | None = None
+    """In place of `step`: the main operation's last step whose `kind` this is, such as "prep"."""
+    status: str | None = None
+    """Of the step: one of `note_steps`, "out_of_order", or "expected" for any but not_applicable. Of a complaint: its
+    own."""
+    instrument: str | None = None
+    """Named by an event of the step that is not negated."""
+    variable: str | None = None
+    value: str | None = None
+    """The fact's value; "not yes", which a silent note also is; ">50" for a number over 50; or "#" for any number.
+    With the variable "converted", "*" is a note that was converted or is not open."""
+    finding: str | None = None
+    outcome: str | None = None
+    """A kept column that has a value."""
+    had_outcome: bool | None = None
+    sentence: str | None = None
+    """A sentence with an event, case and spacing aside."""
+
+    concept: str | None = None
+    """What a complaint counts under: the phrase's concept_id or broader_id, or else its mention's."""
+    wording: str | None = None
+    """A complaint's mention, in lower case."""
+    region: str | None = None
+
+    cluster: str | None = None
+    document: str | None = None
+    """One note or question, by its id."""
+
+    def where(self, **fields: Any) -> Self:
+        return replace(self, **fields)
+
+    def fields(self) -> dict[str, str | bool]:
+        """Those that say something."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
