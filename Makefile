@@ -40,7 +40,8 @@ lock:
 		--quiet --no-annotate --custom-compile-command 'make lock' --output-file requirements.lock
 
 EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra recipes/events/labels \
-	--extra recipes/events/synthetic
+	--extra recipes/events/labels/sentence_steps.parquet --extra recipes/events/synthetic \
+	--extra recipes/events/synthetic/steps
 # With one thread, sums are added in the same order every time, and so the weights come out the same.
 TRAIN = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)
 
@@ -59,7 +60,7 @@ facts-model: install
 	$(TRAIN)/python -m recipes.facts.train $(data)
 
 events-model: install
-	$(TRAIN)/situs train events --from-scratch $(EVENTS) --output models/events/starter --overwrite
+	$(TRAIN)/python recipes/events/train_starter.py $(data)
 
 relations-model: install
 	$(TRAIN)/python -m recipes.relations.build $(data)

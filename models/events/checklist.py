@@ -38,7 +38,7 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
     denied: dict[str, int] = {}
     told = []
     for index, event in enumerate(events):
-        for step in event.steps:
+        for step in filter(rank.__contains__, event.steps):
             surest = denied if event.negated else done
             if step not in surest or event.confidence > events[surest[step]].confidence + _SURER:
                 surest[step] = index

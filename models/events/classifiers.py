@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
-from ..event_types import P_ACTION, STEPLESS, TYPES
+from ..event_types import STEPLESS, TYPES
 from ..learning.features import Features, Keys
 from ..learning.linear import Linear, Scores
 from .context import SHARPNESS, place_inputs, roles, word_inputs
@@ -18,8 +18,9 @@ from .mentions import Mentions
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedure
 from .scores import in_order, normalize
+from .word_scores import PERIPHERAL
 
-_FIRST_STEP, _PERIPHERAL = len(STEPLESS), STEPLESS.index(P_ACTION)
+_FIRST_STEP = len(STEPLESS)
 _UNSEEN_MARGIN = -2.0
 _HOPELESS = 1.4
 """A word whose margin for NOT_EVENT leads by this much gets no second reading."""
@@ -46,7 +47,9 @@ class Classifiers:
     def scores(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Scores:
         """Log probabilities over `procedure.labels`, in notes of one procedure."""
         words, rows = np.unique(mentions.word[occurrences], return_inverse=True)
-        keys = word_features(procedure, mentions, words)
+        # Some features name the procedure. One that it never met is read as those with no file were.
+        is_met = any(name.startswith(f"{procedure.name}/") for name in self.steps.classes.tolist())
+        keys = word_features(procedure.name if is_met else GENERIC, mentions, words)
         types = margins(self.types, keys, TYPES)
         alone = normalize(SHARPNESS * types)
         # A word that gets no second reading is as likely to perform one step as another.
@@ -73,7 +76,7 @@ class Classifiers:
                 steps[:, phase == each] += normalize(within[:, phase == each])
         # An act of a phase that the procedure lacks fits no step, which makes it peripheral.
         lacking = [_FIRST_STEP + each for each in range(len(PHASES)) if each not in phase]
-        both[:, _PERIPHERAL] = np.logaddexp.reduce(both[:, [_PERIPHERAL, *lacking]], 1)
+        both[:, PERIPHERAL] = np.logaddexp.reduce(both[:, [PERIPHERAL, *lacking]], 1)
         scores[again] = np.hstack([both[:, :_FIRST_STEP], steps])
         return scores
 

@@ -1,48 +1,54 @@
 """From each candidate's probabilities to events."""
 
-from itertools import permutations
+from itertools import compress, permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Indices
+from ..arrays import Flags, Indices
 from ..event_types import ACTION, P_ACTION, STEPLESS
 from ..learning.features import hashes
 from ..learning.linear import Scores
+from ..text.table import NOTHING
 from .mentions import Mentions
 from .procedure import Procedure
 from .records import Event
+from .word_scores import WordScores
 
 _FIRST_STEP = len(STEPLESS)
-_BENEFIT_OF_DOUBT = 0.15
-"""A step is not called missing while some word has this chance of performing it."""
+_DOUBT = {"critical": 0.08, "routine": 0.15, "optional": 0.3}
+"""A step is not called absent while some word has this chance of performing it."""
 _FEWEST_ACTIONS = 6
 """Fewer are a scrap of a note, in which no step is to be expected."""
 _TEMPERATURE = 1.25
 """The two readings and the order count some evidence twice. Chosen by cross-validation."""
 
 
-def make_events(
-    procedure: Procedure, mentions: Mentions, occurrences: Indices, scores: Scores, negation: Scores, *, baseline: bool
-) -> tuple[Indices, list[Event]]:
+def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tuple[list[int], list[Event]]:
     """The events among the candidates of one procedure's notes, and the note of each."""
-    real = (scores[:, 0] < np.log1p(-_BENEFIT_OF_DOUBT)) & ~mentions.assertions.unreal[mentions.word[occurrences]]
-    occurrences, probabilities, negated = occurrences[real], np.exp(scores[real]), negation[real] > 0
+    procedure, occurrences = scored.procedure, scored.occurrences
+    real = (scored.scores[:, 0] < np.log1p(-_DOUBT["critical"])) & ~mentions.assertions.unreal[
+        mentions.word[occurrences]
+    ]
+    occurrences, probabilities, negated = occurrences[real], np.exp(scored.scores[real]), scored.negation[real] > 0
     labels = _likeliest(probabilities)
-    seconds = np.zeros_like(labels)
+    chosen = labels[:, None] == np.arange(len(procedure.labels))
     if not baseline:
-        seconds = _coordinated(procedure, mentions, occurrences, labels)
-        _give_benefit_of_doubt(mentions.note[occurrences], probabilities, labels, seconds)
-    kept = np.flatnonzero(labels)
-    occurrences, labels, seconds = occurrences[kept], labels[kept], seconds[kept]
-    confidence = _confidence(probabilities[kept], labels, seconds)
+        # A correction may have ruled out one of the steps that a word performed together.
+        is_upheld = probabilities > probabilities.max(1, keepdims=True) / 4
+        chosen |= scored.performs[real] & is_upheld & (labels >= _FIRST_STEP)[:, None]
+        _add_coordinated(procedure, mentions, occurrences, chosen)
+        _give_benefit_of_doubt(procedure, mentions.note[occurrences], probabilities, chosen)
+    kept = np.flatnonzero(~chosen[:, 0])
+    occurrences, chosen, labels = occurrences[kept], chosen[kept], chosen[kept].argmax(1)
+    confidence = _confidence(probabilities[kept], chosen)
 
     names, arguments = procedure.labels, mentions.arguments
     words, notes = mentions.word[occurrences], mentions.note[occurrences]
     steps_by_label = [() if name in STEPLESS else (name,) for name in names]
     steps: list[tuple[str, ...]] = [steps_by_label[label] for label in labels.tolist()]
-    for row in np.flatnonzero(seconds).tolist():
-        steps[row] = tuple(names[label] for label in sorted((labels[row], seconds[row])))
+    for row in np.flatnonzero(chosen.sum(1) > 1).tolist():
+        steps[row] = tuple(compress(names, chosen[row]))
     instruments = arguments.instruments.names[arguments.instrument[words]]
     instruments[(labels < _FIRST_STEP) & (labels != names.index(P_ACTION))] = None
     closes = np.array([False] * _FIRST_STEP + [step.phase == "closure" for step in procedure.steps])
@@ -61,7 +67,7 @@ def make_events(
         instruments.tolist(),
         arguments.parts.names[mentions.anatomy[occurrences]].tolist(),
     )
-    return notes, list(map(Event._make, zip(*columns)))
+    return notes.tolist(), list(map(Event._make, zip(*columns)))
 
 
 def _likeliest(probabilities: Scores) -> Indices:
@@ -70,43 +76,39 @@ def _likeliest(probabilities: Scores) -> Indices:
     return np.where(types == _FIRST_STEP, _FIRST_STEP + probabilities[:, _FIRST_STEP:].argmax(1), types)
 
 
-def _confidence(probabilities: Scores, labels: Indices, seconds: Indices) -> NDArray[np.float64]:
-    softened, rows = probabilities.astype(float) ** (1 / _TEMPERATURE), np.arange(len(labels))
-    chosen = softened[rows, labels] + np.where(seconds > 0, softened[rows, seconds], 0)
-    return (chosen / softened.sum(1)).round(4)
+def _confidence(probabilities: Scores, chosen: Flags) -> NDArray[np.float64]:
+    softened = probabilities.astype(float) ** (1 / _TEMPERATURE)
+    return ((softened * chosen).sum(1) / softened.sum(1)).round(4)
 
 
-def _coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indices, labels: Indices) -> Indices:
-    """Another step that each word performs, or 0: two steps that may swap, done to their two parts in one breath."""
-    arguments, seconds = mentions.arguments, np.zeros_like(labels)
-    anatomy = mentions.anatomy[occurrences]
-    pairs = arguments.parts.keys[np.column_stack([anatomy, arguments.partner[anatomy]])]
-    named = {
-        i: np.isin(pairs, hashes(mentions.parts_of(step))) for i, step in enumerate(procedure.steps) if step.anatomy
-    }
-    for one, other in permutations(named, 2):
-        if procedure.ranks[one] == procedure.ranks[other]:
-            both = (named[one] & named[other][:, ::-1]).any(1)
-            seconds[both & (labels == _FIRST_STEP + one)] = _FIRST_STEP + other
-    return seconds
+def _add_coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indices, chosen: Flags) -> None:
+    """Add in place a word's other step: two steps that may swap, done to their two parts in one breath."""
+    arguments, anatomy = mentions.arguments, mentions.anatomy[occurrences]
+    rows = np.flatnonzero((arguments.partner[anatomy] != NOTHING) & chosen[:, _FIRST_STEP:].any(1))
+    pairs = arguments.parts.keys[np.column_stack([anatomy[rows], arguments.partner[anatomy[rows]]])]
+    parts = [set(hashes(mentions.part_names(step.anatomy)).tolist()) for step in procedure.steps] if len(rows) else []
+    for row, pair in zip(rows.tolist(), pairs.tolist()):
+        one = int(chosen[row].argmax()) - _FIRST_STEP
+        for other, rank in enumerate(procedure.ranks):
+            both = any(this in parts[one] and that in parts[other] for this, that in permutations(pair))
+            chosen[row, _FIRST_STEP + other] |= both and rank == procedure.ranks[one]
 
 
-def _give_benefit_of_doubt(notes: Indices, probabilities: Scores, labels: Indices, seconds: Indices) -> None:
+def _give_benefit_of_doubt(procedure: Procedure, notes: Indices, probabilities: Scores, chosen: Flags) -> None:
     """Give each step that a note lacks to its likeliest word, in place. A false "missing" accuses a surgeon."""
     counts = np.zeros((notes.max(initial=0) + 1, probabilities.shape[1]), int)
-    np.add.at(counts, (np.tile(notes, 2), np.append(labels, seconds)), 1)
+    rows, labels = np.nonzero(chosen)
+    np.add.at(counts, (notes[rows], labels), 1)
     # Nothing is lacking from a scrap of a note, and only steps can be lacking.
     is_scrap = counts[:, _FIRST_STEP:].sum(1) < _FEWEST_ACTIONS
     counts[is_scrap] = 1
     counts[:, :_FIRST_STEP] = 1
-    rows, steps = np.nonzero((probabilities >= _BENEFIT_OF_DOUBT) & (counts[notes] == 0))
+    doubts = np.array([1] * _FIRST_STEP + [_DOUBT[step.importance] for step in procedure.steps])
+    rows, steps = np.nonzero((probabilities >= doubts) & (counts[notes] == 0))
     for index in np.argsort(-probabilities[rows, steps], kind="stable").tolist():
         row, step, count = rows[index], steps[index], counts[notes[rows[index]]]
-        if count[step] or seconds[row]:
-            continue
-        if labels[row] >= _FIRST_STEP and count[labels[row]] == 1:
-            seconds[row] = step
-        else:
-            count[labels[row]] -= 1
-            labels[row] = step
-        count[step] = 1
+        if not count[step]:
+            # The word keeps the steps that no other word has.
+            given_up = chosen[row] & ((count > 1) | (np.arange(len(count)) < _FIRST_STEP))
+            count[_FIRST_STEP:] -= given_up[_FIRST_STEP:]
+            chosen[row, given_up], chosen[row, step], count[step] = False, True, 1

@@ -1,4 +1,4 @@
-"""How well a word fits each step, by the procedure file alone. It is all that a new procedure starts with."""
+"""How well a word fits each step, by the procedure file alone. For models that have no step model."""
 
 from functools import lru_cache
 
@@ -36,5 +36,5 @@ def description_scores(steps: tuple[Step, ...], mentions: Mentions, occurrences:
     likeness = np.column_stack([(vectors @ each.T).max(1) for each in described])
     likeness = np.maximum(likeness - _UNRELATED, 0) / (1 - _UNRELATED)
     anatomy = mentions.arguments.parts.keys[mentions.anatomy[occurrences]]
-    is_own = np.column_stack([(anatomy[:, None] == hashes(mentions.parts_of(step))).any(1) for step in steps])
+    is_own = np.column_stack([(anatomy[:, None] == hashes(mentions.part_names(step.anatomy))).any(1) for step in steps])
     return (_WEIGHTS @ likeness[places.reshape(slots.shape)] + _OWN_ANATOMY * is_own).astype(np.float32)

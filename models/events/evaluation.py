@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
 from ..event_types import NOT_EVENT
 from ..labels.records import EventLabel, LabelledNote
 from ..learning.scores import Score, Tally
+from .examples import procedure_of
 from .extractor import EventExtractor
+from .procedure import GENERIC, Procedures
 from .records import Event, Note
+from .steps.story import own_steps
 
 _BINS = 10
 
@@ -23,15 +27,25 @@ class Bin(NamedTuple):
 
 
 class Evaluation(Tally):
-    """Its measures are ("mention",), ("type", type), ("step", procedure, step), ("negated",) and ("missing",)."""
+    """Its measures are ("mention",), ("type", type), ("step", procedure, step), ("negated",) and ("missing",).
+
+    Labels on sentences give ("sentence", procedure, step), and ("told", procedure, step) for whole notes.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self._confidences: list[tuple[float, bool]] = []
 
     def test(self, extractor: EventExtractor, notes: Sequence[LabelledNote]) -> None:
-        """From the raw text: the extractor is told neither the procedure nor where the narrative is."""
-        for labelled, note in zip(notes, extractor([each.document for each in notes])):
+        """From the raw text: the extractor is told neither the procedure nor where the narrative is.
+
+        The exception is a note labelled with the generic steps, which is read by those whatever its operation.
+        """
+        documents = [replace(each.document, procedure=GENERIC if each.procedure == GENERIC else None) for each in notes]
+        for labelled, note in zip(notes, extractor(documents)):
+            if labelled.steps_only:
+                self._add_sentences(labelled, note, extractor.procedures)
+                continue
             self._add_events(labelled, note)
             if labelled.complete:
                 expected = {step.step for step in note.steps if step.status != "not_applicable"}
@@ -51,6 +65,17 @@ class Evaluation(Tally):
         """The mean gap between confidence and accuracy, over the bins of the curve."""
         gaps = sum(abs(each.confidence - each.accuracy) * each.events for each in self.reliability())
         return gaps / max(len(self._confidences), 1)
+
+    def _add_sentences(self, labelled: LabelledNote, note: Note, procedures: Procedures) -> None:
+        procedure = procedures[procedure_of(labelled, procedures) or GENERIC]
+        sentences, told = labelled.document.sentences, labelled.steps
+        wanted = [labelled.steps_between(each.start, each.end) or () for each in sentences]
+        documented = {step.step for step in note.steps if step.status == "documented"}
+        for step in (each.id for each in own_steps(procedure)):
+            found = {event.sentence for event in note.events if step in event.steps and not event.negated}
+            telling = {index for index, steps in enumerate(wanted) if step in steps}
+            self.add(Score.of(found, telling), "sentence", procedure.name, step)
+            self.add(Score.of(documented & {step}, told & {step}), "told", procedure.name, step)
 
     def _add_events(self, labelled: LabelledNote, note: Note) -> None:
         procedure = labelled.procedure or note.procedure or ""

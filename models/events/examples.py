@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from ..arrays import Flags, Indices
 from ..errors import SitusError
 from ..event_types import ACTION, NOT_EVENT
-from ..labels.records import EventLabel, LabelledNote
+from ..labels.records import EventLabel, LabelledNote, LabelledWord
 from ..learning.features import Keys, hashes
 from ..text.parsing import Parser
 from .arguments import anatomy_phrases
 from .lexicon import Lexicon
 from .mentions import Mentions
 from .narrative import narrative_finder
-from .procedure import GENERIC, Procedures
+from .procedure import GENERIC, Procedures, built_in_procedures
 from .recognition import Draft, Recognizer
 
 
@@ -43,9 +43,7 @@ class Examples:
     def of(
         cls, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys, lexicon: Lexicon
     ) -> Self:
-        drafts = labelled_drafts(notes, procedures)
-        parses = parser(chain.from_iterable(draft.to_parse for draft in drafts))
-        mentions = Mentions(drafts, parses, lexicon, anatomy_phrases(procedures, lexicon.lists["parts"]), known)
+        mentions = labelled_mentions(notes, procedures, parser, known, lexicon)
         by_end = [{word.end: word.label for word in note.words} for note in notes]
         by_start = [{word.start: word.label for word in note.words} for note in notes]
         rows = []
@@ -54,7 +52,7 @@ class Examples:
             unlabelled = EventLabel(NOT_EVENT) if notes[note].complete else None
             # Either edge will do, since a labeller may cut "re-examined" otherwise than the tokenizer.
             if label := by_start[note].get(start) or by_end[note].get(end, unlabelled):
-                procedure = drafts[note].procedure
+                procedure = mentions.drafts[note].procedure
                 rows += [(occurrence, procedure, label.event_type, each, label.negated) for each in label.targets]
         if not rows:
             raise SitusError("No label falls on a word that could be an event. Check that the labels fit the notes.")
@@ -73,9 +71,32 @@ def event_words(notes: Sequence[LabelledNote], *, least: int) -> Keys:
     return keys[counts >= least]
 
 
+def labelled_mentions(
+    notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys, lexicon: Lexicon
+) -> Mentions:
+    drafts = labelled_drafts(notes, procedures)
+    parses = parser(chain.from_iterable(draft.to_parse for draft in drafts))
+    return Mentions(drafts, parses, lexicon, anatomy_phrases(procedures, lexicon.lists["parts"]), known)
+
+
+def as_generic(note: LabelledNote, procedures: Procedures) -> LabelledNote:
+    """With the built-in generic step of its phase in place of each step."""
+    phases = {step.phase: step.id for step in built_in_procedures()[GENERIC].steps}
+    ids = {step.id: phases[step.phase] for step in procedures[procedure_of(note, procedures) or GENERIC].steps}
+    words = [
+        LabelledWord(
+            start,
+            end,
+            EventLabel(label.event_type, (*dict.fromkeys(map(ids.__getitem__, label.steps)),), label.negated),
+        )
+        for start, end, label in note.words
+    ]
+    return replace(note, words=words, procedure=GENERIC)
+
+
 def labelled_drafts(notes: Sequence[LabelledNote], procedures: Procedures) -> list[Draft]:
     """Each note with the procedure and the narrative that its labels give, or else with those recognized."""
-    documents = [replace(note.document, procedure=_procedure(note, procedures)) for note in notes]
+    documents = [replace(note.document, procedure=procedure_of(note, procedures)) for note in notes]
     drafts = Recognizer(procedures)(documents, narrative_finder())
     return [
         replace(draft, procedure=draft.procedure or GENERIC, narrative=sorted(_labelled_sentences(note, draft)))
@@ -83,7 +104,8 @@ def labelled_drafts(notes: Sequence[LabelledNote], procedures: Procedures) -> li
     ]
 
 
-def _procedure(note: LabelledNote, procedures: Procedures) -> str | None:
+def procedure_of(note: LabelledNote, procedures: Procedures) -> str | None:
+    """The one that a note's labels name, or that has their steps."""
     steps = note.steps
     if note.procedure and note.procedure not in procedures:
         raise SitusError(f"The labels name the procedure {note.procedure}, which has no file. Add --procedures DIR.")
@@ -106,5 +128,5 @@ def _labelled_sentences(note: LabelledNote, draft: Draft) -> set[int]:
         inside = (index for index, each in enumerate(sentences) if start < each.end and each.start < end)
         narrative = [index for index in inside if sentences[index].words[-1] != ":"]
     starts = [sentence.start for sentence in sentences]
-    with_labels = {bisect_right(starts, word.start) - 1 for word in note.words}
+    with_labels = {bisect_right(starts, each.start) - 1 for each in (*note.words, *note.sentences)}
     return {*narrative, *with_labels} - {-1}

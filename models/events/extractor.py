@@ -1,12 +1,12 @@
 """Operative notes in; their events, steps, findings and facts out."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Indices
 from ..extraction import Document, Extractor
 from ..facts.reader import FactReader
 from ..facts.records import Case, Reading
@@ -20,12 +20,14 @@ from .correction import Candidates
 from .decisions import make_events
 from .features import argument_vectors, note_features
 from .findings import read_findings
+from .further import further_steps, with_further
 from .mentions import Mentions
 from .model import STARTER, EventModel
 from .narrative import narrative_finder
-from .procedure import GENERIC, OwnProcedures, Procedure, load_procedures
+from .procedure import GENERIC, OwnProcedures, load_procedures
 from .recognition import Draft, Recognizer
 from .records import Event, Note
+from .word_scores import WordScores
 
 
 class EventExtractor(Extractor[Draft, Note]):
@@ -54,13 +56,7 @@ class EventExtractor(Extractor[Draft, Note]):
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Note]:
         drafts = self._with_findings(drafts, parses)
-        mentions = Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known)
-        events: list[list[Event]] = [[] for _ in drafts]
-        for procedure, occurrences in self._by_procedure(mentions):
-            scores = self.model.scores(procedure, mentions, occurrences)
-            notes, found = make_events(procedure, mentions, occurrences, *scores, baseline=self.model.is_baseline)
-            for note, (first, last) in enumerate(pairwise(notes.searchsorted(range(len(drafts) + 1)).tolist())):
-                events[note] += found[first:last]
+        events = self._events(drafts, parses)
         cases = [case_of(draft, self.procedures[draft.procedure]) for draft in drafts if draft.procedure]
         readings = zip(cases, self._fact_reader(cases, parses))
         return [
@@ -79,7 +75,23 @@ class EventExtractor(Extractor[Draft, Note]):
 
     def examine(self, mentions: Mentions) -> dict[str, Candidates]:
         """The same for notes that are parsed already."""
-        return {each.name: self._candidates(each, mentions, rows) for each, rows in self._by_procedure(mentions)}
+        return {
+            each.procedure.name: self._candidates(each, mentions) for each in self.model.read(self.procedures, mentions)
+        }
+
+    def _events(self, drafts: Sequence[Draft], parses: Parses) -> list[list[Event]]:
+        """A note is read once for each of its operations."""
+        further = [(note, replace(draft, procedure=name)) for note, draft in enumerate(drafts) for name in draft.others]
+        read = [*drafts, *(draft for _, draft in further)]
+        mentions = Mentions(read, parses, self.model.lexicon, self._anatomy, self.model.known)
+        events: list[list[Event]] = [[] for _ in read]
+        for scored in self.model.read(self.procedures, mentions):
+            for note, event in zip(*make_events(scored, mentions, baseline=self.model.is_baseline)):
+                events[note].append(event)
+        for (note, draft), its_events in zip(further, events[len(drafts) :]):
+            earlier = (self.procedures[name] for name in _operations(drafts[note]) if name != draft.procedure)
+            events[note] = with_further(events[note], earlier, its_events, self.procedures[draft.procedure or GENERIC])
+        return events[: len(drafts)]
 
     def _with_findings(self, drafts: Sequence[Draft], parses: Parses) -> list[Draft]:
         reporting = {
@@ -90,20 +102,14 @@ class EventExtractor(Extractor[Draft, Note]):
             for draft, findings in zip(drafts, read_findings([draft.terms for draft in drafts], parses))
         ]
 
-    def _candidates(self, procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Candidates:
-        familiar = self.model.classifiers is not None and self.model.classifiers.knows(procedure)
+    def _candidates(self, scored: WordScores, mentions: Mentions) -> Candidates:
+        procedure, occurrences, scores, negation, _ = scored
+        familiar = self.model.knows(procedure)
         note, sentence = mentions.note[occurrences], mentions.sentence[occurrences]
         start, end = np.array(mentions.spans(occurrences)).T
-        keys = note_features(procedure, mentions, occurrences)
+        keys = note_features(procedure.name, mentions, occurrences)
         vectors = argument_vectors(mentions, mentions.word[occurrences])
-        scores, negation = self.model.scores(procedure, mentions, occurrences)
         return Candidates(procedure, familiar, note, sentence, start, end, keys, vectors, scores, negation)
-
-    def _by_procedure(self, mentions: Mentions) -> Iterator[tuple[Procedure, Indices]]:
-        names = np.array([draft.procedure for draft in mentions.drafts], object)
-        for name, procedure in self.procedures.items():
-            if len(occurrences := np.flatnonzero((names == name)[mentions.note])):
-                yield procedure, occurrences
 
     def _note(self, draft: Draft, events: list[Event], case: Case, reading: Reading) -> Note:
         sentences, narrative = draft.document.sentences, draft.narrative
@@ -115,6 +121,7 @@ class EventExtractor(Extractor[Draft, Note]):
             narrated=bool(events),
             shorthand=is_shorthand([sentences[index].words for index in narrative]),
         )
+        main, *others = (self.procedures[name] for name in _operations(draft))
         return Note(
             procedure=draft.procedure,
             others=draft.others,
@@ -125,9 +132,16 @@ class EventExtractor(Extractor[Draft, Note]):
             # "See the dictated report" stands where a narrative would, and is none.
             narrative=(sentences[narrative[0]].start, sentences[narrative[-1]].end) if events else None,
             events=events,
-            steps=check_steps(self.procedures[draft.procedure or GENERIC], events, circumstances),
+            steps=[
+                *check_steps(main, events, circumstances),
+                *(row for each in others for row in further_steps(each, events, circumstances)),
+            ],
             findings=findings,
             facts=facts,
             fields=list(draft.fields),
             materials=with_events(reading.materials, events),
         )
+
+
+def _operations(draft: Draft) -> tuple[str, ...]:
+    return draft.procedure or GENERIC, *draft.others

@@ -9,7 +9,6 @@ from ..learning.templates import template_keys
 from ..text.table import MARGIN, NOTHING, WordTable, either
 from ..text.vectors import word_vectors
 from .mentions import Mentions
-from .procedure import Procedure
 
 _PAPER_WINDOW = 5
 _BAG_WINDOW = 8
@@ -33,13 +32,13 @@ def paper_features(table: WordTable, words: Indices) -> Keys:
     )
 
 
-def word_features(procedure: Procedure, mentions: Mentions, words: Indices) -> Keys:
+def word_features(procedure: str, mentions: Mentions, words: Indices) -> Keys:
     """All that a word's own sentence says of it."""
     templates = _syntax(mentions, words) | _arguments(procedure, mentions, words)
     return np.hstack([template_keys(templates), _surroundings(mentions, words)])
 
 
-def note_features(procedure: Procedure, mentions: Mentions, occurrences: Indices) -> Keys:
+def note_features(procedure: str, mentions: Mentions, occurrences: Indices) -> Keys:
     """A word's features, and what the sentences before it add: what "it" is."""
     words, rows = np.unique(mentions.word[occurrences], return_inverse=True)
     return np.hstack([word_features(procedure, mentions, words)[rows], antecedent_features(mentions, occurrences)])
@@ -78,7 +77,13 @@ def _syntax(mentions: Mentions, words: Indices) -> _Templates:
     negator = mentions.assertions.negator[words]
     verb_before, verb_after = table.previous(table.is_verb), table.following(table.is_verb)[words]
     last_verb, next_verb = verb_before[words], table.following(table.is_verb & ~among(lemma, "be have"))[words]
+    is_prose = among(form, "the a an was were is are we i")
+    is_terse = np.bincount(table.sentence, is_prose)[table.sentence[words]] == 0
+    has_verb = np.bincount(table.sentence, table.is_verb)[table.sentence[words]] > 0
     return {
+        "terse": (is_terse, has_verb, tag[words], role),
+        "terse topic": (is_terse, has_verb, topic[words], table.is_verb[words]),
+        "terse lemma": (is_terse, own * is_terse),
         "form": (form[words],),
         "lemma": (own,),
         "topic": (topic[words], tag[words]),
@@ -113,7 +118,7 @@ def _syntax(mentions: Mentions, words: Indices) -> _Templates:
     }
 
 
-def _arguments(procedure: Procedure, mentions: Mentions, words: Indices) -> _Templates:
+def _arguments(procedure: str, mentions: Mentions, words: Indices) -> _Templates:
     table, arguments = mentions.table, mentions.arguments
     form, lemma, own, topic = table.form, table.lemma, table.lemma[words], mentions.topic[words]
     theme, oblique, last_oblique = table.theme[words], table.oblique[words], table.last_oblique[words]
@@ -123,7 +128,7 @@ def _arguments(procedure: Procedure, mentions: Mentions, words: Indices) -> _Tem
     is_conjunct = among(table.relation[words], "conj")
     conjunct = either(np.where(is_conjunct, table.head[words], NOTHING), table.child("conj")[words])
     theme_topic = np.where(mentions.topic[theme], mentions.topic[theme], mentions.topic[modifier[theme]])
-    name = hashes([procedure.name])
+    name = hashes([procedure])
     return {
         "theme": (lemma[theme],),
         "subject": (lemma[table.subject[words]],),

@@ -26,7 +26,7 @@ def fit_classifiers(examples: Examples, procedures: Procedures) -> Classifiers:
     from sklearn.linear_model import LogisticRegression
 
     mentions = examples.mentions
-    keys = _word_features(examples, procedures)
+    keys = _word_features(examples)
     phases, classes = _step_labels(examples, procedures)
     everything, is_action = np.ones(len(keys), bool), examples.types == ACTION
     by_type = _held_out_margins(examples, keys, everything, examples.types, TYPES)
@@ -43,10 +43,10 @@ def fit_classifiers(examples: Examples, procedures: Procedures) -> Classifiers:
     )
 
 
-def _word_features(examples: Examples, procedures: Procedures) -> Keys:
+def _word_features(examples: Examples) -> Keys:
     words = examples.mentions.word[examples.occurrences]
     groups = {str(name): np.flatnonzero(examples.procedures == name) for name in np.unique(examples.procedures)}
-    keys = np.vstack([word_features(procedures[name], examples.mentions, words[rows]) for name, rows in groups.items()])
+    keys = np.vstack([word_features(name, examples.mentions, words[rows]) for name, rows in groups.items()])
     return keys[np.argsort(np.concatenate(list(groups.values())))]
 
 

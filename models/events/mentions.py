@@ -1,6 +1,6 @@
 """The words of a batch that may be events, and where each occurs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,6 @@ from ..text.table import NOTHING, WordTable
 from .arguments import Arguments
 from .assertion import WordAssertions
 from .lexicon import Lexicon
-from .procedure import Step
 from .recognition import Draft
 
 
@@ -42,12 +41,13 @@ class Mentions:
         self.arguments = Arguments.find(self.table, lexicon, anatomy, self.assertions.denied | self.assertions.unreal)
 
         numbers = {key: number for number, key in enumerate(distinct)}
-        used = np.array([numbers[key] for key in keys], np.intp)
-        begins, stops = self.table.begins[used], self.table.stops[used]
-        owners, self.row = ranges(self.words.searchsorted(begins), self.words.searchsorted(stops))
+        self.distinct = np.array([numbers[key] for key in keys], np.intp)
+        """For each sentence of the narratives in turn, its number in `table`. `line` indexes these."""
+        begins, stops = self.table.begins[self.distinct], self.table.stops[self.distinct]
+        self.line, self.row = ranges(self.words.searchsorted(begins), self.words.searchsorted(stops))
         self.word = self.words[self.row]
-        self.note = np.repeat(np.arange(len(drafts)), [len(draft.narrative) for draft in drafts])[owners]
-        self.sentence = np.array([index for draft in drafts for index in draft.narrative], np.intp)[owners]
+        self.note = np.repeat(np.arange(len(drafts)), [len(draft.narrative) for draft in drafts])[self.line]
+        self.sentence = np.array([index for draft in drafts for index in draft.narrative], np.intp)[self.line]
 
     def __len__(self) -> int:
         return len(self.row)
@@ -74,9 +74,9 @@ class Mentions:
         anatomy = self.arguments.anatomy
         return anatomy[self.earlier(self.table.is_verb[self.word] & (anatomy[self.word] != NOTHING))]
 
-    def parts_of(self, step: Step) -> list[str]:
-        """A step's anatomy, by the names that events give it."""
-        return [name for part in step.anatomy for name in self._anatomy.names(part.lower().split())[-1:]]
+    def part_names(self, parts: Iterable[str]) -> list[str]:
+        """Parts of the body, by the names that events give them."""
+        return [name for part in parts for name in self._anatomy.names(part.lower().split())[-1:]]
 
     def spans(self, occurrences: Indices) -> list[tuple[int, int]]:
         columns = (column[occurrences].tolist() for column in (self.word, self.note, self.sentence))

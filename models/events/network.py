@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Indices
+from ..arrays import Flags, Indices
 from ..learning.linear import Scores
 
 _MEMBERS, _WIDTH = 5, 40
@@ -50,6 +50,15 @@ class Network:
             np.mean([member.intercepts_[1] for member in members], 0),
         )
         return cls(*(part.astype(np.float16).astype(np.float32) for part in parts))
+
+    @classmethod
+    def fit_binary(cls, inputs: Scores, labels: Flags) -> Self:
+        """One that has a single input, and says yes or no."""
+        return cls.fit(inputs[:, :0], inputs, labels.astype(np.intp), classes=2)
+
+    def odds(self, inputs: Scores) -> Scores:
+        """The log odds of yes, by a network of `fit_binary`."""
+        return self.scores(inputs[:1, :0], np.zeros(len(inputs[:1]), np.intp), inputs)[:, 0]
 
     def scores(self, words: Scores, rows: Indices, places: Scores) -> Scores:
         """`rows` gives the row of `words` for each row of `places`."""

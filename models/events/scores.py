@@ -18,6 +18,10 @@ def normalize(scores: NDArray[Any]) -> Scores:
     return shifted - np.log(np.exp(shifted).sum(1, keepdims=True))
 
 
+def chances(log_odds: Scores) -> Scores:
+    return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+
+
 def in_order(scores: Scores, classes: NDArray[Any], wanted: Sequence[Any], unseen: float = UNSEEN) -> Scores:
     """A column for each wanted class."""
     places = {name: place for place, name in enumerate(classes.tolist())}

@@ -14,15 +14,19 @@ from ..learning.card import Card, ParserUsed
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser
 from .correction import Correction
-from .examples import Examples, event_words
+from .examples import Examples, as_generic, event_words, labelled_drafts, labelled_mentions, procedure_of
 from .extractor import EventExtractor
 from .fitting import fit_classifiers
-from .lexicon import Lexicon
+from .following import with_words
 from .model import EventModel
 from .paper import PaperClassifiers
-from .procedure import load_procedures
+from .procedure import GENERIC, Procedures, built_in_procedures, load_procedures
+from .steps.fitting import fit_step_model
+from .steps.story import Story, own_steps
 
 _FEWEST_NOTES, _FEWEST_LABELS = 4, 100
+_FEWEST_STEPS = 400
+"""Over all notes, each counted once in a note. With fewer, the classifiers tell steps apart themselves."""
 
 
 def train(
@@ -34,16 +38,36 @@ def train(
 ) -> StoredModel:
     """Fit all the classifiers on these notes alone. It takes some thousands of labels to do well."""
     parser, loaded = parser or Parser(), load_procedures(procedures)
-    counts = [len(note.words) for note in notes if note.words]
+    of_words = [note for note in notes if not note.steps_only]
+    counts = [len(note.words) for note in of_words if note.words]
     if len(counts) < _FEWEST_NOTES or sum(counts) < _FEWEST_LABELS:
         raise SitusError(
-            f"Training from scratch takes at least {_FEWEST_LABELS} labels in {_FEWEST_NOTES} notes. "
+            f"Training from scratch takes at least {_FEWEST_LABELS} labels of words in {_FEWEST_NOTES} notes. "
             "Label more, or build on the starter model."
         )
-    known = event_words(notes, least=2)
-    examples = Examples.of(notes, loaded, parser, known, Lexicon.current())
-    classifiers = PaperClassifiers.fit(examples) if features == "paper" else fit_classifiers(examples, loaded)
-    return EventModel(classifiers, known=known, lexicon=examples.mentions.lexicon).store(_card(notes, examples, parser))
+    model = EventModel(known=event_words(of_words, least=2))
+    of_steps = [note for note in notes if own_steps(loaded[procedure_of(note, loaded) or GENERIC])]
+    if features == "situs" and sum(len(note.steps) for note in of_steps) >= _FEWEST_STEPS:
+        phases, built_in = [as_generic(note, loaded) for note in of_words], built_in_procedures()
+        examples = Examples.of(phases, {**loaded, GENERIC: built_in[GENERIC]}, parser, model.known, model.lexicon)
+        model = replace(model, classifiers=fit_classifiers(examples, built_in))
+        del examples
+        model = with_step_model(model, of_steps, loaded, parser)
+    else:
+        examples = Examples.of(of_words, loaded, parser, model.known, model.lexicon)
+        classifiers = PaperClassifiers.fit(examples) if features == "paper" else fit_classifiers(examples, loaded)
+        model = replace(model, classifiers=classifiers)
+        if features == "situs" and (of_sentences := [note for note in notes if note.steps_only]):
+            model = EventModel.load(adapt(model.store(Card()), of_sentences, procedures=procedures, parser=parser))
+    return model.store(_card(notes, loaded, parser))
+
+
+def with_step_model(
+    model: EventModel, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser
+) -> EventModel:
+    mentions = labelled_mentions(notes, procedures, parser, model.known, model.lexicon)
+    story = Story(mentions, procedures, np.exp(model.read_phases(mentions).scores))
+    return replace(model, steps=fit_step_model(story, notes))
 
 
 def adapt(
@@ -56,8 +80,8 @@ def adapt(
     """A model that is `base`, or nothing, with a correction for each procedure of the notes."""
     extractor = EventExtractor(base or blank_model(), procedures=procedures, parser=parser)
     model = extractor.model
-    known = np.union1d(model.known, event_words(notes, least=1))
-    examples = Examples.of(notes, extractor.procedures, extractor.parser, known, model.lexicon)
+    known = np.union1d(model.known, event_words([note for note in notes if not note.steps_only], least=1))
+    examples = Examples.of(_with_words(notes, extractor), extractor.procedures, extractor.parser, known, model.lexicon)
     corrections = []
     for name, candidates in extractor.examine(examples.mentions).items():
         occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))
@@ -66,7 +90,7 @@ def adapt(
             labelled = candidates.take(occurrences.searchsorted(examples.occurrences[rows]))
             corrections.append(Correction.fit(labelled, examples.labels(rows)))
     adapted = replace(model, corrections=(*model.corrections, *corrections), known=known)
-    return adapted.store(_card(notes, examples, extractor.parser, base))
+    return adapted.store(_card(notes, extractor.procedures, extractor.parser, base))
 
 
 def blank_model() -> StoredModel:
@@ -74,9 +98,22 @@ def blank_model() -> StoredModel:
     return EventModel().store(Card())
 
 
-def _card(notes: Sequence[LabelledNote], examples: Examples, parser: Parser, base: StoredModel | None = None) -> Card:
+def _with_words(notes: Sequence[LabelledNote], extractor: EventExtractor) -> list[LabelledNote]:
+    """A correction learns from words, so those of a labelled sentence follow from its label."""
+    of_sentences = [note for note in notes if note.steps_only]
+    followed = [
+        with_words(of_sentences[number], candidates.take(candidates.note == number))
+        for candidates in extractor.candidates(labelled_drafts(of_sentences, extractor.procedures)).values()
+        for number in np.unique(candidates.note)
+    ]
+    return [*(note for note in notes if not note.steps_only), *followed]
+
+
+def _card(
+    notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, base: StoredModel | None = None
+) -> Card:
     trained_on = {
-        "notes": dict(sorted(Counter(draft.procedure for draft in examples.mentions.drafts).items())),
-        "labels": sum(len(note.words) for note in notes),
+        "notes": dict(sorted(Counter(procedure_of(note, procedures) or GENERIC for note in notes).items())),
+        "labels": sum(len(note.words) + len(note.sentences) for note in notes),
     }
     return Card(trained_on=trained_on, built_on=base and base.as_base(), parser=ParserUsed.of(parser))

@@ -4,6 +4,8 @@ A note's narrative is a paragraph, with every event marked by its type or its st
 
     No drain was [placed P_ACTION negated]. Both were [stapled APP11+APP12].
 
+In a file that has the line "# steps only", just the steps particular to the operation are marked.
+
 A question is a line:
 
     No {pain!} <in> the [back] <of 2:3,4> my [head] or [neck], but her [knee] *hurts^:5*.
@@ -40,7 +42,7 @@ def is_marked(path: Path) -> bool:
 def read_marked_notes(path: Path) -> list[LabelledNote]:
     """From a file, or a folder's .txt files."""
     return [
-        unmark_note(paragraph, f"paragraph {number} of {name}")
+        unmark_note(paragraph, f"paragraph {number} of {name}", steps_only="# steps only" in content.splitlines())
         for name, content in _read(path)
         for number, paragraph in enumerate(re.sub(r"(?m)^#.*\n", "", content).strip().split("\n\n"), 1)
     ]
@@ -56,7 +58,7 @@ def read_marked_questions(path: Path) -> list[LabelledQuestion]:
     ]
 
 
-def unmark_note(marked: str, id_: str = "the paragraph") -> LabelledNote:
+def unmark_note(marked: str, id_: str = "the paragraph", *, steps_only: bool = False) -> LabelledNote:
     text, marks = _strip_marks(marked, _EVENT, "word")
     words = []
     for mark, span in marks:
@@ -65,7 +67,9 @@ def unmark_note(marked: str, id_: str = "the paragraph") -> LabelledNote:
             words.append(LabelledWord(*span, EventLabel(event_type, tuple(steps), bool(mark["negated"]))))
         except ValueError as error:
             raise SitusError(f"A label in {id_} is wrong: {error}. Mend it.") from error
-    return LabelledNote(id=id_, text=text, words=words, narrative=(0, len(text)), complete=True)
+    return LabelledNote(
+        id=id_, text=text, words=words, narrative=(0, len(text)), complete=not steps_only, steps_only=steps_only
+    )
 
 
 def unmark_question(line: str, id_: str = "the line") -> LabelledQuestion:

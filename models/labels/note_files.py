@@ -1,15 +1,16 @@
-"""Labelled notes, to and from events.parquet and narratives.parquet."""
+"""Labelled notes, to and from events.parquet and narratives.parquet, and from sentence_steps.parquet."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from msgspec.structs import asdict
 
 from ..event_types import ACTION, NOT_EVENT
 from .files import FLAG, SPAN, TEXT, ReadTexts, Row, checked_span, labelled_texts, read_rows, row_error, to_tables
-from .records import EventLabel, LabelledNote, LabelledWord
+from .records import EventLabel, LabelledNote, LabelledSentence, LabelledWord
 
 _SCHEMAS = {
     "texts": {"note_id": TEXT, "text": TEXT},
@@ -19,8 +20,13 @@ _SCHEMAS = {
 
 
 def read_notes(path: Path, read_texts: ReadTexts) -> list[LabelledNote]:
-    """From the files' folder, or from the events file. A note whose text is not found is left out."""
+    """From the files' folder, or from one file of events or sentences. A note whose text is not found is left out."""
     events_file = path / "events.parquet" if path.is_dir() else path
+    if _labels_sentences(events_file):
+        rows = read_rows(events_file, "note_id", ("procedure", "start", "end", "steps"))
+        return [
+            _note_of_sentences(id_, text, rows[id_]) for id_, text in labelled_texts(path, rows, read_texts).items()
+        ]
     events = read_rows(events_file, "note_id", ("start", "end", "event_type", "steps"))
     narratives_file, narratives = events_file.with_name("narratives.parquet"), {}
     if narratives_file.exists():
@@ -56,6 +62,28 @@ def note_of_rows(id_: str, text: str, events: list[Row], narratives: list[Row] |
         narrative=(row["start"], row["end"]),
         complete=row.get("complete") is not False,
         fold=row.get("fold"),
+    )
+
+
+def _labels_sentences(file: Path) -> bool:
+    try:
+        columns = pq.read_schema(file).names
+    except (OSError, pa.ArrowException):
+        return False
+    return "procedure" in columns and "event_type" not in columns
+
+
+def _note_of_sentences(id_: str, text: str, rows: list[Row]) -> LabelledNote:
+    for row in rows:
+        if not isinstance(row["steps"], list | None):
+            raise row_error(row, 'its steps are not a list of ids, such as ["CES14"]')
+    sentences = [
+        LabelledSentence(*checked_span(row, text, row["start"], row["end"]), tuple(map(str, row["steps"] or ())))
+        for row in rows
+    ]
+    procedure, fold = rows[-1]["procedure"], rows[-1].get("fold")
+    return LabelledNote(
+        id=id_, text=text, words=(), sentences=sentences, procedure=procedure, steps_only=True, fold=fold
     )
 
 

@@ -143,6 +143,14 @@ class LabelledWord(NamedTuple):
     label: EventLabel
 
 
+class LabelledSentence(NamedTuple):
+    """The steps that a sentence tells, without saying by which words."""
+
+    start: int
+    end: int
+    steps: tuple[str, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class LabelledText:
     id: str
@@ -163,10 +171,22 @@ class LabelledNote(LabelledText):
     """None leaves it to the labels' steps, or else to recognition."""
     narrative: Span | None = None
     complete: bool = False
+    sentences: Sequence[LabelledSentence] = ()
+    steps_only: bool = False
+    """Whether the labels give all the steps particular to the operation, and say nothing of any other event."""
 
     @property
     def steps(self) -> set[str]:
-        return {step for word in self.words for step in word.label.steps}
+        return {step for sentence in self._told for step in sentence.steps}
+
+    def steps_between(self, start: int, end: int) -> set[str] | None:
+        """The steps that a stretch of the narrative tells, or None if no label says."""
+        found = [each.steps for each in self._told if start < each.end and each.start < end]
+        return set[str]().union(*found) if found or self.complete or self.steps_only else None
+
+    @cached_property
+    def _told(self) -> list[LabelledSentence]:
+        return [*self.sentences, *(LabelledSentence(start, end, label.steps) for start, end, label in self.words)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -43,7 +43,7 @@ class Events(EventLabelOptions):
         extractor = partial(EventExtractor, procedures=self.procedures, parser=parser)
         base = StoredModel.read(STARTER if self.models == "starter" else self.models, "events") if self.models else None
         notes, *extra = read_label_sets(self, "notes")
-        print(f"{sum(len(note.words) for note in notes):,} labels in {len(notes):,} notes")
+        print(f"{sum(len(note.words) + len(note.sentences) for note in notes):,} labels in {len(notes):,} notes")
         fit, title = partial(train, features=self.features), _TITLES[self.features]
         if base:
             fit, title, as_it_is = partial(adapt, base), f"Built on {self.models}", Evaluation()

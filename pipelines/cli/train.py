@@ -41,7 +41,7 @@ class Events(_Train, EventLabelOptions):
         notes = [note for notes in read_label_sets(self, "notes") for note in notes]
         fit = partial(adapt, base) if base else partial(train, features=self.features)
         fit(notes, procedures=self.procedures, parser=parser).write(output, overwrite=self.overwrite)
-        amount = f"{sum(len(note.words) for note in notes):,} labels in {len(notes):,} notes"
+        amount = f"{sum(len(note.words) + len(note.sentences) for note in notes):,} labels in {len(notes):,} notes"
         self.report(amount, f"notes --procedures {self.procedures}" if self.procedures else "notes")
 
 

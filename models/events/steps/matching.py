@@ -1,0 +1,119 @@
+"""How well a sentence or a word matches each step's description. It is all that a new procedure starts with."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...arrays import Indices
+from ...learning.features import Keys, hashes
+from ...learning.linear import Scores
+from ...text.parsing.tokens import tokenize
+from ...text.table import NOTHING
+from ...text.vectors import word_vectors
+from ..procedure import Step
+from .story import Story
+
+_UNRELATED = 0.45
+"""Words whose vectors are less alike than this have nothing to do with each other."""
+_STEM = 5
+"""Words that begin with the same letters, so many, match fully: "retroflexed" and "retroflexion"."""
+_COMMON = 0.3
+"""Added to a word's matches with all steps, so that one weak match does not look telling."""
+
+
+class _Described(NamedTuple):
+    """The words of a procedure's steps, in groups: each step's name, then its anatomy, then its description."""
+
+    vectors: Scores
+    stems: Keys
+    starts: Indices
+
+
+@lru_cache(128)
+def _described(steps: tuple[Step, ...], ignored: frozenset[str]) -> _Described:
+    texts = (text for step in steps for text in (step.name, " ".join(step.anatomy), step.description))
+    groups = [
+        [*dict.fromkeys(word for word in tokenize(text.lower()).words if word[0].isalpha() and word not in ignored), ""]
+        for text in texts
+    ]
+    words = [word for group in groups for word in group]
+    return _Described(
+        vectors=word_vectors().table[word_vectors().rows(words)],
+        stems=hashes(word[:_STEM] for word in words),
+        starts=np.cumsum([0, *map(len, groups[:-1])]),
+    )
+
+
+@dataclass(frozen=True)
+class Matches:
+    """For each token of a story and each step, the likeness of the step's nearest word, from 0 to 1."""
+
+    story: Story
+    name: Scores
+    anatomy: Scores
+    whole: Scores
+    telling: Scores
+    """The same, shared out among the steps that the token matches."""
+
+    @classmethod
+    def of(cls, story: Story) -> Self:
+        table = story.mentions.table
+        stems = hashes(word[:_STEM].lower() for word in table.distinct)
+        content = np.flatnonzero(story.is_content[story.tokens])
+        places = story.tokens[content]
+        # Each distinct word is compared once with each procedure whose notes have it. Row 0 matches nothing.
+        pairs = story.procedure[story.token_line[content]] * len(stems) + table.numbers[places]
+        pairs, firsts, rows = np.unique(pairs, return_index=True, return_inverse=True)
+        bounds = pairs.searchsorted(np.arange(len(story.steps) + 1) * len(stems))
+        likeness = np.zeros((len(pairs) + 1, story.width, 3), np.float32)
+        for steps, start, stop in zip(story.steps, bounds, bounds[1:]):
+            described, words = (
+                _described(steps, story.mentions.lexicon.cues["function_words"]),
+                places[firsts[start:stop]],
+            )
+            alike = described.vectors @ word_vectors().table[table.vector[words]].T
+            alike[described.stems[:, None] == stems[table.numbers[words]]] = 1
+            nearest = np.maximum.reduceat(alike, described.starts).T
+            likeness[1 + start : 1 + stop, : len(steps)] = nearest.reshape(len(words), len(steps), 3)
+        likeness = np.maximum(likeness - _UNRELATED, 0) / (1 - _UNRELATED)
+        whole = np.maximum.reduce([*np.moveaxis(likeness, 2, 0)])
+        telling = whole**2 / (_COMMON + (whole**2).sum(1, keepdims=True))
+        of_token = np.zeros(len(story.tokens), np.intp)
+        of_token[content] = rows + 1
+        return cls(story, *(each[of_token] for each in (likeness[..., 0], likeness[..., 1], whole, telling)))
+
+    def of_lines(self) -> list[Scores]:
+        """Measures of each line against each step. The first three are the surest."""
+        story, starts = self.story, self.story.first_token
+        is_verb = story.mentions.table.is_verb[story.tokens, None]
+        length = np.sqrt(1 + np.add.reduceat(story.is_content[story.tokens].astype(np.float32), starts))[:, None]
+        told, by_verbs = (np.add.reduceat(each, starts) for each in (self.telling, self.telling * is_verb))
+        means = [np.add.reduceat(each**2, starts) / length for each in (self.whole, self.name)]
+        parts = self.telling, self.whole * is_verb, self.name, self.anatomy
+        return [
+            3 * told / length,
+            *means,
+            by_verbs,
+            told - by_verbs,
+            *(np.maximum.reduceat(each, starts) for each in parts),
+        ]
+
+    def at(self, values: Scores, places: Indices) -> Scores:
+        """One of these tables' rows for each word of the story, at a place of its sentence such as its object."""
+        first = self.story.first_token[self.story.line]
+        is_word = places != NOTHING
+        return values[first + (places - self.story.tokens[first]) * is_word] * is_word[:, None]
+
+    def of_words(self) -> list[Scores]:
+        """Measures of each word against each step: of itself, of what it acts on, and of where and with what."""
+        mentions = self.story.mentions
+        table, words = mentions.table, mentions.word[self.story.words]
+        modifier, of = table.child("compound amod", last=True), table.child("nmod")
+
+        def phrase(heads: Indices) -> Scores:
+            return np.add.reduce([self.at(self.telling, places) for places in (heads, modifier[heads], of[heads])])
+
+        obliques = np.maximum(phrase(table.oblique[words]), phrase(table.last_oblique[words]))
+        return [phrase(words), phrase(table.theme[words]), obliques, self.at(self.whole, words)]

@@ -1,0 +1,154 @@
+"""What labels have taught about the words of each step. One table holds the weights of all operations."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ...arrays import Indices
+from ...learning.features import Features, Keys, combine, hashes
+from ...learning.linear import KeyIndex, Linear, Scores
+from ...text.table import NOTHING, either
+from ..features import note_features
+from ..procedure import GENERIC, SUBPHASES, Procedure, Step
+from .story import Story, own_steps
+
+_DEEPEST_NOUN = 4
+_PARTS = 3
+"""A word early in a note, in its middle and late in it are three features."""
+
+
+class Evidence(NamedTuple):
+    """How far each line and each word is worded as each step, from about 0 to 1."""
+
+    lines: Scores
+    words: Scores
+    taught: Scores
+    """For each line and step, the number of sentences that taught the step."""
+
+
+class TaughtStep(NamedTuple):
+    operation: int
+    column: int
+    signature: int
+    """Of its id and name. A step of another file with the same two is the same step."""
+    kind: int
+    sentences: int
+
+    @classmethod
+    def of(cls, step: Step, *, operation: int, column: int, sentences: int) -> Self:
+        return cls(operation, column, *_signature_and_kind(step), sentences)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A feature's key is mixed with the operation's number, and the weights have a column a step of that operation."""
+
+    lines: Linear
+    words: Linear
+    taught: tuple[TaughtStep, ...]
+    _found: dict[tuple[Step, ...], list[TaughtStep | None]] = field(default_factory=dict, repr=False)
+
+    def steps_of(self, procedure: Procedure) -> list[TaughtStep | None]:
+        """What was learned of each of its own steps, all from one operation."""
+        steps = own_steps(procedure)
+        if steps not in self._found:
+            self._found[steps] = self._same_steps(steps) or self._same_kinds(steps)
+        return self._found[steps]
+
+    def knows(self, procedure: Procedure) -> bool:
+        return not own_steps(procedure) or any(self._same_steps(own_steps(procedure)))
+
+    def __call__(self, story: Story) -> Evidence:
+        found = [self.steps_of(procedure) for procedure in story.procedures]
+        operations = np.array([next((each.operation for each in steps if each), 0) for steps in found])[story.procedure]
+        columns = story.spread([[each.column if each else 0 for each in steps] for steps in found], np.intp)
+        taught = story.spread([[each.sentences if each else 0 for each in steps] for steps in found])
+
+        def scores(linear: Linear, features: Features, lines: Indices) -> Scores:
+            by_column = feature_matrix(linear.index, of_operation(features, operations[lines])) @ linear.weights
+            return np.take_along_axis(by_column, columns[lines], 1) * (taught[lines] > 0)
+
+        lines = scores(self.lines, line_features(story), np.arange(len(story)))
+        return Evidence(lines, scores(self.words, event_features(story), story.line), taught)
+
+    def _same_steps(self, steps: tuple[Step, ...]) -> list[TaughtStep | None]:
+        """An edited copy of a file keeps what was learned, and a file that merely shares its ids gets nothing."""
+        signatures = [_signature_and_kind(step)[0] for step in steps]
+        shared = Counter(each.operation for each in self.taught if each.signature in signatures)
+        for operation, count in shared.most_common(1):
+            known = {each.signature: each for each in self.taught if each.operation == operation}
+            if 2 * count >= min(len(known), len(steps)):
+                return [known.get(signature) for signature in signatures]
+        return []
+
+    def _same_kinds(self, steps: tuple[Step, ...]) -> list[TaughtStep | None]:
+        """A new procedure borrows the laparoscopic steps of the operation that has the most of them."""
+        kinds = [_signature_and_kind(step)[1] if step.shared_kind in SUBPHASES else None for step in steps]
+        shared = Counter[int]()
+        for each in self.taught:
+            shared[each.operation] += each.sentences * (each.kind in kinds)
+        operation = max(shared, key=shared.__getitem__, default=None)
+        known: dict[int | None, TaughtStep] = {each.kind: each for each in self.taught if each.operation == operation}
+        return [known.get(kind) for kind in kinds]
+
+    def to_arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        weights = self.lines.to_arrays(f"{name}.lines") | self.words.to_arrays(f"{name}.words")
+        return weights | {f"{name}.taught": np.array(self.taught, np.uint32)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
+        lines, words = (Linear.from_arrays(arrays, f"{name}.{part}") for part in ("lines", "words"))
+        return cls(lines, words, tuple(map(TaughtStep._make, arrays[f"{name}.taught"].tolist())))
+
+
+def _signature_and_kind(step: Step) -> list[int]:
+    return hashes([f"{step.id} {step.name}", step.shared_kind]).tolist()
+
+
+def line_features(story: Story) -> Features:
+    """A line's words, by their beginnings and topics, alone, in pairs, and with the verb that governs them."""
+    table, topic, is_content = story.mentions.table, story.mentions.topic, story.is_content
+    stem, short = (hashes(word[:size].lower() for word in table.distinct)[table.numbers] for size in (6, 4))
+    places, lines = story.tokens, story.token_line
+    verb = table.head[places]
+    for _ in range(_DEEPEST_NOUN - 1):
+        verb = either(np.where(table.is_verb[verb], verb, NOTHING), table.head[verb])
+    before = table.previous(is_content)[places]
+    part = _PARTS * (np.arange(len(story)) - story.first) // (story.stop - story.first)
+    of_content = [
+        combine("stem", stem[places]),
+        combine("short", short[places]),
+        combine("part", stem[places], part[lines]),
+        combine("pair", stem[before], stem[places]),
+        combine("verb", np.where(topic[verb], topic[verb], table.lemma[verb]), stem[places]),
+        combine("topic", topic[places]),
+    ]
+    keys = np.column_stack([combine("form", table.form[places]), *(each * is_content[places] for each in of_content)])
+    counts = np.add.reduceat((keys != 0).sum(1), story.first_token)
+    return Features(keys[keys != 0], np.append(0, counts.cumsum()))
+
+
+def event_features(story: Story) -> Features:
+    keys = note_features(GENERIC, story.mentions, story.words)
+    return Features(keys[keys != 0], np.append(0, (keys != 0).sum(1).cumsum()))
+
+
+def of_operation(features: Features, operations: Indices) -> Features:
+    return Features(operation_keys(features.keys, operations.repeat(np.diff(features.bounds))), features.bounds)
+
+
+def operation_keys(keys: Keys, operations: Indices) -> Keys:
+    return combine("operation", operations, keys)
+
+
+def feature_matrix(index: KeyIndex, features: Features) -> sparse.csr_matrix:
+    """Each feature of a long sentence counts for less, and a repeated one counts once."""
+    matrix = index.matrix(features)
+    matrix.sum_duplicates()
+    matrix.data = (np.diff(features.bounds).astype(np.float32) ** np.float32(-0.3)).repeat(np.diff(matrix.indptr))
+    return matrix
