@@ -59,6 +59,7 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
             event=event,
             name=step.name,
             reason=reason,
+            procedure=procedure.name,
         )
         rows.append(row)
     return rows

@@ -23,7 +23,7 @@ from .lexicon import Lexicon
 from .mentions import Mentions
 from .order import decode
 from .paper import PaperClassifiers
-from .procedure import GENERIC, Procedure, Procedures, built_in_procedures
+from .procedure import GENERIC, Procedure, Procedures, built_in_procedures, was_generic
 from .scores import normalize
 from .steps.model import StepModel
 from .word_scores import WordScores
@@ -31,8 +31,6 @@ from .word_scores import WordScores
 STARTER = Path(__file__).with_name("starter")
 _LEAST = 1e-7
 _SURELY_NOTHING = np.log(0.95)
-_NEVER_GENERIC = ("appendectomy", "cholecystectomy")
-"""The other built-in operations were once labelled with the generic steps, and those labels still hold for them."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class EventModel:
         else:
             all_scored = (self._classify(procedure, mentions, occurrences) for procedure, occurrences in groups)
         for scored in all_scored:
-            if phases and corrected and _was_generic(scored.procedure):
+            if phases and corrected and was_generic(scored.procedure):
                 scored = scored.changed_like(phases, corrected)
             # Last, so that a correction meets the scores that it was fitted on.
             yield self._corrected(mentions, scored)
@@ -142,7 +140,3 @@ def _by_procedure(procedures: Procedures, mentions: Mentions) -> Iterator[tuple[
     for name in dict.fromkeys(names.tolist()):
         if len(occurrences := np.flatnonzero((names == name)[mentions.note])):
             yield procedures[name], occurrences
-
-
-def _was_generic(procedure: Procedure) -> bool:
-    return procedure is built_in_procedures().get(procedure.name) and procedure.name not in (GENERIC, *_NEVER_GENERIC)

@@ -155,6 +155,18 @@ class Procedure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
 Procedures = Mapping[str, Procedure]
 
 
+def was_generic(procedure: Procedure) -> bool:
+    """Whether version 1 gave its notes the generic steps, so that labels on those must still hold for them."""
+    is_built_in = procedure is built_in_procedures().get(procedure.name)
+    return is_built_in and procedure.name not in (GENERIC, "appendectomy", "cholecystectomy")
+
+
+def step_names(procedures: Procedures, main: str) -> dict[str, str]:
+    """By id, the steps of a note's main operation and then those of any further one that it may hold."""
+    own = {step.id: step.name for step in procedures[main].steps}
+    return own | {step.id: step.name for each in procedures.values() for step in each.steps if step.id not in own}
+
+
 def load_procedures(own: OwnProcedures = None) -> dict[str, Procedure]:
     """The built-in procedures and the user's, by name. A user's file replaces a built-in of the same name."""
     texts = own if isinstance(own, Mapping) else procedure_texts(own)

@@ -43,6 +43,7 @@ class NoteStep(NamedTuple):
     event: int | None
     name: str
     reason: StepReason
+    procedure: str
 
 
 class NoteProcedure(NamedTuple):

@@ -15,7 +15,7 @@ def summary(title: str, evaluation: Evaluation, procedures: Procedures) -> str:
     rows += [("steps of a sentence", evaluation.score("sentence"))]
     rows += [(f"  {name}", evaluation.score("sentence", name)) for name in procedures]
     critical = [(name, step.id) for name, each in procedures.items() for step in each.steps if step.critical]
-    rows += [("critical steps of a note", sum((evaluation.score("told", *step) for step in critical), Score()))]
+    rows += [("critical steps of a note", Score.total(evaluation.score("told", *step) for step in critical))]
     return _table(title, rows)
 
 

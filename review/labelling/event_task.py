@@ -8,6 +8,7 @@ import numpy as np
 from ...models import events
 from ...models.event_types import ACTION, STEPLESS
 from ...models.events import Candidates, Correction, EventExtractor
+from ...models.events.procedure import GENERIC, was_generic
 from ...models.extraction import Document
 from ...models.labels.records import EventLabel, Label
 from .anchor import Anchor
@@ -52,6 +53,10 @@ class EventTask:
         for first in range(0, len(sources), _NOTES_AT_ONCE):
             some = sources[first : first + _NOTES_AT_ONCE]
             drafts = self.extractor.select([Document.of(each.text, procedure=each.procedure) for each in some])
+            if self.procedure == GENERIC:
+                # The run read these as generic, and so they were labelled.
+                newer = {name for name, each in self.extractor.procedures.items() if was_generic(each)}
+                drafts = [replace(each, procedure=GENERIC) if each.procedure in newer else each for each in drafts]
             notes = [each for each in zip(some, drafts) if each[1].procedure == self.procedure and each[1].narrative]
             candidates = self.extractor.candidates([draft for _, draft in notes]).get(self.procedure) if notes else None
             if not candidates:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...models.comparison import FEWEST_NOTES
+from ...models.events.procedure import step_names
 from .charts import Charts
 from .highlights import Stretch, highlight
 from .page import Contents, Row, render
@@ -23,15 +24,15 @@ def notes_report(contents: Contents) -> str:
 
     def note(row: Row, column: str) -> ShownNote:
         tables = contents.document(row["part"], row[column], ("texts", "events", "note_steps", "findings"))
-        names = {step.id: step.name for step in procedures[row["procedure"]].steps}
-        numbers = {step: number for number, step in enumerate(names, 1)}
+        names = step_names(procedures, row["procedure"])
+        numbers = {step["step"]: number for number, step in enumerate(tables["note_steps"], 1)}
         events = [e | {"tag": "+".join(str(numbers[s]) for s in e["steps"])[:_LONGEST_TAG]} for e in tables["events"]]
         steps = [step | {"name": names[step["step"]], "number": numbers[step["step"]]} for step in tables["note_steps"]]
         findings = sorted({finding["finding"] for finding in tables["findings"] if not finding["negated"]})
         return ShownNote(list(highlight(tables["texts"][0]["text"], events)), steps, findings)
 
     def label(cluster: Row) -> str:
-        names = {step.id: step.name for step in procedures[cluster["procedure"]].steps} | _TYPE_NAMES
+        names = step_names(procedures, cluster["procedure"]) | _TYPE_NAMES
         return " + ".join(names[part] for part in cluster["label"].split("+"))
 
     shown = contents.shown

@@ -82,8 +82,12 @@ def read_practices(part: int, source: Source, roster: Roster) -> Iterator[Any]:
     practice_of = {id_: practices[key] for id_, key in whose.items()}
     # One object for each trait, which a pickle then holds once.
     trait, traits = cache(Trait), defaultdict(set)
+    # A note is compared by its main operation, so the steps of a further one are left out.
+    steps_of = {name: frozenset(each.step_ids) for name, each in source.procedures.items()}
+    own = {id_: steps_of.get(key[0] or "", frozenset()) for id_, key in whose.items()}
     for id_, step, status, late in source.tuples("note_steps", part, "note_id", "step", "status", "out_of_order"):
-        traits[id_].update([trait(status, step), trait("out_of_order", step)] if late else [trait(status, step)])
+        if step in own[id_]:
+            traits[id_].update([trait(status, step), trait("out_of_order", step)] if late else [trait(status, step)])
     step_traits = {id_: tuple(found) for id_, found in traits.items()}
     for id_, finding, negated in source.tuples("findings", part, "note_id", "finding", "negated"):
         if not negated:
@@ -93,7 +97,7 @@ def read_practices(part: int, source: Source, roster: Roster) -> Iterator[Any]:
     ):
         practice_of[id_].totals["events"] += 1
         practice_of[id_].event_types[kind] += 1
-        for step in steps:
+        for step in filter(own[id_].__contains__, steps):
             practice_of[id_].step_events[step] += 1
             if instrument and not negated:
                 traits[id_].update((trait("instrument", step, instrument), trait("equipped", step)))

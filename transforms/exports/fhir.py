@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from urllib.parse import quote
 
 from ...models.events import Procedure
+from ...models.events.procedure import step_names
 from ...models.events.stopping import was_stopped
 from ...models.facts.variables import NO, YES
 from ..io.dates import DateFormat
@@ -121,14 +122,13 @@ class NoteResources(Resources):
         for note in self.run.read_part("notes", part).to_pylist():
             if not note["procedure"] or not (document := documents.get(note["note_id"])):
                 continue
-            procedure = self.procedures[note["procedure"]]
             stopped = was_stopped(texts[document.id], converted=note["converted"])
             operation = _operation(document, note, "stopped" if stopped else "completed")
             yield operation
             part_of = [{"reference": f"Procedure/{operation['id']}"}]
-            names = {step.id: step.name for step in procedure.steps}
+            names = step_names(self.procedures, note["procedure"])
             for row in (row for row in steps[document.id] if row["status"] in _STATUSES):
-                code = step_code(procedure.name, row["step"], names.get(row["step"]))
+                code = step_code(row.get("procedure") or note["procedure"], row["step"], names.get(row["step"]))
                 yield _step(document, code, _STATUSES[row["status"]], events.get(row["event_id"], {}), part_of)
             self.left_out.update("negated findings" for row in findings[document.id] if row["negated"])
             for finding in dict.fromkeys(row["finding"] for row in findings[document.id] if not row["negated"]):

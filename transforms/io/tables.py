@@ -68,6 +68,7 @@ NOTE_TABLES: dict[str, pa.Schema] = {
             "event_id": STRING,
             "name": STRING,
             "reason": STRING,
+            "procedure": STRING,
         }
     ),
     "findings": pa.schema({"note_id": STRING, "finding": STRING, "negated": FLAG, **_SPAN}),

@@ -12,7 +12,6 @@ from ...learning.linear import Scores
 from ...text.parsing.tokens import tokenize
 from ...text.table import NOTHING
 from ...text.vectors import word_vectors
-from ..procedure import Step
 from .story import Story
 
 _UNRELATED = 0.45
@@ -32,8 +31,7 @@ class _Described(NamedTuple):
 
 
 @lru_cache(128)
-def _described(steps: tuple[Step, ...], ignored: frozenset[str]) -> _Described:
-    texts = (text for step in steps for text in (step.name, " ".join(step.anatomy), step.description))
+def _described(texts: tuple[str, ...], ignored: frozenset[str]) -> _Described:
     groups = [
         [*dict.fromkeys(word for word in tokenize(text.lower()).words if word[0].isalpha() and word not in ignored), ""]
         for text in texts
@@ -59,7 +57,7 @@ class Matches:
 
     @classmethod
     def of(cls, story: Story) -> Self:
-        table = story.mentions.table
+        table, function_words = story.mentions.table, story.mentions.lexicon.cues["function_words"]
         stems = hashes(word[:_STEM].lower() for word in table.distinct)
         content = np.flatnonzero(story.is_content[story.tokens])
         places = story.tokens[content]
@@ -69,10 +67,8 @@ class Matches:
         bounds = pairs.searchsorted(np.arange(len(story.steps) + 1) * len(stems))
         likeness = np.zeros((len(pairs) + 1, story.width, 3), np.float32)
         for steps, start, stop in zip(story.steps, bounds, bounds[1:]):
-            described, words = (
-                _described(steps, story.mentions.lexicon.cues["function_words"]),
-                places[firsts[start:stop]],
-            )
+            texts = tuple(text for step in steps for text in (step.name, " ".join(step.anatomy), step.description))
+            described, words = _described(texts, function_words), places[firsts[start:stop]]
             alike = described.vectors @ word_vectors().table[table.vector[words]].T
             alike[described.stems[:, None] == stems[table.numbers[words]]] = 1
             nearest = np.maximum.reduceat(alike, described.starts).T

@@ -12,7 +12,7 @@ from .wording import feature_matrix, operation_keys
 
 _MOST_ROWS = 2500
 """Of one regression, whose time is cubic in them. More are fitted in parts, and the weights averaged."""
-_MOST_FEATURES = 2500
+_MOST_FEATURES = 1800
 """Kept for one operation, so that the size of a model does not grow with its labels."""
 _STRANGERS = 150
 _RESOLUTION = 2048

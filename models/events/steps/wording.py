@@ -1,7 +1,7 @@
 """What labels have taught about the words of each step. One table holds the weights of all operations."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -51,14 +51,15 @@ class Wording:
     lines: Linear
     words: Linear
     taught: tuple[TaughtStep, ...]
-    _found: dict[tuple[Step, ...], list[TaughtStep | None]] = field(default_factory=dict, repr=False)
+    _found: dict[Hashable, list[TaughtStep | None]] = field(default_factory=dict, repr=False)
 
     def steps_of(self, procedure: Procedure) -> list[TaughtStep | None]:
         """What was learned of each of its own steps, all from one operation."""
         steps = own_steps(procedure)
-        if steps not in self._found:
-            self._found[steps] = self._same_steps(steps) or self._same_kinds(steps)
-        return self._found[steps]
+        key = tuple((step.id, step.name, step.shared_kind) for step in steps)
+        if key not in self._found:
+            self._found[key] = self._same_steps(steps) or self._same_kinds(steps)
+        return self._found[key]
 
     def knows(self, procedure: Procedure) -> bool:
         return not own_steps(procedure) or any(self._same_steps(own_steps(procedure)))
