@@ -22,7 +22,7 @@ _NEGATED = "(negated)"
 _DEVIATION, _FAMILIAR_DEVIATION = 0.5, 0.25
 """How far a weight may be expected to move, as a standard deviation."""
 _UNLABELLED = 100
-_SUREST = np.float32(-7.5)
+SUREST = np.float32(-7.5)
 """No label is less likely than this to a correction, so that a few examples can overturn any habit."""
 
 
@@ -88,7 +88,7 @@ class Correction:
         # A weight for each label, and one that all the steps share.
         is_step = np.arange(len(classes)) >= len(STEPLESS)
         by_label = fit(
-            np.maximum(candidates.scores, _SUREST),
+            np.maximum(candidates.scores, SUREST),
             targets / targets.sum(1, keepdims=True),
             effects=np.vstack([np.eye(len(classes)), is_step]),
         )
@@ -111,7 +111,7 @@ class Correction:
     ) -> tuple[Scores, Scores]:
         added = self.linear.scores(features)
         to_every_step, to_negation = added[:, -2], added[:, -1]
-        scores = np.maximum(scores, _SUREST) + in_order(added, self.linear.classes, procedure.labels, unseen=0)
+        scores = np.maximum(scores, SUREST) + in_order(added, self.linear.classes, procedure.labels, unseen=0)
         scores[:, len(STEPLESS) :] += to_every_step[:, None]
         return normalize(scores), negation + to_negation
 

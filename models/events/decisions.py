@@ -16,11 +16,11 @@ from .records import Event
 from .word_scores import WordScores
 
 _FIRST_STEP = len(STEPLESS)
-_DOUBT = {"critical": 0.08, "routine": 0.15, "optional": 0.3}
+_DOUBT = {"critical": 0.1, "routine": 0.2, "optional": 0.4}
 """A step is not called absent while some word has this chance of performing it."""
 _FEWEST_ACTIONS = 6
 """Fewer are a scrap of a note, in which no step is to be expected."""
-_TEMPERATURE = 1.25
+_TEMPERATURE = 1.1
 """The two readings and the order count some evidence twice. Chosen by cross-validation."""
 
 
@@ -33,11 +33,13 @@ def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tu
     occurrences, probabilities, negated = occurrences[real], np.exp(scored.scores[real]), scored.negation[real] > 0
     labels = _likeliest(probabilities)
     chosen = labels[:, None] == np.arange(len(procedure.labels))
-    if not baseline:
+    if scored.performs is not None:
         # A correction may have ruled out one of the steps that a word performed together.
-        is_upheld = probabilities > probabilities.max(1, keepdims=True) / 4
+        is_upheld = probabilities > probabilities.max(1, keepdims=True) / 2
         chosen |= scored.performs[real] & is_upheld & (labels >= _FIRST_STEP)[:, None]
+    elif not baseline:
         _add_coordinated(procedure, mentions, occurrences, chosen)
+    if not baseline:
         _give_benefit_of_doubt(procedure, mentions.note[occurrences], probabilities, chosen)
     kept = np.flatnonzero(~chosen[:, 0])
     occurrences, chosen, labels = occurrences[kept], chosen[kept], chosen[kept].argmax(1)

@@ -89,7 +89,7 @@ class EventModel:
             alone = np.exp(scores[likely], dtype=np.float64) + _LEAST
             scores[likely] = np.log(decode(procedure, alone, mentions.note[occurrences[likely]]))
         negation = mentions.assertions.negation[mentions.word[occurrences]]
-        return WordScores(procedure, occurrences, scores, negation, np.zeros(scores.shape, bool))
+        return WordScores(procedure, occurrences, scores, negation)
 
     def _corrected(self, mentions: Mentions, scored: WordScores) -> WordScores:
         procedure, occurrences, scores, negation, _ = scored

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Flags, Indices
 from ..event_types import P_ACTION, STEPLESS
 from ..learning.linear import Scores
+from .correction import SUREST
 from .procedure import PHASES, Procedure
 from .scores import normalize
 
@@ -22,15 +23,15 @@ class WordScores(NamedTuple):
     """Log probabilities over `procedure.labels`."""
     negation: Scores
     """The log odds that it is negated."""
-    performs: Flags
-    """The steps that it more likely performs than not. Where there are several, they share the probability."""
+    performs: Flags | None = None
+    """From a step model, the steps that it more likely performs than not. Several share one probability."""
 
     def changed_like(self, before: "WordScores", after: "WordScores") -> Self:
         """With the change between two readings of the whole batch as generic. Each step changes as its phase did."""
         rows, columns = self.occurrences, phase_columns(self.procedure)
-        change = (after.scores[rows] - before.scores[rows])[:, columns]
+        change = (after.scores[rows] - np.maximum(before.scores[rows], SUREST))[:, columns]
         negation = self.negation + after.negation[rows] - before.negation[rows]
-        return self._replace(scores=normalize(self.scores + change), negation=negation)
+        return self._replace(scores=normalize(np.logaddexp(self.scores, SUREST) + change), negation=negation)
 
 
 def phase_columns(procedure: Procedure) -> Indices:

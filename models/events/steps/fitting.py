@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...arrays import Flags, Indices
+from ...event_types import STEPLESS
 from ...labels.records import LabelledNote
 from ...learning.features import Features, hashes
 from ...learning.linear import Scores
@@ -18,7 +19,7 @@ from .teaching import Rows, fit_wording
 from .wording import Evidence, TaughtStep, Wording, event_features, line_features
 
 _LINE_PENALTY, _WORD_PENALTY = 0.3, 0.7
-_MOST_PAIRS = 80_000
+_MOST_PAIRS = 50_000
 _FEWEST_MARKS = 200
 
 
@@ -68,9 +69,10 @@ def fit_step_model(story: Story, notes: Sequence[LabelledNote]) -> StepModel:
     for evidence in both:
         inputs = line_inputs(story, matches, evidence)
         odds = first_odds(first, story, inputs)
-        pairs = _sample((odds > HOPELESS) & labels.is_labelled[:, None])
-        lines.append(second_inputs(story, inputs, odds, pairs))
-        line_targets.append(labels.told[pairs])
+        for kept in _shortened(story, labels.told):
+            pairs = _sample((odds > HOPELESS) & (labels.is_labelled & kept)[:, None])
+            lines.append(second_inputs(story, inputs, np.where(kept[:, None], odds, -np.inf), pairs))
+            line_targets.append(labels.told[pairs])
         words.append(gather(word_inputs(story, matches, evidence, labels.told.astype(np.float32)), placed))
         word_targets.append(performs[placed] > 0.5)
     return StepModel(
@@ -81,12 +83,24 @@ def fit_step_model(story: Story, notes: Sequence[LabelledNote]) -> StepModel:
     )
 
 
+def _shortened(story: Story, told: Flags) -> list[Flags]:
+    """The lines of each note without some of its steps, and as a scrap; and for half the notes, whole.
+
+    Nearly every labelled note tells nearly every step. From those alone, the model would learn to find a step that
+    a note leaves out in whichever sentence is least unlike it.
+    """
+    random, notes = np.random.default_rng(0), story.note.max() + 1
+    is_left_out = random.random((notes, story.width)) < 0.35
+    place = (np.arange(len(story)) - story.first) / (story.stop - story.first)
+    in_scrap = np.abs(place - random.random(notes)[story.note]) < 0.08
+    return [~(told & is_left_out[story.note]).any(1), in_scrap, story.note % 2 == 0]
+
+
 def _guess_words(story: Story, matches: Matches, told: Flags) -> Scores:
     """Let words follow from their sentence's label: its likeliest acts, each for the step whose description it fits."""
-    itself, theme, obliques, _ = matches.of_words()
-    fit = np.exp(3 * (itself + theme + obliques / 2)) * (story.phase_chances + 0.2) * told[story.line]
+    fit = np.exp(3 * matches.word_fit) * (story.phase_chances + 0.2) * told[story.line]
     is_denied = story.mentions.assertions.denied[story.mentions.word[story.words]]
-    is_act = story.roles[:, 4:].sum(1) + 0.4 * story.roles[:, 1:3].sum(1) + 1e-3
+    is_act = story.roles[:, len(STEPLESS) :].sum(1) + 0.4 * story.roles[:, 1:3].sum(1) + 1e-3
     shares = (is_act * np.where(is_denied, 0.3, 1))[:, None] * fit / (fit.sum(1, keepdims=True) + 1e-9)
     return shares / (story.best_word(shares)[story.line] + 1e-12)
 

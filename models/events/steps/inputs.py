@@ -26,7 +26,7 @@ def gather(tables: Iterable[Scores], chosen: Flags) -> Scores:
 
 def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Scores]:
     """What a line says of a step by itself."""
-    described = matches.of_lines()
+    described = matches.of_lines
     worded = [2 * evidence.lines, 2 * story.best_word(evidence.words)]
     is_taught = (evidence.taught > 0).astype(np.float32)
     lengths = np.diff(story.first_token, append=len(story.tokens))
@@ -38,7 +38,9 @@ def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Scor
         *(each.clip(0, 0.5) * 2 for each in worded),
         *described,
         *(each - each.max(1, keepdims=True) for each in (*described[:3], *worded)),
-        *(each - _best_in_note(story, each) for each in described[:2]),
+        # Whether some word of the line is more like this step than like any other.
+        *(story.best_word(each - _best_other(each)) for each in (2 * evidence.words, matches.word_fit)),
+        np.log1p(np.bincount(story.line, 1 - story.roles[:, 0]))[:, None],
         story.best_word(story.phase_chances),
         *kinds,
         story.tabulate(lambda _, step: step.importance == "optional"),
@@ -72,8 +74,8 @@ def order_inputs(story: Story, chances: Scores) -> Iterator[Scores]:
 def word_inputs(story: Story, matches: Matches, evidence: Evidence, told: Scores) -> list[Scores]:
     """What makes a word the one that performs a step of its line, rather than another word or another step."""
     mentions, others = story.mentions, told[story.line]
-    itself, theme, obliques, likeness = matches.of_words()
-    measures = [2 * evidence.words, itself + theme + obliques / 2, story.phase_chances]
+    itself, theme, obliques, likeness = matches.of_words
+    measures = [2 * evidence.words, matches.word_fit, story.phase_chances]
     is_event, places = 1 - story.roles[:, :1], mentions.word[story.words]
     return [
         (evidence.taught[story.line] > 0).astype(np.float32),

@@ -1,7 +1,7 @@
 """How well a sentence or a word matches each step's description. It is all that a new procedure starts with."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -80,6 +80,7 @@ class Matches:
         of_token[content] = rows + 1
         return cls(story, *(each[of_token] for each in (likeness[..., 0], likeness[..., 1], whole, telling)))
 
+    @cached_property
     def of_lines(self) -> list[Scores]:
         """Measures of each line against each step. The first three are the surest."""
         story, starts = self.story, self.story.first_token
@@ -102,6 +103,12 @@ class Matches:
         is_word = places != NOTHING
         return values[first + (places - self.story.tokens[first]) * is_word] * is_word[:, None]
 
+    @cached_property
+    def word_fit(self) -> Scores:
+        itself, theme, obliques, _ = self.of_words
+        return itself + theme + obliques / 2
+
+    @cached_property
     def of_words(self) -> list[Scores]:
         """Measures of each word against each step: of itself, of what it acts on, and of where and with what."""
         mentions = self.story.mentions
