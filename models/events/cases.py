@@ -14,13 +14,15 @@ from .records import Event, Finding
 INJURY = "injury"
 
 
-def case_of(draft: Draft, procedure: Procedure) -> Case:
+def case_of(draft: Draft, procedure: Procedure, *others: Procedure) -> Case:
+    """A further operation adds its variables, except those whose name is taken."""
+    variables = {each.name: each for operation in reversed((procedure, *others)) for each in operation.variables}
     return Case(
         document=draft.document,
         parts=note_parts(draft.document.sentences, draft.sections, draft.naming, draft.narrative),
         parsed=frozenset(draft.narrative),
         fields=draft.fields,
-        variables=procedure.variables,
+        variables=tuple(variables.values()),
         paired=procedure.paired,
         spares=procedure.spares,
         own_injuries=procedure.finding_terms.get(INJURY, ()),
@@ -55,11 +57,27 @@ def with_injuries(findings: Sequence[Finding], reading: Reading) -> list[Finding
     return sorted([*kept, *injuries], key=lambda each: each.start)
 
 
-def without_mistaken_steps(events: Sequence[Event], reading: Reading) -> list[Event]:
+def without_mistaken_steps(
+    events: Sequence[Event], operations: Sequence[Procedure], case: Case, reading: Reading
+) -> list[Event]:
     """Cutting the common duct is an action, and no step of a cholecystectomy."""
     mistakes = set(reading.mistaken_cuts)
+
+    def is_on_a_like_part(event: Event) -> bool:
+        """It acts on a spared duct, say, in a sentence that does not name the duct of its step."""
+        steps = (step for each in operations if event.anatomy in each.spares for step in each.steps)
+        return any(
+            part.split()[-1] == (event.anatomy or "").split()[-1]
+            and part.lower() not in " ".join(case.document.sentences[event.sentence].words).lower()
+            for step in steps
+            if step.id in event.steps
+            for part in step.anatomy[:1]
+        )
+
     return [
-        event._replace(event_type="P_ACTION", steps=()) if event.steps and event.start in mistakes else event
+        event._replace(event_type="P_ACTION", steps=())
+        if event.steps and (event.start in mistakes or is_on_a_like_part(event))
+        else event
         for event in events
     ]
 

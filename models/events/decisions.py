@@ -37,9 +37,8 @@ def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tu
         # A correction may have ruled out one of the steps that a word performed together.
         is_upheld = probabilities > probabilities.max(1, keepdims=True) / 2
         chosen |= scored.performs[real] & is_upheld & (labels >= _FIRST_STEP)[:, None]
-    elif not baseline:
-        _add_coordinated(procedure, mentions, occurrences, chosen)
     if not baseline:
+        _add_coordinated(procedure, mentions, occurrences, chosen)
         _give_benefit_of_doubt(procedure, mentions.note[occurrences], probabilities, chosen)
     kept = np.flatnonzero(~chosen[:, 0])
     occurrences, chosen, labels = occurrences[kept], chosen[kept], chosen[kept].argmax(1)
@@ -84,16 +83,17 @@ def _confidence(probabilities: Scores, chosen: Flags) -> NDArray[np.float64]:
 
 
 def _add_coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indices, chosen: Flags) -> None:
-    """Add in place a word's other step: two steps that may swap, done to their two parts in one breath."""
+    """Add in place a word's other step: two neighbours that may swap, done to their two parts in one breath."""
     arguments, anatomy = mentions.arguments, mentions.anatomy[occurrences]
     rows = np.flatnonzero((arguments.partner[anatomy] != NOTHING) & chosen[:, _FIRST_STEP:].any(1))
     pairs = arguments.parts.keys[np.column_stack([anatomy[rows], arguments.partner[anatomy[rows]]])]
     parts = [set(hashes(mentions.part_names(step.anatomy)).tolist()) for step in procedure.steps] if len(rows) else []
     for row, pair in zip(rows.tolist(), pairs.tolist()):
         one = int(chosen[row].argmax()) - _FIRST_STEP
-        for other, rank in enumerate(procedure.ranks):
-            both = any(this in parts[one] and that in parts[other] for this, that in permutations(pair))
-            chosen[row, _FIRST_STEP + other] |= both and rank == procedure.ranks[one]
+        for other in {one - 1, one + 1} & {*range(len(parts))}:
+            its, others = parts[one] - parts[other], parts[other] - parts[one]
+            both = any(this in its and that in others for this, that in permutations(pair))
+            chosen[row, _FIRST_STEP + other] |= both and procedure.ranks[other] == procedure.ranks[one]
 
 
 def _give_benefit_of_doubt(procedure: Procedure, notes: Indices, probabilities: Scores, chosen: Flags) -> None:

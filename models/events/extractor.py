@@ -24,7 +24,7 @@ from .further import further_steps, with_further
 from .mentions import Mentions
 from .model import STARTER, EventModel
 from .narrative import narrative_finder
-from .procedure import GENERIC, OwnProcedures, load_procedures
+from .procedure import GENERIC, OwnProcedures, Procedure, load_procedures
 from .recognition import Draft, Recognizer
 from .records import Event, Note
 from .word_scores import WordScores
@@ -57,7 +57,7 @@ class EventExtractor(Extractor[Draft, Note]):
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Note]:
         drafts = self._with_findings(drafts, parses)
         events = self._events(drafts, parses)
-        cases = [case_of(draft, self.procedures[draft.procedure]) for draft in drafts if draft.procedure]
+        cases = [case_of(draft, *self._operations(draft)) for draft in drafts if draft.procedure]
         readings = zip(cases, self._fact_reader(cases, parses))
         return [
             self._note(draft, own, *next(readings))
@@ -89,7 +89,7 @@ class EventExtractor(Extractor[Draft, Note]):
             for note, event in zip(*make_events(scored, mentions, baseline=self.model.is_baseline)):
                 events[note].append(event)
         for (note, draft), its_events in zip(further, events[len(drafts) :]):
-            earlier = (self.procedures[name] for name in _operations(drafts[note]) if name != draft.procedure)
+            earlier = [each for each in self._operations(drafts[note]) if each.name != draft.procedure]
             events[note] = with_further(events[note], earlier, its_events, self.procedures[draft.procedure or GENERIC])
         return events[: len(drafts)]
 
@@ -113,7 +113,9 @@ class EventExtractor(Extractor[Draft, Note]):
 
     def _note(self, draft: Draft, events: list[Event], case: Case, reading: Reading) -> Note:
         sentences, narrative = draft.document.sentences, draft.narrative
-        events, findings = without_mistaken_steps(events, reading), with_injuries(draft.findings, reading)
+        main, *others = operations = self._operations(draft)
+        events = without_mistaken_steps(events, operations, case, reading)
+        findings = with_injuries(draft.findings, reading)
         facts = {fact.variable: fact for fact in operation_facts(draft, case)} | reading.facts
         circumstances = Circumstances(
             facts=facts,
@@ -121,7 +123,6 @@ class EventExtractor(Extractor[Draft, Note]):
             narrated=bool(events),
             shorthand=is_shorthand([sentences[index].words for index in narrative]),
         )
-        main, *others = (self.procedures[name] for name in _operations(draft))
         return Note(
             procedure=draft.procedure,
             others=draft.others,
@@ -142,6 +143,5 @@ class EventExtractor(Extractor[Draft, Note]):
             materials=with_events(reading.materials, events),
         )
 
-
-def _operations(draft: Draft) -> tuple[str, ...]:
-    return draft.procedure or GENERIC, *draft.others
+    def _operations(self, draft: Draft) -> list[Procedure]:
+        return [self.procedures[name] for name in (draft.procedure or GENERIC, *draft.others)]

@@ -1,6 +1,6 @@
 """Share a note's events among its operations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from .checklist import Circumstances, check_steps
 from .procedure import GENERIC, Procedure
@@ -12,11 +12,10 @@ _SHARED = ("access", "closure")
 
 
 def with_further(
-    events: Sequence[Event], others: Iterable[Procedure], further: Sequence[Event], procedure: Procedure
+    events: Sequence[Event], others: Sequence[Procedure], further: Sequence[Event], procedure: Procedure
 ) -> list[Event]:
     """Add the steps of a further operation. A word that two operations claim goes to the surer, and the frame stays."""
     phases = {step.id: step.phase for step in own_steps(procedure)}
-    others = list(others)
     rival_phases = {step.id: step.phase for each in others for step in each.steps}
     vague = {step for each in others if each.name == GENERIC for step in each.step_ids if rival_phases[step] == "main"}
     by_start = {event.start: event for event in events}

@@ -10,7 +10,7 @@ from ..learning.features import Keys, among
 from ..text.assertion import setting_of
 from ..text.parsing import Parses
 from ..text.phrases import Phrases
-from ..text.table import NOTHING, WordTable
+from ..text.table import NOTHING, WordTable, either
 from .arguments import Arguments
 from .assertion import WordAssertions
 from .lexicon import Lexicon
@@ -60,13 +60,16 @@ class Mentions:
         return np.where((found != none) & (self.note[found] == self.note), self.word[found], NOTHING)
 
     @cached_property
-    def anatomy(self) -> Indices:
-        """Each occurrence's anatomy. "It was divided" takes that of the last verb to name what it acts on."""
-        table, anatomy = self.table, self.arguments.anatomy
-        own, theme = anatomy[self.word], table.theme[self.word]
+    def antecedent(self) -> Indices:
+        """For an occurrence that acts on a pronoun, the last verb to name what it acts on."""
+        table, theme = self.table, self.table.theme[self.word]
         is_pronoun = among(table.form[theme], self.lexicon.cues["pronouns"])
-        antecedent = self.earlier(table.is_verb[self.word] & ~is_pronoun & (theme != NOTHING))
-        return np.where(is_pronoun & (own == NOTHING), anatomy[antecedent], own)
+        return np.where(is_pronoun, self.earlier(table.is_verb[self.word] & ~is_pronoun & (theme != NOTHING)), NOTHING)
+
+    @cached_property
+    def anatomy(self) -> Indices:
+        """Each occurrence's anatomy. "It was divided" takes that of its antecedent."""
+        return either(self.arguments.anatomy[self.word], self.arguments.anatomy[self.antecedent])
 
     @cached_property
     def last_anatomy(self) -> Indices:

@@ -59,8 +59,8 @@ class Matches:
     def of(cls, story: Story) -> Self:
         table, function_words = story.mentions.table, story.mentions.lexicon.cues["function_words"]
         stems = hashes(word[:_STEM].lower() for word in table.distinct)
-        content = np.flatnonzero(story.is_content[story.tokens])
-        places = story.tokens[content]
+        content = np.flatnonzero(story.is_content[story.meant])
+        places = story.meant[content]
         # Each distinct word is compared once with each procedure whose notes have it. Row 0 matches nothing.
         pairs = story.procedure[story.token_line[content]] * len(stems) + table.numbers[places]
         pairs, firsts, rows = np.unique(pairs, return_index=True, return_inverse=True)
@@ -99,9 +99,7 @@ class Matches:
 
     def at(self, values: Scores, places: Indices) -> Scores:
         """One of these tables' rows for each word of the story, at a place of its sentence such as its object."""
-        first = self.story.first_token[self.story.line]
-        is_word = places != NOTHING
-        return values[first + (places - self.story.tokens[first]) * is_word] * is_word[:, None]
+        return values[self.story.token(places)] * (places != NOTHING)[:, None]
 
     @cached_property
     def word_fit(self) -> Scores:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Flags, ranges
+from ...arrays import Flags, Indices, ranges
 from ...event_types import STEPLESS
 from ...learning.features import among
 from ...learning.linear import Scores
+from ...text.table import NOTHING, either
 from ..frame import FRAME_KINDS
 from ..mentions import Mentions
 from ..procedure import GENERIC, PHASES, Procedure, Procedures, Step
@@ -75,6 +76,20 @@ class Story:
         for row, of_steps in zip(table, values):
             row[: len(of_steps)] = of_steps
         return table[self.procedure]
+
+    def token(self, places: Indices) -> Indices:
+        """From a place in the sentence of each word, its number among the tokens."""
+        first = self.first_token[self.line]
+        return first + (places - self.tokens[first]) * (places != NOTHING)
+
+    @cached_property
+    def meant(self) -> Indices:
+        """The tokens, with what it stands for in place of each pronoun that is acted on."""
+        mentions, theme = self.mentions, self.mentions.table.theme
+        antecedent, meant = mentions.antecedent[self.words], self.tokens.copy()
+        referent = either(mentions.arguments.anatomy[antecedent], theme[antecedent])
+        meant[self.token(theme[mentions.word[self.words]])[antecedent != NOTHING]] = referent[antecedent != NOTHING]
+        return meant
 
     def best_word(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a row a word, the largest in each line."""

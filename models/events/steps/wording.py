@@ -115,8 +115,8 @@ def line_features(story: Story) -> Features:
     """A line's words, by their beginnings and topics, alone, in pairs, and with the verb that governs them."""
     table, topic, is_content = story.mentions.table, story.mentions.topic, story.is_content
     stem, short = (hashes(word[:size].lower() for word in table.distinct)[table.numbers] for size in (6, 4))
-    places, lines = story.tokens, story.token_line
-    verb = table.head[places]
+    places, lines = story.meant, story.token_line
+    verb = table.head[story.tokens]
     for _ in range(_DEEPEST_NOUN - 1):
         verb = either(np.where(table.is_verb[verb], verb, NOTHING), table.head[verb])
     before = table.previous(is_content)[places]
@@ -129,7 +129,9 @@ def line_features(story: Story) -> Features:
         combine("verb", np.where(topic[verb], topic[verb], table.lemma[verb]), stem[places]),
         combine("topic", topic[places]),
     ]
-    keys = np.column_stack([combine("form", table.form[places]), *(each * is_content[places] for each in of_content)])
+    keys = np.column_stack(
+        [combine("form", table.form[story.tokens]), *(each * is_content[places] for each in of_content)]
+    )
     counts = np.add.reduceat((keys != 0).sum(1), story.first_token)
     return Features(keys[keys != 0], np.append(0, counts.cumsum()))
 

@@ -18,7 +18,7 @@ CESAREAN = unmark_note(
     "The sheath was [opened CES11] with scissors. The peritoneal cavity was [entered CES12] bluntly. "
     "A transverse uterine incision was [made CES14]. A boy was [delivered CES15] head first. "
     "His cord was [cut CES16]. The placenta was [extracted CES17] whole. The uterus was [sutured CES19] in two layers. "
-    "The abdomen was [irrigated P_ACTION]. The fascia was [closed CES22] with PDS. The skin was [stapled CES23]."
+    "Ancef was [infused P_ACTION]. The fascia was [closed CES22] with PDS. The skin was [stapled CES23]."
 )
 
 
@@ -79,10 +79,10 @@ def test_each_operation_of_a_note_gets_its_own_events(extractor):
 
 
 def test_labels_on_the_generic_steps_hold_for_an_operation_with_a_file(extractor):
-    marked = unmark_note("The abdomen was [irrigated OBSERVATION].")
+    marked = unmark_note("Ancef was [infused REPORT].")
     model = adapt(extractor.stored, [replace(marked, procedure="generic")] * 20, parser=extractor.parser)
     note = EventExtractor(model, parser=extractor.parser)(Document.of(CESAREAN.text, procedure="cesarean"))
-    assert labels(note) == wanted(CESAREAN) | {"irrigated": "OBSERVATION"}
+    assert labels(note) == wanted(CESAREAN) | {"infused": "REPORT"}
 
 
 def sentence_file(folder, text, steps_by_sentence):
