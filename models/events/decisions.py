@@ -16,7 +16,7 @@ from .records import Event
 from .word_scores import WordScores
 
 _FIRST_STEP = len(STEPLESS)
-_DOUBT = {"critical": 0.1, "routine": 0.2, "optional": 0.4}
+_DOUBT = {"critical": 0.08, "routine": 0.2, "optional": 0.4}
 """A step is not called absent while some word has this chance of performing it."""
 _FEWEST_ACTIONS = 6
 """Fewer are a scrap of a note, in which no step is to be expected."""

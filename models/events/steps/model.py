@@ -24,7 +24,7 @@ HOPELESS = -5.5
 """A step whose log odds in a line are below this, at first reading, gets no second."""
 _WORTH_PLACING = 0.02
 _LEAST = 1e-6
-_LEANING = 0.0
+_LEANING = 0.25
 """Added to every step's log odds: a step that is missed accuses a surgeon, and one too many does not."""
 
 
