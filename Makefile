@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Retraining, evaluation and benchmarks take DATA=folder, which holds corpora/ and labels/: see docs/accuracy.md.
 data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
-.PHONY: install demo test test-browser lock models vocabulary evaluate bench bench-scaling
+.PHONY: install demo test test-browser lock models vocabulary concepts-model evaluate bench bench-scaling
 .PHONY: assertion-model finder-model facts-model events-model relations-model
 .PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
 
@@ -67,7 +67,14 @@ relations-model: install
 
 vocabulary: install
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .cache/vocabulary -r recipes/vocabulary/requirements.txt
-	$(BIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
+	$(TRAIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
+
+# The vocabulary holds the encoder's vectors, and the ranker is trained on searches of the vocabulary.
+concepts-model: install
+	$(BIN)/pip install --quiet --no-deps --upgrade --target .cache/vocabulary -r recipes/vocabulary/requirements.txt
+	PYTHONPATH=.cache/vocabulary $(TRAIN)/python recipes/vocabulary/train_encoder.py .cache/vocabulary
+	$(TRAIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
+	PYTHONPATH=.cache/vocabulary $(TRAIN)/python recipes/vocabulary/train_ranker.py .cache/vocabulary $(data)
 
 evaluate: evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
 

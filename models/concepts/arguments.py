@@ -33,6 +33,10 @@ class Meaning(NamedTuple):
     place: Record | None = None
     sites: tuple[tuple[str | None, "Meaning"], ...] = ()
 
+    def as_one(self, record: Record) -> "Meaning":
+        """The same, with one concept for all of it in place of its parts."""
+        return self._replace(focus=record, side=None if self.sites else self.side, sites=())
+
 
 def names_of(record: Record) -> tuple[Words, ...]:
     return tuple(tuple(wording.split()) for wording in record.wordings)
@@ -45,6 +49,8 @@ class Arguments:
         self._anchor_terms = frozenset(" ".join(self._anchors).split())
         self._parts, self._positions = word_class("parts"), word_class("positions")
         self._predicates = {word: meaning for meaning, words in word_lists("predicates").items() for word in words}
+        spellings = (word for side in SIDES for word in (side, f"{side}s", *word_lists("equivalents")[side]))
+        self._sides = {word: terms[0] for word in spellings if (terms := matcher.terms((word,)))[0] in SIDES}
         self._is_part = lru_cache(maxsize=1 << 15)(self._names_part)
         self._argument = lru_cache(maxsize=1 << 14)(self._read_argument)
         self.is_site = lru_cache(maxsize=1 << 14)(self._is_site)
@@ -79,7 +85,7 @@ class Arguments:
     def _read_argument(self, space: Space, text: str, laterality: Side | None) -> Meaning:
         written = split(text)
         words = self._matcher.spell(written)
-        said = {word: terms[0] for word in words if (terms := self._matcher.terms((word,))) and terms[0] in SIDES}
+        said = {word: self._sides[word] for word in words if word in self._sides}
         sides = tuple(dict.fromkeys(said.values())) or ((_SIDE_WORDS[laterality],) if laterality else ())
         plain = tuple(word for word in words if word not in said) or (("side",) if said else ())
         base, terms = self._matcher.match(space, plain), self._matcher.terms(plain)
@@ -93,7 +99,7 @@ class Arguments:
             if match and not (space == "anatomy" and base and self._is_one_of_a_pair(match.record, base.record, terms)):
                 focus, side = match.record, None
         if match and words != written:
-            match = match.discounted()
+            match = match.discounted("respelled")
         region = self._region(terms, focus)
         return Meaning(space, " ".join(plain), side, focus, match, wordings, sides, region, base and base.record)
 
@@ -106,9 +112,11 @@ class Arguments:
         wordings += [tuple(key.split()) for key in self._matcher.lay_meanings(space, key_of(terms))]
         if match and match.is_exact:
             # One code may hold two things that people tell apart: ICD-10-CM's "swelling, mass and lump".
-            names = names_of(match.record)
-            wordings += [name for name in names if not self._matcher.is_lay_for_another(space, name, match.record)]
-        return tuple({key_of(wording): wording for wording in wordings if wording}.values())
+            keys = match.record.wordings
+            wordings += [
+                tuple(key.split()) for key in keys if not self._matcher.is_lay_for_another(space, key, match.record)
+            ]
+        return tuple({frozenset(wording): wording for wording in wordings if wording}.values())
 
     def _is_one_of_a_pair(self, sided: Record, plain: Record, terms: Words) -> bool:
         return key_of(terms) in self._anchors or plain.row in self._vocabulary.ancestors(sided.row)

@@ -5,48 +5,60 @@ import shutil
 import tempfile
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict, replace
-from itertools import groupby, islice, pairwise, starmap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import islice, starmap
 from pathlib import Path
 
 from ..errors import SitusError
 from . import lexicon
-from .entries import Entry, Rank, Source
+from .cuis import settle_cuis
+from .entries import Entry, Rank, Source, unite
+from .extension import extend
+from .matcher import Matcher
+from .meaning.encoder import encoder
+from .meaning.index import LONGEST_NAME, Name, Standing, build_index, is_searchable
 from .merging import find_representatives
 from .name_index import NameIndex
 from .places import Places
-from .storage import content_digest, write_blocks, write_keys
-from .vocabulary import CONCEPTS, FORMAT_VERSION, MANIFEST, NAMES, POSTINGS, WORDS, Vocabulary
+from .storage import content_digest, write_blocks, write_keys, write_words
+from .vocabulary import CONCEPTS, FORMAT_VERSION, MANIFEST, NAMES, WORDING_TERMS, WORDINGS, Vocabulary, names_row
 from .words import Thesaurus, split
 
-# The wordings that stand in for an argument in a composition: few and short, as each pair costs a look-up.
-_WORDINGS, _WORDING_TERMS = 6, 3
 
-
-def build_vocabulary(sources: Sequence[Source], folder: Path, *, snomed_expressions: bool = False) -> Vocabulary:
-    """Where several sources have one meaning, the user's own terms give its id, and then the earliest source."""
+def build_vocabulary(
+    sources: Sequence[Source], folder: Path, *, base: Vocabulary | None = None, snomed_expressions: bool = False
+) -> Vocabulary:
+    """A meaning that several have takes its id from the user's own terms, else the earliest source, else `base`."""
     check_free(folder)
-    entries = _unite([entry for source in sorted(sources, key=lambda s: not s.own) for entry in source.entries])
+    if base and not all(source.own for source in sources):
+        sources, base = [*sources, base.as_source()], None
+    own_first = sorted(sources, key=lambda source: not source.own)
+    entries = settle_cuis(unite(entry for source in own_first for entry in source.entries))
     if snomed_expressions and not any(entry.snomed for entry in entries):
         raise SitusError("SNOMED CT expressions need its ids. Give a UMLS release that includes SNOMEDCT_US.")
     own = len({entry.id for source in sources if source.own for entry in source.entries})
+    releases = [*(release for source in sources for release in source.releases), *(base.sources if base else ())]
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
             draft = Path(scratch) / "vocabulary"
             draft.mkdir()
-            _write_concepts(draft, entries, own)
-            initials = _write_words(draft, entries)
+            size, initials, names = extend(base, entries, draft) if base else _compile(entries, own, draft)
             manifest = {
                 "format_version": FORMAT_VERSION,
-                "sources": [asdict(release) for source in sources for release in source.releases],
-                "concepts": len(entries),
+                "sources": [asdict(release) for release in releases],
+                "concepts": size,
                 "snomed_expressions": snomed_expressions,
-                "digest": content_digest(sorted(draft.iterdir()), snomed_expressions),
-                "files": {path.name: path.stat().st_size for path in sorted(draft.iterdir())},
+                "digest": "",
                 "initials": initials,
             }
+            names = _with_lay_wordings(names, Vocabulary(draft, manifest), first_row=base.size if base else 0)
+            if meanings := build_index(names, base and base.meanings):
+                meanings.save(draft)
+                manifest["encoder"] = encoder().digest
+            manifest["digest"] = content_digest(sorted(draft.iterdir()), snomed_expressions)
+            manifest["files"] = {path.name: path.stat().st_size for path in sorted(draft.iterdir())}
             (draft / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
             draft.rename(folder)
     except OSError as error:
@@ -59,24 +71,8 @@ def check_free(folder: Path) -> None:
         raise SitusError(f"{folder} already exists, and a job may be reading it. Choose a new folder.")
 
 
-def _unite(entries: list[Entry]) -> list[Entry]:
-    """One entry an id. A user's rows for another source's concept add names to it, and leave it its own."""
-    by_id: dict[str, Entry] = {}
-    for entry in entries:
-        if earlier := by_id.get(entry.id):
-            entry = replace(
-                entry,
-                group=earlier.group if entry.group == "any" else entry.group,
-                synonyms=tuple(dict.fromkeys((*entry.synonyms, earlier.name, *earlier.synonyms))),
-                related=tuple(dict.fromkeys(entry.related + earlier.related)),
-                parents=tuple(dict.fromkeys(entry.parents + earlier.parents)),
-                cui=earlier.cui or entry.cui,
-            )
-        by_id[entry.id] = entry
-    return list(by_id.values())
-
-
-def _write_concepts(folder: Path, entries: list[Entry], own: int) -> None:
+def _compile(entries: list[Entry], own: int, folder: Path) -> tuple[int, dict[str, list[int]], Iterable[Name]]:
+    """Write the keys, concepts and words. Return the number of concepts, each initial's words, and the names."""
     thesaurus = Thesaurus(lexicon.word_lists("equivalents"))
     shutil.copyfile(lexicon.FOLDER / "equivalents.txt", folder / "equivalents.txt")
     rows = {entry.id: row for row, entry in enumerate(entries)}
@@ -103,7 +99,13 @@ def _write_concepts(folder: Path, entries: list[Entry], own: int) -> None:
 
     write_blocks(folder / "concepts.arrow", CONCEPTS, starmap(concept, enumerate(entries)))
     same_as = (None if first == row else first for row, first in enumerate(representatives))
-    write_blocks(folder / "names.arrow", NAMES, ((e.synonyms, e.related, row) for e, row in zip(entries, same_as)))
+    write_blocks(folder / "names.arrow", NAMES, map(names_row, entries, same_as))
+
+    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+    for row, entry in enumerate(entries):
+        for word in set(split(" ".join(entry.names))) if entry.group != "general" else ():
+            postings[word].append(row)
+    return len(entries), write_words(folder, postings), _disorder_names(index, representatives)
 
 
 def _wordings(index: NameIndex, group: list[int], representatives: Sequence[int]) -> list[str]:
@@ -112,24 +114,35 @@ def _wordings(index: NameIndex, group: list[int], representatives: Sequence[int]
         key: candidate.space
         for row in group
         for key, candidate in index.keys_of(row)
-        if candidate.space != "acronym" and candidate.rank != Rank.RELATED and key.count(" ") < _WORDING_TERMS
+        if candidate.space != "acronym" and candidate.rank != Rank.RELATED and key.count(" ") < WORDING_TERMS
     }
     winners = ((key, index.winner(keys[key], key)) for key in sorted(keys, key=lambda key: key.count(" ")))
-    return list(islice((key for key, won in winners if won and representatives[won.row] == group[0]), _WORDINGS))
+    return list(islice((key for key, won in winners if won and representatives[won.row] == group[0]), WORDINGS))
 
 
-def _write_words(folder: Path, entries: list[Entry]) -> dict[str, list[int]]:
-    """Write every word with its concepts, and return the range of rows of each initial."""
-    postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-    for row, entry in enumerate(entries):
-        for word in set(split(" ".join(entry.names))):
-            postings[word].append(row)
-    words = sorted(postings)
-    write_blocks(folder / "words.arrow", WORDS, ((word, len(postings[word])) for word in words))
-    # The gaps between rows compress far better than the rows.
-    gaps = (([b - a for a, b in pairwise([0, *postings[word]])],) for word in words)
-    write_blocks(folder / "postings.arrow", POSTINGS, gaps)
-    initials, start = {}, 0
-    for initial, group in groupby(words, key=lambda word: word[0]):
-        initials[initial] = [start, start := start + len(list(group))]
-    return initials
+def _disorder_names(index: NameIndex, representatives: Sequence[int]) -> Iterator[Name]:
+    """Each key of a disorder, once."""
+    standings = {Rank.PREFERRED: Standing.PREFERRED, Rank.SYNONYM: 0, Rank.RELATED: Standing.RELATED}
+    for row, entry in enumerate(index.entries):
+        for key, candidate in index.keys_of(row) if entry.group != "anatomy" else ():
+            terms = tuple(key.split())
+            # ICD-10-CM's related names are narrower than their code, and only their exact words may lead to it.
+            if candidate.rank == Rank.RELATED and entry.prefix == "ICD10CM":
+                continue
+            if candidate.space == "disorder" and is_searchable(terms) and index.winner("disorder", key) == candidate:
+                yield Name(terms, representatives[row], standings[candidate.rank])
+
+
+def _with_lay_wordings(names: Iterable[Name], vocabulary: Vocabulary, first_row: int) -> Iterator[Name]:
+    """The lay wordings of the concepts from `first_row` on, then the names that no lay wording displaces."""
+    matcher = Matcher(vocabulary)
+    found = ((tuple(key.split()), matcher.find("disorder", key)) for key in matcher.lay_keys("disorder"))
+    lay = {terms: match for terms, match in found if match and match.record.row >= first_row}
+    common = {match.record.row for match in lay.values()}
+    for terms, match in lay.items():
+        standing = {"name": Standing.PREFERRED, "related": Standing.RELATED}.get(match.how, Standing.LAY)
+        if is_searchable(tuple(term for term in terms if not term.isdigit())) and len(terms) <= LONGEST_NAME:
+            yield Name(terms, match.record.row, standing | Standing.COMMON)
+    for name in names:
+        if name.terms not in lay:
+            yield name._replace(standing=name.standing | Standing.COMMON) if name.row in common else name

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 from ..phrase import Node
@@ -23,6 +24,7 @@ class Composer:
             self._vocabulary.thesaurus.key(word): [matcher.terms(split(other)) for other in others]
             for word, others in word_lists("located").items()
         }
+        self._once_located = lru_cache(maxsize=1 << 14)(self._with_located)
 
     def understand(self, node: Node) -> Meaning:
         own = self._arguments.read(node)
@@ -32,6 +34,10 @@ class Composer:
             composed = self._compose(self._arguments.read(nested), nested.sites)
             return composed._replace(wordings=own.wordings + composed.wordings)
         return own
+
+    def at(self, own: Meaning, site: Meaning) -> Match | None:
+        """The concept for a complaint at one site, on whichever side."""
+        return self._matcher.best(own.space, self._wordings(own, ((None, site),)), ())
 
     def _nested(self, sites: Sequence[Node]) -> Sequence[Node]:
         """In "muscle pain in the leg" the muscle is the leg's, but in "chest pain in my back" there are two sites."""
@@ -62,7 +68,7 @@ class Composer:
             wordings += names_of(place)
         regions = [site.region for _, site in sites] + [match and match.record.region]
         regions.insert(0 if own.space == "anatomy" and own.focus else len(regions), own.region)
-        region, match = next(filter(None, regions), None), match and match.discounted()
+        region, match = next(filter(None, regions), None), match and match.discounted("composed")
         return own._replace(match=match, wordings=wordings, sides=sides, region=region, place=place, sites=sites)
 
     def _match(self, own: Meaning, sites: Sites, wordings: Sequence[Words], sides: Words) -> Match | None:
@@ -86,11 +92,11 @@ class Composer:
             together = tuple(term for _, site in sites for term in site.wordings[0])
             return tuple((*head, "and", *together) for head in heads)
         relation, site = sites[0]
-        link = self._matcher.terms(split(relation or ""))
+        link = self._matcher.terms(split(relation)) if relation else ()
         places = self._once_located(site.wordings[:_MOST_WORDINGS])
-        return tuple((*head, *link, *where) for head, where in product(heads, places))
+        return tuple(head + link + where for head in heads for where in places)
 
-    def _once_located(self, wordings: tuple[Words, ...]) -> tuple[Words, ...]:
+    def _with_located(self, wordings: tuple[Words, ...]) -> tuple[Words, ...]:
         return wordings + tuple(other for wording in wordings for other in self._located.get(key_of(wording), ()))
 
     def _implies(self, own: Meaning, site: Meaning, indicator: str | None) -> bool:
@@ -102,6 +108,7 @@ class Composer:
         return row is not None and site.place.row in self._vocabulary.ancestors(row)
 
 
+@lru_cache(maxsize=256)
 def _relation(indicator: str | None) -> str | None:
     """None where the site is the place itself; otherwise a word such as "behind"."""
     relation = " ".join(split(indicator or ""))

@@ -1,6 +1,6 @@
 """Finds the concept that means just what one term says."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -8,36 +8,45 @@ from ..text.anatomy import REGIONS
 from ..text.plurals import singular
 from ..text.spelling import Speller
 from .entries import Rank
-from .lexicon import english, word_class, word_lists
+from .lexicon import english, lay_lists, word_class, word_lists
 from .vocabulary import Record, Vocabulary
 from .words import STOP_WORDS, Words, key_of, literal, split
 
 Space = Literal["disorder", "anatomy"]
 
-SCORES: dict[int, float] = {Rank.PREFERRED: 1.0, Rank.SYNONYM: 0.95, Rank.RELATED: 0.75}
-LAY_SCORE = 0.9
-# Each liberty taken with the text multiplies the score by this.
-LIBERTY = 0.9
+How = Literal["name", "synonym", "related", "lay", "composed", "reworded", "respelled", "sense", "meaning"]
+
+# A match's merit only chooses between readings of one text. Each liberty taken with the text multiplies it by LIBERTY.
+LAY_MERIT, LIBERTY = 0.9, 0.9
+_BY_RANK: dict[int, tuple[float, How]] = {
+    Rank.OWN: (1.0, "name"),
+    Rank.PREFERRED: (1.0, "name"),
+    Rank.SYNONYM: (0.95, "synonym"),
+    Rank.RELATED: (0.75, "related"),
+}
 
 _DISEASE_WORDS = ("syndrome", "disease", "infection")
 # A word beyond this rank in English is taken for a name.
 _RARE = 20_000
 _LONGEST_EPONYM = 3
+_SHORTEST_BY_SOUND = 7
 
 
 class Match(NamedTuple):
     record: Record
-    score: float
+    merit: float
+    how: How
     is_exact: bool = True
+    is_own: bool = False
 
-    def discounted(self) -> "Match":
-        return self._replace(score=self.score * LIBERTY)
+    def discounted(self, how: How) -> "Match":
+        return Match(self.record, self.merit * LIBERTY, how, self.is_exact, self.is_own)
 
 
 def _outranks(named: Match, meant: Record) -> bool:
     """A concept's own name beats the lay words, unless they lead to an earlier source: one meaning, one id."""
     same_source = named.record.concept.id.partition(":")[0] == meant.concept.id.partition(":")[0]
-    return named.score == SCORES[Rank.PREFERRED] and (same_source or named.record.row < meant.row)
+    return named.is_own or (named.how == "name" and (same_source or named.record.row < meant.row))
 
 
 class Matcher:
@@ -46,16 +55,22 @@ class Matcher:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.terms = lru_cache(maxsize=1 << 15)(vocabulary.thesaurus.terms)
-        self._lay = {space: self._meanings(f"lay_{space}") for space in ("disorder", "anatomy")}
+        self._lay = {space: self.meanings_by_key(lay_lists(space)) for space in ("disorder", "anatomy")}
         lists = [REGIONS, *map(word_lists, ("lay_disorder", "lay_anatomy", "equivalents", "located"))]
         familiar = split(" ".join(" ".join([heading, *items]) for one in lists for heading, items in one.items()))
+        self._familiar = {*familiar, *map(singular, familiar), *word_class("contractions")}
+        self._common_terms = lru_cache(maxsize=64)(self._terms_by_initial)
         self.speller = Speller(
             english=english(),
-            familiar={*familiar, *map(singular, familiar)},
+            familiar=self._familiar,
             medical=vocabulary.words,
             stop_words=STOP_WORDS,
         )
-        self._hedges, self._relative = word_class("hedges"), word_class("parts") | word_class("positions")
+        self._hedges, self._relative = (
+            word_class("hedges") | word_class("fillers"),
+            word_class("parts") | word_class("positions"),
+        )
+        self.find = lru_cache(maxsize=1 << 15)(self._find)
         self.match = lru_cache(maxsize=1 << 15)(self._match)
 
     def spell(self, words: Words) -> Words:
@@ -73,24 +88,33 @@ class Matcher:
                 spelled += self._corrected(word, tuple(spelled), words[i + 1 :])
         return tuple(spelled)
 
-    def find(self, space: Space, key: str) -> Match | None:
+    def _find(self, space: Space, key: str) -> Match | None:
         named = self._named(space, key)
         for meaning in self.lay_meanings(space, key):
             if meant := self._named(space, meaning):
-                return named if named and _outranks(named, meant.record) else Match(meant.record, LAY_SCORE)
+                return named if named and _outranks(named, meant.record) else Match(meant.record, LAY_MERIT, "lay")
         return named
 
     def best(self, space: Space, wordings: Iterable[Words], sides: Words) -> Match | None:
         """The first exact match of a wording with its sides. Related names are left out: most of them lose the site."""
-        matches = (self.find(space, key_of(wording + sides)) for wording in wordings)
-        return next((match for match in matches if match and match.is_exact), None)
+        lay, has = self._lay[space], self.vocabulary.has
+        for wording in wordings:
+            key = key_of(wording + sides)
+            # Nearly all of these keys are no one's, and `has` is the quick way to know.
+            if (key in lay or has(space, key)) and (match := self.find(space, key)) and match.is_exact:
+                return match
+        return None
+
+    def lay_keys(self, space: Space) -> Iterable[str]:
+        return self._lay[space]
 
     def lay_meanings(self, space: Space, key: str) -> list[str]:
         return self._lay[space].get(key, [])
 
-    def is_lay_for_another(self, space: Space, wording: Words, record: Record) -> bool:
-        key = key_of(wording)
-        return key in self._lay[space] and (found := self.find(space, key)) is not None and found.record != record
+    def is_lay_for_another(self, space: Space, key: str, record: Record) -> bool:
+        return (
+            key in self._lay[space] and (found := self.find(space, key)) is not None and found.record.row != record.row
+        )
 
     def readings(self, word: str) -> list[Record]:
         """What a word may be the acronym of."""
@@ -106,44 +130,59 @@ class Matcher:
 
     def _corrected(self, word: str, before: Words, after: Words) -> Words:
         """Of several likely spellings, one that makes a name with the words around it: "lymp node" is no lump."""
-        suggestions = self.speller.suggest(word)
-        if not suggestions or word in word_class("other acronyms") or self.readings(word):
+        if self.speller.is_known(word) or word in word_class("other acronyms") or self.readings(word):
             return (word,)
-        for meant in suggestions if len(suggestions) > 1 and (before or after) else ():
+        if not (suggestions := self.speller.suggest(word)):
+            alike = len(word) >= _SHORTEST_BY_SOUND and self.speller.sounds_like(word, self._common_terms(word[0]))
+            return (alike or word,)
+        for meant in suggestions if len(suggestions) > 1 else ():
+            # A word alone has nothing to confirm a less likely spelling, except that it is two words: "hairloss".
+            if not (before or after or len(meant) > 1 or meant == suggestions[0]):
+                continue
             key = key_of(self.terms(before + meant + after))
             if self.find("disorder", key) or self.find("anatomy", key):
                 return meant
         return suggestions[0]
+
+    def _terms_by_initial(self, initial: str) -> list[str]:
+        return sorted(term for term in self._familiar if term[0] == initial)
+
+    def _may_be_a_name(self, word: str, *, alone: bool) -> bool:
+        """Three letters are an acronym. "Mend" and "whim" are words before they are syndromes."""
+        is_rare = english().get(word, _RARE) >= _RARE if len(word) > 4 else len(word) == 4 and word not in english()
+        return is_rare and not (alone and self.speller.is_familiar(word))
 
     def _named(self, space: str, key: str) -> Match | None:
         hits = self.vocabulary.find(space, key)
         if not hits:
             return None
         row, rank = hits[0]
-        return Match(self.vocabulary.record(row), SCORES[rank], rank != Rank.RELATED)
+        return Match(self.vocabulary.record(row), *_BY_RANK[rank], rank != Rank.RELATED, rank == Rank.OWN)
 
-    def _meanings(self, name: str) -> dict[str, list[str]]:
+    def meanings_by_key(self, lists: Mapping[str, list[str]], *, titles: bool = False) -> dict[str, list[str]]:
+        """The keys that each wording may mean. With `titles`, a heading's last meaning is a wording too."""
         key = self.vocabulary.thesaurus.key
         meanings: dict[str, list[str]] = {}
-        for heading, wordings in word_lists(name).items():
+        for heading, wordings in lists.items():
             meant = [key(meaning) for meaning in heading.split(" | ")]
-            for wording in (*wordings, *heading.split(" | ")[:-1]):
-                meanings.setdefault(key(wording), []).extend(meant)
+            for wording in (*map(key, wordings), *(meant if titles else meant[:-1])):
+                meanings.setdefault(wording, []).extend(meant)
         return meanings
 
     def _match(self, space: Space, words: Words) -> Match | None:
         if found := self._as_written(space, words):
             return found
         found = next(filter(None, (self._as_written(space, other) for other in self._rewordings(space, words))), None)
-        if not found and len(words) == 1 and len(readings := self.readings(words[0])) == 1:
-            found = Match(readings[0], LAY_SCORE) if readings[0].group in (space, "any") else None
-        return found and found.discounted()
+        # The acronym of a disorder needs its case and its sentence, and is read by `Senses`.
+        if not found and space == "anatomy" and len(words) == 1 and len(readings := self.readings(words[0])) == 1:
+            found = Match(readings[0], LAY_MERIT, "lay") if readings[0].group == "anatomy" else None
+        return found and found.discounted("reworded")
 
     def _as_written(self, space: Space, words: Words) -> Match | None:
         key = key_of(self.terms(words))
         # "Side" and "tip" are parts of something else, whatever concept goes by the same name.
         found = None if key in self._relative and space == "anatomy" else self.find(space, key)
-        if found and found.score != LAY_SCORE:
+        if found and found.how != "lay":
             return self._named(f"{space}=", literal(words)) or found
         return found
 
@@ -156,16 +195,18 @@ class Matcher:
             return
         if (plain := self.unhedged(words)) != words:
             yield plain
-        for level in ("low", "high"):  # "low cortisol" is a level in the blood
-            if not word_class(level).isdisjoint(words[:1]):
-                what = tuple(word for word in words[1:] if word not in word_class("measures"))
+        for level in ("low", "high"):  # "low cortisol" or "cortisol is low" is a level in the blood
+            if len(plain) > 1 and not word_class(level).isdisjoint((plain[0], plain[-1])):
+                what = tuple(word for word in plain if word not in word_class(level) | word_class("measures"))
                 yield from ((*split(wording), *what) for wording in word_lists("grammar")[f"{level} levels"] if what)
-        strange = [word for word in words if not self.speller.is_familiar(word)]
+        if words[:1] and words[0] in word_class("worse"):  # "increased anxiety" is anxiety
+            yield self.unhedged(words[1:])
         # An eponym or a germ stands for its disease: "Bardet-Biedl", "Alport's disease", "hantavirus".
         name = tuple(word for word in words if word not in _DISEASE_WORDS[:2])
-        if len(name) <= _LONGEST_EPONYM and any(english().get(word, _RARE) >= _RARE for word in strange):
+        if len(name) <= _LONGEST_EPONYM and any(self._may_be_a_name(word, alone=len(words) == 1) for word in name):
             yield from ((*name, word) for word in _DISEASE_WORDS if len(name) == len(words) or word != "infection")
         # A slip may make another word: "heart attach".
+        strange = [word for word in words if not self.speller.is_familiar(word)]
         if len(strange) == 1 < len(words) and not self.speller.is_medical(strange[0]):
             for meant in self.speller.neighbors(strange[0]):
                 yield tuple(meant if word == strange[0] else word for word in words)

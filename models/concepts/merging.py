@@ -7,9 +7,9 @@ from .entries import Entry, Rank
 from .name_index import Candidate, NameIndex
 
 # Evidence that two concepts are one: a shared name, by how many of the two have it as their title; or a shared CUI.
-_SHARED_NAME, _SHARED_CUI = (1, 2, 6), 6
+_SHARED_NAME, SHARED_CUI = (1, 2, 6), 6
 # One shared synonym is not enough, as sources file near misses under each other's names.
-_ENOUGH = 4
+ENOUGH = 4
 # A name that this many concepts share is evidence of nothing, and its pairs would be too many to weigh.
 _CROWD = 12
 
@@ -19,7 +19,7 @@ def find_representatives(index: NameIndex) -> list[int]:
     first = list(range(len(index.entries)))
     members: dict[int, list[int]] = {}
     evidence = _evidence(index)
-    for pair in sorted((pair for pair in evidence if evidence[pair] >= _ENOUGH), key=lambda p: (-evidence[p], p)):
+    for pair in sorted((pair for pair in evidence if evidence[pair] >= ENOUGH), key=lambda p: (-evidence[p], p)):
         a, b = sorted(first[row] for row in pair)
         ours, theirs = members.get(a, [a]), members.get(b, [b])
         if a != b and all(_may_join(index, x, y) for x in ours for y in theirs):
@@ -27,6 +27,15 @@ def find_representatives(index: NameIndex) -> list[int]:
             for row in theirs:
                 first[row] = a
     return first
+
+
+def evidence_of_own_name(own: Entry, rank: Rank) -> int:
+    """For a name of the user's, which counts as a title, that another concept has with this rank."""
+    return 0 if rank == Rank.RELATED else _evidence_of_name(1 + (rank != Rank.SYNONYM), sole=not own.synonyms)
+
+
+def _evidence_of_name(titles: int, *, sole: bool) -> int:
+    return ENOUGH if sole and titles == 1 else _SHARED_NAME[titles]
 
 
 def _evidence(index: NameIndex) -> Counter[tuple[int, int]]:
@@ -37,11 +46,11 @@ def _evidence(index: NameIndex) -> Counter[tuple[int, int]]:
             if _may_join(index, a, b):
                 # A concept with only its title has no second name to show.
                 sole = any(titled[row] and (_is_icd(entries[row]) or not entries[row].synonyms) for row in (a, b))
-                evidence[a, b] += _ENOUGH if sole and titled[a] != titled[b] else _SHARED_NAME[titled[a] + titled[b]]
+                evidence[a, b] += _evidence_of_name(titled[a] + titled[b], sole=sole)
     by_cui: dict[str, int] = {}
     for row, entry in enumerate(entries):
         if entry.cui and by_cui.setdefault(entry.cui, row) != row:
-            evidence[by_cui[entry.cui], row] += _SHARED_CUI
+            evidence[by_cui[entry.cui], row] += SHARED_CUI
     return evidence
 
 

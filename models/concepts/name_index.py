@@ -1,7 +1,7 @@
 """Decides which concept each key stands for.
 
 A key lies in one of these spaces: "disorder" or "anatomy" (a name's terms, in any order); either of those with "=" (a
-name as it is written, kept only where the terms alone would give another concept); and "acronym".
+name as it is written, kept only where the terms alone would give another concept); "acronym"; and "general".
 """
 
 import re
@@ -12,15 +12,17 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
 
 from .entries import Entry, Rank
 from .lexicon import word_class
 from .storage import key_hash
 from .words import Thesaurus, key_of, literal, split
 
-SPACES = ("disorder", "anatomy", "acronym")
+SPACES = ("disorder", "anatomy", "acronym", "general")
 
-_ACRONYM = re.compile(r"(?=\w{2,8}$)[a-z]?[A-Z][a-z]?[A-Z0-9]\w*")
+_ACRONYM = re.compile(r"(?=\w{2,8}$)[a-z]?[A-Z][a-z]?[A-Z0-9]\w*|[A-Z]{1,3}(?:[-/][A-Z]{1,3})+")
+_LONGEST_LOWER_CASE_ACRONYM = 6
 
 
 class Candidate(NamedTuple):
@@ -30,6 +32,16 @@ class Candidate(NamedTuple):
     row: int
     position: int
     space: str
+
+
+def _is_of_initials(name: str, entry: Entry) -> bool:
+    """Mondo writes some acronyms as words: "pad" for peripheral arterial disease, "dish", "let"."""
+    if entry.group == "anatomy" or len(name) > _LONGEST_LOWER_CASE_ACRONYM or not name.isalpha():
+        return False
+    initials = ("".join(word[0] for word in split(other)) for other in entry.names)
+    least = max(2, len(name) - 2)
+    word = name.lower()
+    return len(word) < 3 or any(each[:1] == word[0] and LCSseq.similarity(word, each) >= least for each in initials)
 
 
 class NameIndex:
@@ -64,8 +76,8 @@ class NameIndex:
         for position, (rank, name) in enumerate(entry.ranked_names()):
             terms = self._thesaurus.terms(split(name))
             # "COLD" and "MASS" stand for diseases, and must not answer for the words.
-            if not own and _ACRONYM.fullmatch(name) and set(terms) != title:
-                yield name.lower(), Candidate(rank, row, position, "acronym")
+            if not own and set(terms) != title and (_ACRONYM.fullmatch(name) or _is_of_initials(name, entry)):
+                yield "".join(split(name)), Candidate(rank, row, position, "acronym")
             elif terms and (own or not (title.issuperset(terms) and qualifiers.difference(terms))):
                 yield from (
                     (key_of(terms), Candidate(Rank.PREFERRED if own else rank, row, position, s)) for s in spaces
@@ -91,7 +103,7 @@ class NameIndex:
                 yield from ((hashed, row, Rank.SYNONYM) for row in {representatives[each.row] for each in candidates})
                 continue
             best = self._best(candidates)
-            yield hashed, representatives[best.row], best.rank
+            yield hashed, representatives[best.row], Rank.OWN if best.row < self._own else best.rank
             for wording, winner in self._told_apart(candidates, best):
                 if representatives[winner.row] != representatives[best.row]:
                     yield key_hash(f"{best.space}=", wording), representatives[winner.row], winner.rank
@@ -105,7 +117,7 @@ class NameIndex:
         return [Candidate(Rank(bits & 3), bits >> 32, bits >> 4 & 0xFFFFFFF, SPACES[bits >> 2 & 3]) for bits in packed]
 
     def _best(self, candidates: list[Candidate]) -> Candidate:
-        """The surest each. Among equals, a concept that lies below a rival says more than the name does."""
+        """The surest one. Among equals, a concept that lies below a rival says more than the name does."""
         best = min(candidates)
         rivals = {each.row for each in candidates if each.rank == best.rank}
         if len(rivals) == 1 or best.row < self._own:

@@ -36,6 +36,13 @@ def runs(terms: Words) -> Iterator[str]:
             yield key_of(terms[start : start + length])
 
 
+def is_sure_part(key: str, rank: int, anchors: Container[str]) -> bool:
+    """One word counts only if it is well known as a part: the "simplex" of herpes is also a lobule's synonym."""
+    if key in word_class("parts") or key in word_class("not sites"):
+        return False
+    return " " in key or key in anchors or rank == Rank.PREFERRED
+
+
 class Places:
     """`sites` holds each disorder's anatomy, and `regions` the region of both kinds, by representative row."""
 
@@ -77,12 +84,12 @@ class Places:
         return min(rows, key=lambda row: row not in self._of_parts, default=None)
 
     def _part_named(self, key: str) -> int | None:
-        """One word counts only if it is well known as a part: the "simplex" of herpes is also a lobule's synonym."""
         candidate = self._index.winner("anatomy", key)
-        if not candidate or key in word_class("parts") or key in word_class("not sites"):
-            return None
-        sure = " " in key or key in self._anchors or candidate.rank == Rank.PREFERRED
-        return self._representatives[candidate.row] if sure else None
+        return (
+            self._representatives[candidate.row]
+            if candidate and is_sure_part(key, candidate.rank, self._anchors)
+            else None
+        )
 
     def _inherit(self, seeds: Mapping[int, T], excluded: Container[int] = ()) -> dict[int, T]:
         """Give each concept the value of its nearest ancestor that has one."""

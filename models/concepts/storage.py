@@ -1,9 +1,9 @@
-"""The two on-disk structures of a vocabulary. Both are memory-mapped, so worker processes share one copy."""
+"""The on-disk structures of a vocabulary. They are memory-mapped, so worker processes share one copy."""
 
 import hashlib
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, groupby, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -16,15 +16,22 @@ BLOCK_ROWS = 48
 
 _BLOCKS = pa.schema({"packed": pa.large_binary(), "size": pa.uint32()})
 _ZSTD = pa.Codec("zstd", 9)
+_HASHER = hashlib.blake2b(digest_size=8)
 _ROWS = msgspec.msgpack.Decoder(list[msgspec.Raw])
 
 
 def write_blocks(path: Path, fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    remaining, packed, sizes = iter(rows), [], []
-    while block := list(islice(remaining, BLOCK_ROWS)):
-        encoded = msgspec.msgpack.encode(block)
-        packed.append(_ZSTD.compress(encoded, asbytes=True))
-        sizes.append(len(encoded))
+    remaining = iter(rows)
+    _write_packed(path, fields, [_pack(block) for block in iter(lambda: list(islice(remaining, BLOCK_ROWS)), [])])
+
+
+def _pack(block: Sequence[Sequence[Any]]) -> tuple[bytes, int]:
+    encoded = msgspec.msgpack.encode(block)
+    return _ZSTD.compress(encoded, asbytes=True), len(encoded)
+
+
+def _write_packed(path: Path, fields: Sequence[str], blocks: Sequence[tuple[bytes, int]]) -> None:
+    packed, sizes = [packed for packed, _ in blocks], [size for _, size in blocks]
     with pa.ipc.new_file(str(path), _BLOCKS.with_metadata({"fields": " ".join(fields)})) as writer:
         writer.write_batch(pa.record_batch([packed, sizes], schema=_BLOCKS))
 
@@ -41,13 +48,22 @@ class Blocks:
         block, offset = divmod(row, BLOCK_ROWS)
         return msgspec.msgpack.decode(_ROWS.decode(self._unpacked(block))[offset])
 
-    def rows(self, start: int, stop: int) -> Iterator[list[Any]]:
+    def rows(self, start: int = 0, stop: int | None = None) -> Iterator[list[Any]]:
         first, offset = divmod(start, BLOCK_ROWS)
-        blocks = map(msgspec.msgpack.decode, map(self._unpacked, count(first)))
-        return islice(chain.from_iterable(blocks), offset, offset + stop - start)
+        blocks = map(msgspec.msgpack.decode, map(self._unpacked, range(first, len(self._sizes))))
+        return islice(chain.from_iterable(blocks), offset, None if stop is None else offset + stop - start)
 
-    def column(self, name: str, start: int, stop: int) -> list[Any]:
-        return list(map(itemgetter(self._fields.index(name)), self.rows(start, stop)))
+    def columns(self, *names: str) -> Iterator[tuple[Any, ...]]:
+        return map(itemgetter(*map(self._fields.index, names)), self.rows())
+
+    def write_changed(self, path: Path, changes: Mapping[int, Sequence[Any]]) -> None:
+        """Write a copy with some rows replaced, and any that follow the last one added."""
+        blocks = list(zip(self._packed.to_pylist(), self._sizes.to_pylist()))
+        for number, changed in groupby(sorted(changes), key=lambda row: row // BLOCK_ROWS):
+            start = number * BLOCK_ROWS
+            rows = dict(enumerate(self.rows(start, start + BLOCK_ROWS), start)) | {row: changes[row] for row in changed}
+            blocks[number : number + 1] = [_pack(list(rows.values()))]
+        _write_packed(path, self._fields, blocks)
 
     def _unpacked(self, block: int) -> bytes:
         return _ZSTD.decompress(self._packed[block].as_buffer(), self._sizes[block].as_py(), asbytes=True)
@@ -61,8 +77,28 @@ def content_digest(paths: Iterable[Path], snomed_expressions: bool) -> str:
     return digest.hexdigest()
 
 
+def write_words(folder: Path, postings: Mapping[str, Sequence[int]]) -> dict[str, list[int]]:
+    """Write every word with the rows of its concepts, and return the range of words of each initial."""
+    words = sorted(postings)
+    write_blocks(folder / "words.arrow", ("word", "count"), ((word, len(postings[word])) for word in words))
+    # The gaps between rows compress far better than the rows.
+    gaps = (([b - a for a, b in pairwise([0, *postings[word]])],) for word in words)
+    write_blocks(folder / "postings.arrow", ("gaps",), gaps)
+    initials, start = {}, 0
+    for initial, group in groupby(words, key=lambda word: word[0]):
+        initials[initial] = [start, start := start + len(list(group))]
+    return initials
+
+
+def read_postings(folder: Path) -> dict[str, list[int]]:
+    words, postings = (Blocks(folder / f"{name}.arrow").rows() for name in ("words", "postings"))
+    return {word: list(accumulate(gaps)) for (word, _), (gaps,) in zip(words, postings)}
+
+
 def key_hash(space: str, key: str) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{space}:{key}".encode(), digest_size=8).digest(), "little")
+    hasher = _HASHER.copy()  # quicker than making a new one
+    hasher.update(f"{space}:{key}".encode())
+    return int.from_bytes(hasher.digest(), "little")
 
 
 def write_keys(folder: Path, items: Iterable[tuple[int, int]]) -> None:
@@ -87,9 +123,18 @@ class Keys:
         firsts = np.arange(2 ** (64 - _LOW_BITS), dtype=np.uint64) << _LOW_BITS
         self._starts = [*np.searchsorted(self._hashes, firsts).tolist(), len(self._hashes)]
 
+    def __contains__(self, wanted: int) -> bool:
+        bucket = wanted >> _LOW_BITS
+        return wanted in self._hashes[self._starts[bucket] : self._starts[bucket + 1]]
+
     def __getitem__(self, wanted: int) -> list[int]:
         end = self._starts[(wanted >> _LOW_BITS) + 1]
         start = stop = bisect_left(self._hashes, wanted, self._starts[wanted >> _LOW_BITS], end)
         while stop < end and self._hashes[stop] == wanted:
             stop += 1
         return self._values[start:stop].tolist() if stop > start else []
+
+    def write_changed(self, folder: Path, changes: Mapping[int, int]) -> None:
+        """Write a copy in which some hashes have a new value."""
+        kept = (item for item in zip(self._hashes, self._values) if item[0] not in changes)
+        write_keys(folder, chain(kept, changes.items()))

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -14,17 +14,21 @@ import pyarrow as pa
 from ..errors import SitusError
 from . import lexicon
 from .entries import Entry, Group, Release, Source
+from .meaning.encoder import encoder, weights_digest
+from .meaning.index import MeaningIndex
 from .storage import Blocks, Keys, content_digest, key_hash
 from .words import Thesaurus
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Version 1 has no index of meanings, and only the first three fields of NAMES.
+_READABLE_VERSIONS = (1, FORMAT_VERSION)
 DEFAULT_FOLDER = Path(__file__).parent / "default"
 MANIFEST = "vocabulary.json"
 
 CONCEPTS = ("id", "name", "cui", "snomed", "group", "region", "site", "parents", "wordings")
-NAMES = ("synonyms", "related", "same_as")
-WORDS = ("word", "count")
-POSTINGS = ("gaps",)
+NAMES = ("synonyms", "related", "same_as", "inexact", "excluded", "possible_cuis")
+# The wordings that stand in for an argument in a composition: few and short, as each pair costs a look-up.
+WORDINGS, WORDING_TERMS = 6, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,15 @@ class Record(NamedTuple):
     wordings: tuple[str, ...]
 
 
+def concepts_row(record: Record) -> tuple[object, ...]:
+    _, concept, *rest = record
+    return concept.id, concept.name, concept.cui, *rest
+
+
+def names_row(entry: Entry, same_as: int | None) -> tuple[object, ...]:
+    return entry.synonyms, entry.related, same_as, entry.inexact, entry.excluded, entry.possible_cuis
+
+
 class Vocabulary:
     """Opening checks the files against their digest. Their rows are decoded as they are asked for."""
 
@@ -58,6 +71,8 @@ class Vocabulary:
         self.snomed_expressions: bool = manifest["snomed_expressions"]
         self._digest: str = manifest["digest"]
         self._initials: dict[str, list[int]] = manifest["initials"]
+        self._encoder: str | None = manifest.get("encoder")
+        self._meanings = MeaningIndex.open(folder) if self._encoder else None
         self._keys = Keys(folder)
         self._concepts, self._names, self._words, self._postings = (
             Blocks(folder / f"{name}.arrow") for name in ("concepts", "names", "words", "postings")
@@ -75,8 +90,8 @@ class Vocabulary:
             raise SitusError(f"{folder} is not a vocabulary: it has no {MANIFEST}. {rebuild}")
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-            if manifest["format_version"] != FORMAT_VERSION:
-                raise SitusError(f"{folder} is not in vocabulary format {FORMAT_VERSION}. {rebuild}")
+            if manifest["format_version"] not in _READABLE_VERSIONS:
+                raise SitusError(f"{folder} is in a vocabulary format that this Situs cannot read. {rebuild}")
             for name, size in manifest["files"].items():
                 if (folder / name).stat().st_size != size:
                     raise SitusError(f"{folder / name} is not the size that it was built with. {rebuild}")
@@ -91,8 +106,13 @@ class Vocabulary:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with the index and with the word lists that are read beside it."""
-        return hashlib.sha256((self._digest + lexicon.digest()).encode()).hexdigest()[:16]
+        """Changes with the index and with the word lists and weights that are read beside it."""
+        return hashlib.sha256((self._digest + lexicon.digest() + weights_digest()).encode()).hexdigest()[:16]
+
+    @cached_property
+    def meanings(self) -> MeaningIndex | None:
+        """None for a vocabulary that was built without this encoder, which is then searched by its keys alone."""
+        return self._meanings if self._meanings and self._encoder == encoder().digest else None
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
@@ -103,9 +123,13 @@ class Vocabulary:
         """The row and `Rank` of each concept filed under a key in one of the key spaces of `name_index`."""
         return [divmod(value, 4) for value in self._keys[key_hash(space, key)]]
 
+    def has(self, space: str, key: str) -> bool:
+        return key_hash(space, key) in self._keys
+
     def names(self, row: int) -> list[str]:
-        synonyms, related, _ = self._names[row]
-        return [self.record(row).concept.name, *synonyms, *related]
+        """Those that a text may match."""
+        synonyms, related, _, _, excluded, _ = self._names_of(row)
+        return [name for name in (self.record(row).concept.name, *synonyms, *related) if name not in excluded]
 
     def representative(self, row: int) -> int:
         """The concept that stands for all those of this meaning."""
@@ -124,10 +148,35 @@ class Vocabulary:
         return set(accumulate(gaps))
 
     def cuis(self) -> set[str]:
-        return set(filter(None, self._concepts.column("cui", 0, self.size)))
+        return {cui for _, cui, _ in self.codes() if cui}
+
+    def codes(self) -> Iterator[tuple[str, str | None, str | None]]:
+        """Each row's id, CUI and SNOMED CT id."""
+        return self._concepts.columns("id", "cui", "snomed")
 
     def as_source(self) -> Source:
-        return Source(self.sources, list(self._entries()))
+        ids = [id_ for id_, _, _ in self.codes()]
+        return Source(self.sources, [self.entry(row, ids) for row in range(self.size)])
+
+    def entry(self, row: int, ids: Sequence[str]) -> Entry:
+        """A row as its source gave it. `ids` are those of all rows."""
+        record, (synonyms, related, _, inexact, excluded, possible_cuis) = self._record(row), self._names_of(row)
+        return Entry(
+            id=record.concept.id,
+            name=record.concept.name,
+            group=record.group,
+            synonyms=tuple(synonyms),
+            related=tuple(related),
+            parents=tuple(ids[parent] for parent in record.parents),
+            cui=record.concept.cui,
+            snomed=record.snomed,
+            inexact=tuple(inexact),
+            excluded=tuple(excluded),
+            possible_cuis=tuple(possible_cuis),
+        )
+
+    def _names_of(self, row: int) -> list[Any]:
+        return [*self._names[row], (), (), ()][: len(NAMES)]
 
     def _record(self, row: int) -> Record:
         id_, name, cui, snomed, group, region, site, parents, wordings = self._concepts[row]
@@ -144,18 +193,3 @@ class Vocabulary:
         """The words that start with a character, each with its row and its number of concepts."""
         start, stop = self._initials.get(initial, (0, 0))
         return {word: (row, count) for row, (word, count) in enumerate(self._words.rows(start, stop), start)}
-
-    def _entries(self) -> Iterator[Entry]:
-        ids = self._concepts.column("id", 0, self.size)
-        for row in range(self.size):
-            record, (synonyms, related, _) = self._record(row), self._names[row]
-            yield Entry(
-                id=record.concept.id,
-                name=record.concept.name,
-                group=record.group,
-                synonyms=tuple(synonyms),
-                related=tuple(related),
-                parents=tuple(ids[parent] for parent in record.parents),
-                cui=record.concept.cui,
-                snomed=record.snomed,
-            )

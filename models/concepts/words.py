@@ -50,9 +50,8 @@ def key_of(terms: Sequence[str]) -> str:
     """Word order and repetition say nothing, except between two sides: a left to right shunt."""
     if len(terms) == 1:
         return terms[0]
-    if "left" in terms and "right" in terms:
-        return " ".join(terms)
-    return " ".join(sorted(set(terms)))
+    distinct = set(terms)
+    return " ".join(terms if "left" in distinct and "right" in distinct else sorted(distinct))
 
 
 class Thesaurus:

@@ -25,6 +25,8 @@ _DOUBLED = re.compile(r"(.)\1+")
 _OPPOSED = re.compile("hyper|hypo|micro|macro|brady|tachy|abduct|adduct|intra|inter|extra|endo|exo")
 # An unknown word with such an ending is more likely a disease that the vocabulary lacks than a slip for another word.
 _ENDING = re.compile("(?:oma|itis|osis|algia|pathy|ectomy|otomy)$")
+# English makes new words with these endings, and no word list has them all: "tenseness", "spaciness", "tensing".
+_DERIVED = re.compile("(.{3,})(ness|less|ish|ing|ed)$")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -66,8 +68,29 @@ class Speller:
         found = process.extract(word, same_length, scorer=OSA.distance, score_cutoff=1, limit=None)
         return [other for other, _, _ in found if other in self._familiar]
 
+    def sounds_like(self, word: str, targets: Iterable[str]) -> str | None:
+        """For a long word that is too far from any to be corrected by its letters: "hammorhoide", "gangarin"."""
+        near = process.extract(word, targets, scorer=OSA.distance, score_cutoff=len(word) * 2 // 5, limit=4)
+        alike = (other for other, _, _ in near if _sound(other) == _sound(word))
+        return next((other for other in alike if not _OPPOSED.match(other) and not _ENDING.search(word)), None)
+
     def _is_known(self, word: str) -> bool:
-        return word in self._english or self.is_medical(word) or self.is_medical(singular(word))
+        return (
+            word in self._english or self.is_medical(word) or self.is_medical(singular(word)) or self._is_derived(word)
+        )
+
+    def _is_derived(self, word: str) -> bool:
+        """Whether the word is an English one with an ending. A slip for a word with that ending is not: "weekness"."""
+        if not (found := _DERIVED.match(word)):
+            return False
+        stem = found[1]
+        # "Spaciness" is of "spacy", which is of "space".
+        stems = [stem[:-1] + ending for ending in ("y", "ey", "e", "")] if stem.endswith("i") else [stem]
+        if found[2] in ("ing", "ed"):
+            stems = [stem + "e"]  # without its "e" the word is more often a slip: "vomitting", "sweling"
+        if not any(stem in self._english for stem in stems):
+            return False
+        return not any(_sound(other) == _sound(word) for other in self._near(word, 1))
 
     def _suggest(self, word: str, most_edits: int = 3) -> list[tuple[str, ...]]:
         """What may have been meant, the likeliest first: one word, or two that ran together."""

@@ -52,8 +52,7 @@ class Build(Command):
             sources.append(read_icd10cm(self.icd10cm))
         if self.umls:
             sources.insert(len(tables), read_umls(self.umls, self.umls_sources))
-        if self.with_default:
-            sources.append(Vocabulary.open().as_source())
-        vocabulary = build_vocabulary(sources, self.output, snomed_expressions=self.snomed_expressions)
+        base = Vocabulary.open() if self.with_default else None
+        vocabulary = build_vocabulary(sources, self.output, base=base, snomed_expressions=self.snomed_expressions)
         names = ", ".join(f"{source.name} {source.release}".strip() for source in vocabulary.sources)
         print(f"{vocabulary.size:,} concepts from {names}. Use them with --vocabulary {self.output}")

@@ -13,7 +13,8 @@ from .results import Results, Written
 from .shuffles import aggregate, buckets_for, scatter, stable_hash, unpack
 from .source import Source, look_up, tuples
 
-_COUNTS = ("complaints", "questions", "negated", "hypothetical")
+_COUNTS = ("complaints", "questions", "negated", "hypothetical", "broader")
+_KINDS = ("concept", "broader")
 _KEYS = {"complaints": ("concept_id", "concept_name", "region"), "regions": ("region",)}
 
 
@@ -39,18 +40,23 @@ def _read(part: int, source: Source, results: Results, buckets: int) -> Iterator
     phrases = source.read("phrases", part)
     mentions = look_up(source.read("mentions", part), "mention_id", phrases["mention_id"])
     # Where no one concept says "lump on the neck", it counts as a lump, in the region of the neck.
-    concept = {name: pc.coalesce(phrases[name], mentions[name]) for name in ("concept_id", "concept_name")}
-    facts = {"question_id": phrases["question_id"], "region": phrases["region"], **concept}
+    concept = {
+        f"concept_{part}": pc.coalesce(*(table[f"{kind}_{part}"] for table in (phrases, mentions) for kind in _KINDS))
+        for part in ("id", "name")
+    }
+    is_broader = pc.and_(phrases["concept_id"].is_null(), concept["concept_id"].is_valid())
+    facts = {"question_id": phrases["question_id"], "region": phrases["region"], "broader": is_broader, **concept}
     complaints = pa.table(facts | {name: mentions[name] for name in ("negated", "hypothetical")})
     for table, keys in _KEYS.items():
         counts, askers = defaultdict(Counter), defaultdict(set)
-        for question, negated, hypothetical, *key in tuples(
-            complaints, "question_id", "negated", "hypothetical", *keys
+        for question, negated, hypothetical, broader, *key in tuples(
+            complaints, "question_id", "negated", "hypothetical", "broader", *keys
         ):
             kind = "negated" if negated else "hypothetical" if hypothetical else "complaints"
             counts[tuple(key)][kind] += 1
             if kind == "complaints":
                 askers[tuple(key)].add(question)
+                counts[tuple(key)]["broader"] += broader
         rows = [
             {**dict(zip(keys, key)), **{n: own[n] for n in _COUNTS}, "questions": len(askers[key])}
             | {"key": stable_hash(repr(key))}

@@ -95,7 +95,7 @@ NOTE_ANALYSIS: dict[str, pa.Schema] = {
     **_clusters("event_id", "note_id"),
 }
 
-_COMPLAINTS = dict.fromkeys(("complaints", "questions", "negated", "hypothetical"), INTEGER)
+_COMPLAINTS = dict.fromkeys(("complaints", "questions", "negated", "hypothetical", "broader"), INTEGER)
 
 QUESTION_ANALYSIS: dict[str, pa.Schema] = {
     "complaints": pa.schema({"concept_id": STRING, "concept_name": STRING, "region": STRING, **_COMPLAINTS}),

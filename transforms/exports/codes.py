@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ...models.concepts import Vocabulary
-from ...models.concepts.storage import Blocks
 from ...models.events import GENERIC
 
 SITUS, SNOMED, UMLS = "SITUS", "SNOMED", "UMLS"
@@ -54,15 +53,15 @@ class Crosswalk:
     @classmethod
     def of(cls, folder: Path) -> Self:
         vocabulary = Vocabulary.open(folder)
-        concepts = Blocks(folder / "concepts.arrow")
-        pairs = zip(*(concepts.column(name, 0, vocabulary.size) for name in ("cui", "snomed")))
-        return cls({cui: snomed for cui, snomed in pairs if cui and snomed}, vocabulary.fingerprint)
+        return cls({cui: snomed for _, cui, snomed in vocabulary.codes() if cui and snomed}, vocabulary.fingerprint)
 
     def codes(self, row: Mapping[str, Any]) -> list[Code]:
-        """For a row of `mentions` or `phrases`; the most widely known first."""
-        if not row["concept_id"]:
+        """For a row of `mentions` or `phrases`: its concept or its broader one, the most widely known first."""
+        kind = "concept" if row["concept_id"] else "broader"
+        if not row[f"{kind}_id"]:
             return []
-        system, _, code = row["concept_id"].rpartition(":")
-        found = [Code(SNOMED, self.snomed[row["cui"]])] if row["cui"] in self.snomed else []
-        found.append(Code(system or SITUS, code, row["concept_name"]))
-        return [*found, Code(UMLS, row["cui"])] if row["cui"] and system != UMLS else found
+        system, _, code = row[f"{kind}_id"].rpartition(":")
+        cui = code if system == UMLS else row["cui"]
+        found = [Code(SNOMED, self.snomed[cui])] if cui in self.snomed else []
+        found.append(Code(system or SITUS, code, row[f"{kind}_name"]))
+        return [*found, Code(UMLS, cui)] if cui and system != UMLS else found

@@ -30,6 +30,11 @@ class Complaint:
     sites: list[Site]
 
     @property
+    def is_broader(self) -> bool:
+        """Whether its codes say less than its words do."""
+        return bool(self.codes) and not (self.phrase or self.mention)["concept_id"]
+
+    @property
     def is_the_writers(self) -> bool:
         """Whether the writer says that they have it."""
         mention = self.mention

@@ -49,6 +49,7 @@ _UNCONFIRMED = {
     "coding": [{"system": "http://terminology.hl7.org/CodeSystem/condition-ver-status", "code": "unconfirmed"}]
 }
 _EXTRACTED = {"system": "urn:situs:tag", "code": "extracted", "display": "Extracted from text by software"}
+_BROADER = {"system": "urn:situs:tag", "code": "broader-code", "display": "The code says less than the text"}
 _LOGICAL_ID = re.compile(r"(?!\.\.?\Z)[A-Za-z0-9.-]{1,64}")
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f]+")
 
@@ -171,6 +172,8 @@ class QuestionResources(Resources):
                     recordedDate=document.date,
                     asserter=document.subject,
                 )
+                if complaint.is_broader:
+                    condition["meta"]["tag"].append(_BROADER)
                 conditions.setdefault(condition["id"], condition)
         return conditions.values()
 
@@ -227,7 +230,9 @@ def _coding(code: Code) -> Json:
     if code.system in _SYSTEMS:
         return _filled(system=_SYSTEMS[code.system], code=_string(code.code), display=_string(code.name))
     system = _ONTOLOGIES.get(code.system, "urn:situs:vocabulary")
-    return _filled(system=system, code=_string(f"{code.system}:{code.code}"), display=_string(code.name))
+    # A display must be the system's own name, and Situs gives Uberon's terms their human names: "foot" for "pes".
+    display = None if code.system == "UBERON" else code.name
+    return _filled(system=system, code=_string(f"{code.system}:{code.code}"), display=_string(display))
 
 
 def _string(text: str | None) -> str:

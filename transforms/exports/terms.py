@@ -73,6 +73,8 @@ def _of_questions(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswa
         if phrase:
             modifiers |= {"phrase_concept_id": phrase["concept_id"], "region": phrase["region"]}
             modifiers["site"] = "+".join(site.text for site in complaint.sites)
+        if complaint.is_broader:
+            modifiers["broader_id"] = (complaint.phrase or mention)["broader_id"] or mention["concept_id"]
         span = mention["question_id"], mention["start"], mention["text"]
         yield Term(*span, complaint.is_the_writers, complaint.codes, modifiers)
 

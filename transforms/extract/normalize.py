@@ -8,6 +8,7 @@ from ...models.concepts import MAX_CHARACTERS
 from ..code import row_code
 from ..jobs import NORMALIZE
 from .batches import Batch
+from .codings import coding_columns
 from .job_models import Models
 from .vocabulary_choice import VocabularyChoice
 
@@ -32,7 +33,5 @@ class TermModels(Models):
     def _code(self, batch: Batch) -> Batch:
         ids, texts = batch.documents["id"], batch.documents["text"]
         codings = self.vocabulary.load().normalize(texts.to_pylist(), self.method)
-        concepts = [(c.id, c.name, c.cui) if (c := coding.concept) else (None, None, None) for coding in codings]
-        others = [(coding.score, coding.expression or None, coding.region) for coding in codings]
-        columns = [ids, texts, *zip(*concepts), *zip(*others)]
+        columns = {"id": ids, "text": texts, "score": [coding.score for coding in codings], **coding_columns(codings)}
         return replace(batch, tables={"concepts": pa.table(columns, schema=NORMALIZE.tables["concepts"])})

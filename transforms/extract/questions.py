@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from ...models.concepts import Coding
 from ...models.extraction import Document
 from ...models.learning.storage import StoredModel
 from ...models.phrase import Node
 from ...models.spatial import Mention, Question, Relation, SpatialExtractor
 from ..jobs import QUESTIONS
 from .choices import ModelChoice, ParserChoice
+from .codings import coding_columns
 from .columns import Rows
 from .job_models import ExtractionModels, Labels
 from .vocabulary_choice import VocabularyChoice
@@ -46,11 +46,15 @@ class QuestionModels(ExtractionModels):
     def tabulate(
         self, rows: Rows, documents: Sequence[Document], results: Sequence[Question]
     ) -> dict[str, dict[str, Any]]:
-        code, mention_codes, phrase_codes = self.vocabulary.load().code, [], []
+        mention_nodes, mention_contexts, phrase_nodes, phrase_contexts = [], [], [], []
         for document, question in zip(documents, results):
             contexts = [_context(document, mention) for mention in question.mentions]
-            mention_codes += map(code, (mention.node for mention in question.mentions), contexts)
-            phrase_codes += (code(phrase.tree, contexts[phrase.mention]) for phrase in question.phrases)
+            mention_nodes += (mention.node for mention in question.mentions)
+            mention_contexts += contexts
+            phrase_nodes += (phrase.tree for phrase in question.phrases)
+            phrase_contexts += (contexts[phrase.mention] for phrase in question.phrases)
+        codings = self.vocabulary.load().code_all(mention_nodes + phrase_nodes, mention_contexts + phrase_contexts)
+        mention_codes, phrase_codes = codings[: len(mention_nodes)], codings[len(mention_nodes) :]
 
         mentions = rows.flatten([question.mentions for question in results])
         relations = rows.flatten([question.relations for question in results])
@@ -60,7 +64,7 @@ class QuestionModels(ExtractionModels):
             "questions": {},
             "mentions": {
                 **mention,
-                **_coded(mention_codes),
+                **coding_columns(mention_codes),
                 "mention_id": mentions.ids("m"),
                 "question_id": mentions.owners,
                 "sentence_id": mentions.ids("s", mention["sentence"]),
@@ -73,7 +77,7 @@ class QuestionModels(ExtractionModels):
                 "landmark_id": relations.ids("m", relation["landmark"]),
             },
             "phrases": {
-                **_coded(phrase_codes),
+                **coding_columns(phrase_codes),
                 "phrase_id": phrases.ids("p"),
                 "question_id": phrases.owners,
                 "mention_id": phrases.ids("m", [phrase.mention for phrase in phrases.records]),
@@ -93,17 +97,6 @@ class QuestionModels(ExtractionModels):
 
 def _context(document: Document, mention: Mention) -> str:
     return "" if mention.sentence is None else " ".join(document.sentences[mention.sentence].words)
-
-
-def _coded(codings: Sequence[Coding]) -> dict[str, list[str | None]]:
-    concepts = [coding.concept for coding in codings]
-    return {
-        "concept_id": [concept and concept.id for concept in concepts],
-        "concept_name": [concept and concept.name for concept in concepts],
-        "cui": [concept and concept.cui for concept in concepts],
-        "expression": [coding.expression for coding in codings],
-        "region": [coding.region for coding in codings],
-    }
 
 
 def _as_json(node: Node) -> dict[str, Any]:

@@ -91,6 +91,7 @@ NOTE_TABLES: dict[str, pa.Schema] = {
 }
 
 _CONCEPT = {"concept_id": STRING, "concept_name": STRING, "cui": STRING}
+_MATCH = {"match": STRING, "broader_id": STRING, "broader_name": STRING}
 
 QUESTION_TABLES: dict[str, pa.Schema] = {
     "questions": pa.schema({"question_id": STRING, "english": FLAG, "words": INTEGER}),
@@ -108,6 +109,7 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
             "laterality": STRING,
             **_CONCEPT,
             "region": STRING,
+            **_MATCH,
         }
     ),
     "relations": pa.schema(
@@ -132,6 +134,7 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
             **_CONCEPT,
             "expression": STRING,
             "region": STRING,
+            **_MATCH,
         }
     ),
     **_shared("question_id"),
@@ -139,7 +142,7 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
 
 NORMALIZE_TABLES: dict[str, pa.Schema] = {
     "concepts": pa.schema(
-        {"id": STRING, "text": STRING, **_CONCEPT, "score": NUMBER, "expression": STRING, "region": STRING}
+        {"id": STRING, "text": STRING, **_CONCEPT, "score": NUMBER, "expression": STRING, "region": STRING} | _MATCH
     ),
     "rejects": rejects("id"),
 }

@@ -3,12 +3,14 @@
 import gzip
 import hashlib
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from ...text import anatomy
 
 FOLDER = Path(__file__).parent
 ENGLISH = FOLDER / "english.txt.gz"
+_LAY_FILES = {"disorder": ("lay_disorder", "lay_sayings"), "anatomy": ("lay_anatomy",)}
 
 
 def read_lists(path: Path) -> dict[str, list[str]]:
@@ -26,6 +28,21 @@ def word_lists(name: str) -> dict[str, list[str]]:
 
 
 @cache
+def lay_lists(space: str) -> dict[str, list[str]]:
+    """The lay wordings of each meaning, for "disorder" or "anatomy"."""
+    lists: dict[str, list[str]] = {}
+    for name in _LAY_FILES[space]:
+        for heading, wordings in word_lists(name).items():
+            lists.setdefault(heading, []).extend(wordings)
+    return lists
+
+
+def single_terms(kind: str) -> list[str]:
+    """The terms that name "sites" or "complaints" by themselves. The recipe lists them, to serve every vocabulary."""
+    return gzip.decompress((FOLDER / f"{kind}.txt.gz").read_bytes()).decode().split()
+
+
+@cache
 def word_class(name: str) -> frozenset[str]:
     return frozenset(word_lists("grammar")[name])
 
@@ -33,7 +50,7 @@ def word_class(name: str) -> frozenset[str]:
 @cache
 def english() -> dict[str, int]:
     """Ordinary words, each with its rank by frequency."""
-    return {word: rank for rank, word in enumerate(gzip.decompress(ENGLISH.read_bytes()).decode().split(), 1)}
+    return dict(zip(gzip.decompress(ENGLISH.read_bytes()).decode().split(), count(1)))
 
 
 @cache

@@ -15,12 +15,12 @@ _SAYS_NOTHING = re.compile(
         (?:of\ |at\ )?unspecified\ (?:degree|site|type|cause|origin|organism|side|part
             |ligament|quadrant|body\ region|severity)s?
         | (?:site|part|organism|cause|type|level)\ (?:unspecified|not\ specified)
-        | unspecified | not\ elsewhere\ classified | NOS | uncomplicated | including\ .*
-        | without\ (?:complications?|foreign\ body|damage\ to\ nail)
+        | unspecified | not\ elsewhere\ classified | NOS | including\ .*
         | (?<=t\ )side$ | region$  # "right side" is right, and "lumbar region" lumbar
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DENIES = re.compile(r"\b(?:without|uncomplicated|not intractable)\b", re.IGNORECASE)
 _OPTIONAL = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LUMP = "Localized swelling, mass and lump"
 
@@ -47,8 +47,12 @@ def _entries(path: Path, root: ElementTree.Element) -> Iterator[Entry]:
             raise malformed(path, _line_of_diag(path, position), "this <diag> lacks its <name> or <desc>. Add it.")
         if diag.get("placeholder") == "true":
             continue
-        # What is filed under an "Other ..." code is narrower than the code.
-        notes = [] if name.startswith("Other") else [note.text or "" for note in diag.findall("inclusionTerm/note")]
+        # What is filed under an "Other ..." code is narrower than the code. Drugs and scores are filed under the rest.
+        is_a_class = name.startswith(("Other", "Poisoning by", "Coma scale"))
+        notes = [] if is_a_class else [note.text or "" for note in diag.findall("inclusionTerm/note")]
+        # "Laceration of scalp NOS" is filed under "without foreign body", but a text must say so to get that code.
+        if _DENIES.search(_OPTIONAL.sub("", name)):
+            notes = [note for note in notes if _DENIES.search(note)]
         yield Entry(
             id=_id(diag),
             name=name,

@@ -14,7 +14,9 @@ from .lines import malformed, numbered_lines
 ANATOMY_PREFIXES = frozenset({"AEO", "BTO", "CARO", "CL", "EHDAA2", "EMAPA", "FMA", "MA", "UBERON"})
 
 _TAG = re.compile(r"([\w-]+):\s*(.*)")
-_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(EXACT|BROAD|NARROW|RELATED)?')
+_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(EXACT|BROAD|NARROW|RELATED)?\s*([\w:-]*)')
+# The synonym types that HPO, Mondo and Uberon give to a name that they keep only for the record.
+_DISCARDED = frozenset({"obsolete_synonym", "DEPRECATED", "DUBIOUS", "EXCLUDE"})
 _VALUE = re.compile(r"(?:[^\\!{]|\\.)*")
 _ESCAPE = re.compile(r"\\(.)")
 
@@ -62,14 +64,17 @@ def _entry(path: Path, stanza: _Stanza) -> Entry | None:
         raise malformed(path, stanza.line, f"this [Term] has {len(ids)} ids. Give it one.")
     if not names:  # a stub for a term of another ontology
         return None
-    by_scope = defaultdict(list)
+    by_scope, discarded = defaultdict(list), []
     for number, value in stanza.tags["synonym"]:
         if not (match := _SYNONYM.match(value)):
             raise malformed(path, number, "this synonym is not in double quotes. Quote it.")
-        by_scope[match[2] or "RELATED"].append(_ESCAPE.sub(r"\1", match[1]))
+        synonym = _ESCAPE.sub(r"\1", match[1])
+        by_scope[match[2] or "RELATED"].append(synonym)
+        if match[3] in _DISCARDED and synonym != names[0]:
+            discarded.append(synonym)
     links = [value.split() for value in stanza.values("relationship")]
     targets = {kind: [link[1] for link in links if link[0] == kind and link[1:]] for kind, *_ in links}
-    cuis = re.findall(r"\bUMLS(?:_CUI)?:(C\d{7})", " ".join(stanza.values("xref")))
+    cuis = sorted(set(re.findall(r"\bUMLS(?:_CUI)?:(C\d{7})", " ".join(stanza.values("xref")))))
     return Entry(
         id=ids[0],
         name=names[0],
@@ -78,5 +83,8 @@ def _entry(path: Path, stanza: _Stanza) -> Entry | None:
         related=tuple(by_scope["RELATED"]),
         parents=(*stanza.values("is_a"), *targets.get("part_of", ()), *targets.get("BFO:0000050", ())),
         site=next(iter(targets.get("disease_has_location", ())), None),
-        cui=cuis[0] if cuis else None,
+        cui=cuis[0] if len(cuis) == 1 else None,
+        inexact=(*by_scope["BROAD"], *by_scope["NARROW"]),
+        excluded=tuple(discarded),
+        possible_cuis=tuple(cuis) if len(cuis) > 1 else (),
     )

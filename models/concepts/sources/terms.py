@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from ...errors import SitusError
 from ...rows import Row
-from ..entries import Entry, Group, Release, Source
+from ..entries import Entry, Kind, Release, Source
 
 REQUIRED, OPTIONAL = ("id", "term"), ("kind", "cui", "parent")
 ALIASES = {"id": ("concept_id", "code"), "term": ("name", "concept_name", "text", "synonym")}
@@ -19,7 +19,7 @@ def read_terms(path: Path, rows: Sequence[Row]) -> Source:
         raise SitusError(f"{path} has no terms. Add a row for each name.")
     concepts = defaultdict(list)
     for row in rows:
-        if row.cells.get("kind", "any").lower() not in get_args(Group):
+        if row.cells.get("kind", "any").lower() not in get_args(Kind):
             raise row.error('the kind must be "disorder" or "anatomy". Change it, or leave it empty.')
         concepts[row.text("id")].append(row)
     return Source((Release(path.name),), [_entry(id_, own) for id_, own in concepts.items()], own=True)
@@ -31,7 +31,7 @@ def _entry(id_: str, rows: Sequence[Row]) -> Entry:
     return Entry(
         id=id_,
         name=name,
-        group=cast(Group, kinds[0].lower() if kinds else "any"),
+        group=cast(Kind, kinds[0].lower() if kinds else "any"),
         synonyms=tuple(synonyms),
         parents=tuple(parents),
         cui=cuis[0] if cuis else None,

@@ -8,6 +8,10 @@ import * as labels from "./sentence_label.js";
 
 const KINDS = { d: "disorder", a: "anatomy", p: "predicate" };
 
+const HPO_CREDIT =
+  "Situs’s default vocabulary uses the Human Phenotype Ontology (version 2025-01-16). " +
+  "Find out more at www.human-phenotype-ontology.org.";
+
 async function searchConcepts(text) {
   const concepts = await call("concepts", { text });
   const options = concepts.map((concept) => ({ value: concept, text: concept.name, note: concept.id }));
@@ -61,7 +65,7 @@ export function sentenceScreen({ view, draft, save, redraw }) {
     pick({
       title: `The concept of “${spanText(mention)}”`,
       query: spanText(mention),
-      hint: "One that means the same, no broader and no narrower. Search by name or code. ",
+      hint: `One that means the same, no broader and no narrower. Search by name or code.  ${HPO_CREDIT}`,
       search: searchConcepts,
       chosen: (concept) => {
         Object.assign(mention, { concept_id: concept?.id ?? null, concept_name: concept?.name ?? null, coded: true });

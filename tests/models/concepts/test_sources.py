@@ -62,7 +62,14 @@ def read(folder, name, text=None):
 def test_obo(tmp_path):
     source = read(tmp_path, "a.obo")
     knee = Entry(
-        "UBERON:1", "knee", "anatomy", ('the "genu"',), ("knee area",), ("UBERON:2", "UBERON:3"), cui="C0022742"
+        "UBERON:1",
+        "knee",
+        "anatomy",
+        ('the "genu"',),
+        ("knee area",),
+        ("UBERON:2", "UBERON:3"),
+        cui="C0022742",
+        inexact=("leg",),
     )
     assert source.entries == [knee] and source.releases[0].release == "2026-01"
 

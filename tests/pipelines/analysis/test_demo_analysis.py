@@ -115,12 +115,13 @@ def test_the_distinctive_techniques_are_what_was_planted(sql):
 
 @pytest.mark.parametrize(("table", "key"), [("regions", "region"), ("complaints", "concept_id, region")])
 def test_complaints_equal_an_independent_query(questions_sql, table, key):
-    counted = questions_sql(f"select {key}, complaints, questions, negated, hypothetical from {table}")
-    assert all(any(row[column] for row in counted) for column in (-1, -2, -3))
+    counted = questions_sql(f"select {key}, complaints, questions, negated, hypothetical, broader from {table}")
+    assert all(any(row[column] for row in counted) for column in (-1, -2, -3, -4))
     assert counted == questions_sql(f"""
         select {key}, count_if(held), count(distinct question_id) filter (held), count_if(negated),
-        count_if(hypothetical and not negated) from (
-            select coalesce(p.concept_id, m.concept_id) concept_id, p.region, p.question_id, negated, hypothetical,
+        count_if(hypothetical and not negated), count_if(held and inexact and concept_id is not null) from (
+            select coalesce(p.concept_id, p.broader_id, m.concept_id, m.broader_id) concept_id,
+            p.concept_id is null inexact, p.region, p.question_id, negated, hypothetical,
             not (negated or hypothetical) held from phrases p join mentions m using (mention_id)
         ) group by all""")
 

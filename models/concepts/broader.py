@@ -1,0 +1,121 @@
+"""Finds the nearest concept that is true of a phrase, where none says all of it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import product
+
+from ..phrase import Node
+from .arguments import Arguments, Meaning
+from .composition import Composer
+from .lexicon import word_class, word_lists
+from .matcher import Matcher
+from .meaning.guards import TermClass, term_classes
+from .meaning.search import Nearest
+from .vocabulary import Record
+from .words import Words, key_of, split
+
+# What the ending of an unknown word says of it.
+_ENDINGS = {"itis": "inflammation", "algia": "pain", "dynia": "pain", "pathy": "disease", "cyst": "cyst"}
+_ENDING = re.compile(rf"\w{{3}}({'|'.join(_ENDINGS)})$")
+_LONGEST_CORE = 4
+
+
+class Broader:
+    def __init__(self, matcher: Matcher, arguments: Arguments, composer: Composer) -> None:
+        self._matcher, self._arguments, self._composer = matcher, arguments, composer
+        self._vocabulary = matcher.vocabulary
+        self._core = lru_cache(maxsize=1 << 14)(self._find_core)
+
+    def find(self, meaning: Meaning, nearest: Nearest) -> Record | None:
+        """Drop as little as will do: the side, then detail of the site, then words of the complaint, then the site."""
+        if meaning.space == "anatomy":
+            return next(filter(None, (place.focus or place.place for place in self._places(meaning))), None)
+        words = tuple(meaning.text.split())
+        if self._denies(words):
+            return None
+        places = [place for relation, site in meaning.sites if not relation for place in self._places(site)]
+        core, record = self._core(words)
+        pairs = list(product(dict.fromkeys(filter(None, (words, core))), places))
+        # With one site and no side, the first pair is the phrase itself.
+        for head, place in pairs[1:] if len(meaning.sites) == 1 and not meaning.sides else pairs:
+            if match := self._composer.at(self._arguments.read(Node(" ".join(head), "disorder")), place):
+                return match.record
+        # Pain under the breast has the words of breast pain, and is none.
+        is_within = not any(relation for relation, _ in meaning.sites)
+        if is_within and nearest.broader is not None and nearest.broader_terms > len(self._matcher.terms(core)):
+            return self._vocabulary.record(nearest.broader)
+        for each in (record, len(core) > 1 and self._core(core[-1:])[1]):
+            if each and self._may_lie_in(each, meaning):
+                return each
+        return next(filter(None, map(self._abnormality_of, places)), None)
+
+    def is_general(self, terms: Words) -> bool:
+        """Whether the terms are a plain complaint, which no search will find a concept of its own for."""
+        return key_of(terms) in self._listed and bool(self._named(terms))
+
+    def _places(self, site: Meaning) -> Iterator[Meaning]:
+        """A site, and then what it is a part of: the back of the left hand is in the hand."""
+        yield site
+        if site.sites and site.focus:
+            yield self._arguments.read(Node(site.text, "anatomy"))
+        first, *rest = site.text.split() or [""]
+        if rest and first in word_class("positions"):
+            yield self._arguments.read(Node(" ".join(rest), "anatomy"))
+        for relation, whole in site.sites:
+            if not relation:
+                yield from self._places(whole)
+
+    def _denies(self, words: Words) -> bool:
+        """ "No pain" and "pain relief" are no kind of pain, but "no appetite" has a name of its own."""
+        denials = [word for word in words if term_classes(word) & TermClass.DENIAL or word in word_class("cancelling")]
+        return bool(denials) and not self._named(self._matcher.terms(words))
+
+    def _find_core(self, words: Words) -> tuple[Words, Record | None]:
+        """The longest run of the words that names a complaint. In English the head comes last, so the last is best."""
+        if (match := self._matcher.match("disorder", words)) and match.is_exact:
+            return words, match.record
+        links = [i for i, word in enumerate(words) if i and word in word_class("links")]
+        head_end = links[0] if links else len(words)
+        for end in (*range(head_end, 0, -1), *range(len(words), head_end, -1)):
+            for start in range(max(end - _LONGEST_CORE, 0), end):
+                dropped = self._matcher.terms(words[:start])
+                if "loss" not in dropped and (record := self._named(self._matcher.terms(words[start:end]))):
+                    return words[start:end], record
+            if ending := _ENDING.search(words[end - 1]):
+                return words[end - 1 : end], self._named((_ENDINGS[ending[1]],))
+        return (), None
+
+    def _named(self, terms: Words) -> Record | None:
+        key = key_of(terms)
+        if (match := self._matcher.find("disorder", key)) and match.is_exact:
+            return match.record
+        for meaning in self._listed.get(key, ()):
+            for row, _ in self._vocabulary.find("general", meaning):
+                return self._vocabulary.record(row)
+            if (match := self._matcher.find("disorder", meaning)) and match.is_exact:
+                return match.record
+        return None
+
+    def _may_lie_in(self, record: Record, meaning: Meaning) -> bool:
+        """A depression in the skull is no low mood, and ringing in the knee no tinnitus."""
+        if not meaning.sites:
+            return True
+        regions = {site.region for _, site in meaning.sites} - {None}
+        if record.region and regions and record.region not in regions:
+            return False
+        return self._of_the_mind.isdisjoint(self._vocabulary.ancestors(record.row))
+
+    def _abnormality_of(self, place: Meaning) -> Record | None:
+        wordings = ((*split(kind), *wording) for kind in ("abnormality", "disease") for wording in place.wordings[:3])
+        match = self._matcher.best("disorder", wordings, ())
+        return match and match.record
+
+    @cached_property
+    def _of_the_mind(self) -> set[int]:
+        found = (self._matcher.match("disorder", split(name)) for name in word_class("of the mind"))
+        return {match.record.row for match in found if match}
+
+    @cached_property
+    def _listed(self) -> dict[str, list[str]]:
+        return self._matcher.meanings_by_key(word_lists("broader"), titles=True)
