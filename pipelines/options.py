@@ -23,6 +23,11 @@ def required(metavar: str, help: str, **settings: Any) -> Any:
     return option(metavar, help, MISSING, required=True, **settings)
 
 
+def positional(metavar: str, help: str, default: str) -> Any:
+    """`situs check note.txt`"""
+    return option(metavar, help, default, nargs="?")
+
+
 def repeated(metavar: str, help: str, **settings: Any) -> Any:
     """`--extra A --extra B`"""
     return option(metavar, f"{help}; may be repeated", [], action="append", **settings)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..event_types import P_ACTION
 from ..facts.records import Case, Fact, Material, Part, Reading
 from ..facts.variables import NO, YES
+from ..text.phrases import lower, phrases_of
 from .conversion import CONVERSION
 from .operations import shows_approach
 from .parts import note_parts
@@ -22,6 +24,7 @@ def case_of(draft: Draft, procedure: Procedure, *others: Procedure) -> Case:
         parts=note_parts(draft.document.sentences, draft.sections, draft.naming, draft.narrative),
         parsed=frozenset(draft.narrative),
         fields=draft.fields,
+        main_name=next(iter(draft.naming), None),
         variables=tuple(variables.values()),
         paired=procedure.paired,
         spares=procedure.spares,
@@ -61,25 +64,26 @@ def without_mistaken_steps(
     events: Sequence[Event], operations: Sequence[Procedure], case: Case, reading: Reading
 ) -> list[Event]:
     """Cutting the common duct is an action, and no step of a cholecystectomy."""
-    mistakes = set(reading.mistaken_cuts)
+    spared = phrases_of(tuple(part for each in operations for part in each.spares))
+    steps = {step.id: step for each in operations for step in each.steps}
 
-    def is_on_a_like_part(event: Event) -> bool:
-        """It acts on a spared duct, say, in a sentence that does not name the duct of its step."""
-        steps = (step for each in operations if event.anatomy in each.spares for step in each.steps)
-        return any(
-            part.split()[-1] == (event.anatomy or "").split()[-1]
-            and part.lower() not in " ".join(case.document.sentences[event.sentence].words).lower()
-            for step in steps
-            if step.id in event.steps
-            for part in step.anatomy[:1]
-        )
+    def mended(event: Event) -> Event:
+        is_harm = any(each.fact.start <= event.start < each.fact.end for each in reading.injuries)
+        is_on_spared = any(event.anatomy in each.spares for each in operations)
+        if not event.steps or not (is_harm or is_on_spared):
+            return event
+        words = lower(case.document.sentences[event.sentence].words)
+        harms_spared = is_harm and any(spared.find(words))
 
-    return [
-        event._replace(event_type="P_ACTION", steps=())
-        if event.steps and (event.start in mistakes or is_on_a_like_part(event))
-        else event
-        for event in events
-    ]
+        def is_mistaken(parts: tuple[str, ...]) -> bool:
+            """The sentence does not name the step's part, and tells of harm or of a like part, such as another duct."""
+            is_alike = is_on_spared and any(part.split()[-1] == (event.anatomy or "").split()[-1] for part in parts)
+            return (harms_spared or is_alike) and not any(phrases_of(parts).find(words))
+
+        kept = tuple(step for step in event.steps if step not in steps or not is_mistaken(steps[step].anatomy[:1]))
+        return event._replace(steps=kept, event_type=event.event_type if kept else P_ACTION)
+
+    return list(map(mended, events))
 
 
 def with_events(materials: Sequence[Material], events: Sequence[Event]) -> list[Material]:

@@ -22,7 +22,7 @@ def note_parts(
         # A template's field among the prose is still a field.
         if section.kind == Kind.FIELD and section.body and len(sentences[section.body[0]].words) <= _LONGEST_ENTRY:
             parts[section.body[0]] = Part.FIELD
-    for index in naming:
+    for index in {*naming[:1], *(each for each in naming if parts[each] != Part.NARRATIVE)}:
         parts[index] = Part.NAME
     start = addendum_start(sentences)
     parts[start:] = [Part.ADDENDUM] * (len(parts) - start)

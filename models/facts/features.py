@@ -12,9 +12,12 @@ from ..text.plurals import singular
 from ..text.vectors import word_vectors
 from .cues import CLASSES
 from .mentions import NO_SENTENCE, CaseTable, Mention
+from .particulars import injury_features, side_features
 from .records import Part
 
 _NEAR = 5
+_SHORTEST_NARRATIVE = 10
+_BREAKS = ", ; and followed then but"
 _ANSWER = 8
 """The words of a field's value that its heading is read with."""
 _BEFORE_THE_OPERATION = (Part.BACKGROUND, Part.DIAGNOSIS, Part.NAME)
@@ -59,19 +62,37 @@ class MentionFeatures:
             combine("classes", class_before, class_after),
             np.where(table.empty[before], 0, combine("near before", form[before])),
             np.where(table.empty[after], 0, combine("near after", form[after])),
+            combine("kind+classes", word_class[last], class_before, class_after),
+            combine("kind+before", word_class[last], form[before[:, 0]]),
+            combine("kind+after", word_class[last], form[after[:, 0]]),
+            np.where(self._progress[sentence] < 0, 0, combine("progress", self._progress[sentence], value)),
             *self._of_the_note(mentions, phrase, value, part),
         ]
+        rows, classes = self._bag("class", word_class, sentence)
+        in_clause, clause = ranges(self._break_before[first] + 1, self._break_after[last])
+        near = [(side, word_class[places]) for side, places in (("before", before), ("after", after))]
+        columns += [combine(f"kind+class {side}", word_class[last, None], each) for side, each in near]
         bags = [
             self._bag("sentence", form, sentence),
-            self._bag("sentence class", word_class, sentence),
+            (rows, combine("sentence class", classes)),
+            (rows, combine("kind+sentence class", word_class[last][rows], classes)),
+            (in_clause, combine("clause class", word_class[clause])),
+            (in_clause, combine("clause", form[clause])),
+            self._bag("next class", word_class, self._next[sentence]),
             self._bag("heading", form, np.where(part == Part.NARRATIVE, NO_SENTENCE, heading)),
             self._bag("answer", form, answer, _ANSWER),
             self._bag("answer class", word_class, answer, _ANSWER),
         ]
+        if (name := mentions[0].sense.variable.name) == "injury":
+            columns += injury_features(cases, mentions, word_class[last])
+        elif name == "laterality":
+            columns += side_features(cases, mentions)
+            bags.append(self._bag("name", form, np.array(cases.main_names)[cases.case[sentence]]))
         keys = np.column_stack(columns).astype(np.uint32)
         rows = np.concatenate([np.repeat(np.arange(len(keys)), keys.shape[1]), *(rows for rows, _ in bags)])
         # Each feature counts once a mention, however often its word occurs.
-        pairs = np.unique(rows << 32 | np.concatenate([keys.ravel(), *(bag for _, bag in bags)]))
+        pairs = np.sort(rows << 32 | np.concatenate([keys.ravel(), *(bag for _, bag in bags)]))
+        pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
         vectors = word_vectors().table
         dense = [vectors[table.vector[last]], vectors[table.vector[np.hstack([before[:, :2], after[:, :3]])]].mean(1)]
         return Features(pairs.astype(np.uint32), totals(np.bincount(pairs >> 32)), np.hstack(dense))
@@ -88,15 +109,41 @@ class MentionFeatures:
         stem = hashes(singular(each.phrase.split()[-1])[:4] for each in mentions)
         is_early = np.isin(part, _BEFORE_THE_OPERATION)
         known = [combine("known", case, key) for key in (stem, value)]
-        known = [np.isin(key, key[part == each]) for key in known for each in _BEFORE_THE_OPERATION]
+        known = [np.isin(key, key[part == each]) for key in known for each in (*_BEFORE_THE_OPERATION, Part.FIELD)]
+        has_field = np.isin(case, case[part == Part.FIELD])
+        to_come = np.searchsorted(case, case, "right") - np.arange(len(case)) - 1
+        is_main = np.array([self.cases.main_names[each.case] == each.sentence for each in mentions])
         in_note, of_value = Counter(case.tolist()), Counter(zip(case.tolist(), value.tolist()))
         share = np.array([4 * of_value[each] // in_note[each[0]] for each in zip(case.tolist(), value.tolist())])
-        paired = np.array([(None, False, True).index(each.paired) for each in self.cases.cases])[case]
         return [
             *(combine(f"known {number}", flags, is_early) for number, flags in enumerate(known)),
+            combine("other field", has_field & ~known[-1], value),
+            combine("to come", np.minimum(to_come, 4)),
+            combine("main", is_main, np.isin(case, case[is_main])),
             combine("share", share, is_early),
-            combine("paired", paired) * (mentions[0].sense.variable.name == "laterality"),
         ]
+
+    @cached_property
+    def _progress(self) -> Indices:
+        """Which fifth of its narrative each sentence is in. It is -1 outside one, and in one too short to tell."""
+        cases = self.cases
+        is_told = cases.part == Part.NARRATIVE
+        before = totals(is_told)
+        earlier, size = before[:-1] - before[cases.bounds[cases.case]], np.diff(before[cases.bounds])[cases.case]
+        return np.where(is_told & (size >= _SHORTEST_NARRATIVE), 5 * earlier // np.maximum(size, 1), -1)
+
+    @cached_property
+    def _next(self) -> Indices:
+        case = self.cases.case
+        return np.where(np.append(case[1:] == case[:-1], False), np.arange(1, len(case) + 1), NO_SENTENCE)
+
+    @cached_property
+    def _break_before(self) -> Indices:
+        return self.table.previous(among(self.form, _BREAKS))
+
+    @cached_property
+    def _break_after(self) -> Indices:
+        return self.table.following(among(self.form, _BREAKS))
 
     @cached_property
     def _classed_before(self) -> Indices:

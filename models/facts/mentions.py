@@ -1,7 +1,7 @@
 """Find the terms of variables in a batch of notes."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Indices, totals
 from ..text.assertion import Assertion, Span, read_spans
 from ..text.parsing import Parses
-from ..text.phrases import Phrases
+from ..text.phrases import phrases_of
 from ..text.table import WordTable
 from .records import Case
 from .variables import Sense, Terms
@@ -40,6 +40,10 @@ class CaseTable:
         """Case n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""
         self.case = np.repeat(np.arange(len(cases)), sizes)
         self.part: Indices = np.fromiter(chain.from_iterable(case.parts for case in cases), np.intp)
+        self.main_names = [
+            NO_SENTENCE if case.main_name is None else base + case.main_name
+            for case, base in zip(cases, self.bounds.tolist())
+        ]
         self.heading, self.answer = np.full((2, len(self.case)), NO_SENTENCE)
         """For a sentence of a field's value, its heading; for a heading, the first sentence of its value."""
         for case, base in zip(cases, self.bounds.tolist()):
@@ -86,8 +90,3 @@ class CaseTable:
     @cached_property
     def _owners(self) -> tuple[list[int], list[int]]:
         return self.table.sentence.tolist(), self.case.tolist()
-
-
-@lru_cache(1024)
-def phrases_of(phrases: tuple[str, ...]) -> Phrases:
-    return Phrases({phrase: [phrase] for phrase in phrases})

@@ -10,6 +10,7 @@ from .cues import NUMBER_CUES
 _REACH = 10
 _DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+|\d{1,9}(?:\.\d+)?|\.\d+")
 _CLOCK = re.compile(r"(\d):([0-5]\d)")
+_LITERS = re.compile(r"(\d)l")
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _WORDS = {word: number for number, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
 _WORDS |= dict(zip(("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), range(20, 100, 10)))
@@ -53,7 +54,8 @@ def _after(words: list[str], term: int, unit: str, worded: dict[int, Quantity]) 
     word, place, is_adjacent = None, term + 1, True
     while place < min(len(words), term + 1 + _REACH):
         if number := _number_at(words, place, unit, needs_unit=not is_adjacent):
-            return number
+            is_of_another = _word(words, number.last + 1).isalpha()
+            return word if word and is_of_another else number
         if not word and place in worded:
             word, place, is_adjacent = worded[place], worded[place].last + 1, True
             continue
@@ -79,10 +81,13 @@ def _number_at(words: Sequence[str], first: int, unit: str, *, needs_unit: bool)
     dimension, size = _UNITS.get(unit.lower(), (unit.lower(), 1))
     if dimension == "time" and (clock := _CLOCK.fullmatch(words[first])):
         return Quantity((60 * int(clock[1]) + int(clock[2])) / size, first, first)
+    if dimension == "volume" and (liters := _LITERS.fullmatch(words[first])):
+        return Quantity(1000 * int(liters[1]) / size, first, first)
     if not (read := _numeral(words, first)):
         return None
     number, stop = read
-    if _word(words, stop) in ("-", "to", "or") and (upper := _numeral(words, stop + 1)):
+    joiners = ("-", "to", "or", "and") if words[first - 1 : first] == ["between"] else ("-", "to", "or")
+    if _word(words, stop) in joiners and (upper := _numeral(words, stop + 1)):
         number, stop = upper
     stop += _word(words, stop) == "-" and _word(words, stop + 1) in _UNITS
     written = _word(words, stop)

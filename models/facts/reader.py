@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from ..text.parsing import Parses
 from .features import MentionFeatures
+from .forms import asked_by_name, is_yes_or_no
 from .materials import read_materials
-from .mentions import CaseTable, Mention
+from .mentions import NO_SENTENCE, CaseTable, Mention
 from .records import Case, Material, Part, Reading, Statement
 from .scorer import Scorers, common_scorers
 from .spared import cuts_of_spared
@@ -15,6 +18,11 @@ from .statements import make_statements
 from .values import implied, settle
 from .variables import YES, Terms, Variable, common_variables
 
+_KNOWN_BEFOREHAND = ("laterality", "antibiotics", "time_out")
+"""The indications may state these."""
+_GIVING_THE_SIDE = (Part.NAME, Part.BACKGROUND, Part.DIAGNOSIS, Part.ADDENDUM)
+_IF_ASKED = 2.5
+"""What a mention gains, in log odds, by standing where its variable is asked for."""
 _SURE = 10.0
 """In log odds: the score of a mention that needs no scorer."""
 
@@ -30,18 +38,15 @@ class FactReader:
 
     def __call__(self, cases: Sequence[Case], parses: Parses) -> list[Reading]:
         if not any(case.parts for case in cases):
-            return [Reading(facts={}, injuries=[], mistaken_cuts=[], materials=[]) for _ in cases]
+            return [Reading(facts={}, injuries=[], materials=[]) for _ in cases]
         table = CaseTable(cases)
-        cuts = list(cuts_of_spared(table, parses))
-        scored = [*self._common(table), *((each, _SURE) for each in (*self._own(table), *cuts))]
+        unscored = (*self._own(table), *cuts_of_spared(table, parses))
+        scored = [*self._common(table), *((each, _SURE) for each in unscored)]
         scored.sort(key=lambda each: each[0].first)
         stated: list[dict[str, list[Statement]]] = [defaultdict(list) for _ in cases]
-        for case, statement in make_statements(table, *(zip(*scored) if scored else ((), ())), parses):
+        for case, statement in make_statements(table, scored, parses):
             stated[case][statement.fact.variable].append(statement)
-        cut_at: list[list[int]] = [[] for _ in cases]
-        for cut in cuts:
-            cut_at[cut.case].append(table.table.offsets(cut.first, cut.last)[0])
-        return [self._reading(*each) for each in zip(cases, stated, cut_at, read_materials(table, parses))]
+        return [self._reading(*each) for each in zip(cases, stated, read_materials(table, parses))]
 
     def common_mentions(self, table: CaseTable) -> dict[str, list[Mention]]:
         """By variable. A procedure's own variable replaces the common one of its name."""
@@ -58,28 +63,43 @@ class FactReader:
         features = MentionFeatures(table)
         for name, mentions in self.common_mentions(table).items():
             if name in self.scorers:
-                odds = self.scorers[name].log_odds(features(mentions)).tolist()
-                yield from (each for each in zip(mentions, odds) if each[1] > 0)
+                is_asked = np.array([_is_asked(table, each) for each in mentions])
+                odds = (self.scorers[name].log_odds(features(mentions)) + _IF_ASKED * is_asked).tolist()
             else:
-                yield from ((each, _SURE) for each in mentions if table.part[each.sentence] != Part.BACKGROUND)
+                odds = [_SURE] * len(mentions)
+            for mention, score in zip(mentions, odds):
+                if score > 0 and (name in _KNOWN_BEFOREHAND or table.part[mention.sentence] != Part.BACKGROUND):
+                    yield mention, score
 
     def _own(self, table: CaseTable) -> Iterator[Mention]:
         for number, case in enumerate(table.cases):
+            yield from asked_by_name(table, number, self._variables(case))
             for variable in (*case.variables, *_further_injuries(case.own_injuries)):
                 if id(variable) not in self._own_terms:
                     self._own_terms[id(variable)] = variable, Terms([variable])
                 mentions = table.mentions(self._own_terms[id(variable)][1], number)
                 yield from (each for each in mentions if table.part[each.sentence] != Part.BACKGROUND)
 
-    def _reading(
-        self, case: Case, stated: dict[str, list[Statement]], cuts: list[int], materials: list[Material]
-    ) -> Reading:
-        variables = self.common | {variable.name: variable for variable in case.variables}
+    def _variables(self, case: Case) -> dict[str, Variable]:
+        return self.common | {variable.name: variable for variable in case.variables}
+
+    def _reading(self, case: Case, stated: dict[str, list[Statement]], materials: list[Material]) -> Reading:
+        variables = self._variables(case)
         facts = {name: fact for name, found in stated.items() if (fact := settle(variables[name], found))}
         facts = {name: fact for name, variable in variables.items() if (fact := implied(variable, facts))}
         is_injured = "injury" in facts and facts["injury"].value == YES
         injuries = {each.term: each for each in stated["injury"] if is_injured and each.fact.value == YES}
-        return Reading(facts=facts, injuries=list(injuries.values()), mistaken_cuts=cuts, materials=materials)
+        return Reading(facts=facts, injuries=list(injuries.values()), materials=materials)
+
+
+def _is_asked(table: CaseTable, mention: Mention) -> bool:
+    """A form asks yes or no of the term, or the operation has a side and this is where a note gives it."""
+    if mention.sense.variable.name == "laterality":
+        return bool(table.cases[mention.case].paired) and table.part[mention.sentence] in _GIVING_THE_SIDE
+    answer = table.answer[mention.sentence]
+    # "Perforation: Yes" is mostly asked of the disease.
+    is_plain = mention.sense.variable.name != "injury" or mention.phrase == "injury"
+    return is_plain and answer != NO_SENTENCE and is_yes_or_no(" ".join(table.words(answer)))
 
 
 @lru_cache(256)

@@ -39,6 +39,8 @@ class Case:
     parsed: frozenset[int]
     """The sentences that have a parse."""
     fields: Sequence[Field]
+    main_name: int | None = None
+    """The sentence that names the main operation."""
     variables: Sequence[Variable] = ()
     """The operation's own."""
     paired: bool | None = None
@@ -82,6 +84,9 @@ class Statement(NamedTuple):
     is_denial: bool = False
     """Of a choice, that it was not taken. Of yes or no, that the thing was absent, and not tried in vain."""
     score: float = 0.0
+    names_main_operation: bool = False
+    paired_parts: frozenset[str] = frozenset()
+    """Of a side in the operations' names: the parts of the body that its sentence has."""
 
 
 class Reading(NamedTuple):
@@ -91,6 +96,4 @@ class Reading(NamedTuple):
     """By variable."""
     injuries: list[Statement]
     """Every place that tells of one."""
-    mistaken_cuts: list[int]
-    """The offset of each verb that cuts what the operation spares."""
     materials: list[Material]

@@ -1,49 +1,78 @@
 """Find where an operation cut what it is meant to spare. Such a sentence often has no word for harm."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Flags, Indices
 from ..learning.features import among
 from ..text.parsing import Parses
-from ..text.table import WordTable
+from ..text.phrases import phrases_of
+from ..text.table import NOTHING, WordTable, either
 from .cues import INJURY_CUES
-from .mentions import CaseTable, Mention, phrases_of
+from .mentions import CaseTable, Mention
 from .records import Part
 from .variables import YES, Role, Sense, common_variables
+
+_LONGEST_OPENING = 2
+"""In words, before a structure that opens its sentence: "The left"."""
+
+
+class _Structure(NamedTuple):
+    """`sentence` indexes the batch's table, and `first` and `last` that sentence's words."""
+
+    sentence: int
+    first: int
+    last: int
+    is_parsed: bool
 
 
 def cuts_of_spared(cases: CaseTable, parses: Parses) -> Iterator[Mention]:
     """A mention of injury on the verb: "the common duct was *divided*", in a cholecystectomy."""
-    sense = Sense(common_variables()["injury"], Role.SIGN, YES)
-    found = list(_structures(cases))
+    found, sense = list(_structures(cases)), Sense(common_variables()["injury"], Role.SIGN, YES)
     if not found:
         return
-    table = WordTable([cases.table.sentences[sentence] for sentence, _ in found]).parsed(parses)
+    table = WordTable([cases.table.sentences[each.sentence] for each in found])
+    table = table.parsed(parses, np.flatnonzero([each.is_parsed for each in found]))
+    first, last = table.begins + [each.first for each in found], table.begins + [each.last for each in found]
     verbs = np.flatnonzero(among(table.form, INJURY_CUES["cutting"]))
-    # The parser takes the subject of "the duct was clipped and divided" for that of both verbs.
-    themes = np.where(table.child("obj")[verbs], table.child("obj")[verbs], table.subject[verbs])
-    for verb, theme in zip(verbs.tolist(), themes.tolist()):
+    rows = table.sentence[verbs]
+    # Shorthand and fields have no good parse, and there the verb follows: "CBD divided".
+    follows = table.following(~among(table.form, INJURY_CUES["links"]))[last[rows]] == verbs
+    opens = (first - table.begins <= _LONGEST_OPENING) & ~among(table.form[first - 1], "of to from on off with")
+    for verb in verbs[_acts_on(table, verbs, last[rows]) | (follows & opens[rows])].tolist():
         row = table.sentence[verb]
-        sentence, last = found[row]
-        structure = table.begins[row] + last
-        is_conjunct = table.head[structure] == theme and among(table.relation[[structure]], "conj")[0]
-        if theme == structure or is_conjunct:
-            place = int(cases.table.begins[sentence] + verb - table.begins[row])
-            yield Mention(sense, table.lowered[verb], int(cases.case[sentence]), sentence, place, place)
+        sentence = found[row].sentence
+        place = int(cases.table.begins[sentence] + verb - table.begins[row])
+        yield Mention(sense, table.lowered[verb], int(cases.case[sentence]), sentence, place, place)
 
 
-def _structures(cases: CaseTable) -> Iterator[tuple[int, int]]:
-    """The sentence and last word of each spared structure that stands with a word for cutting."""
+def _acts_on(table: WordTable, verbs: Indices, structures: Indices) -> Flags:
+    """Whether, by the parse, each verb cuts the structure beside it."""
+    above, marker = table.head[structures], table.form[table.child("case")[structures]]
+    # "The dome of the *bladder*" and "the artery and the *duct*" are spoken of by their first noun.
+    is_part = among(marker, "of") & among(table.form[above], INJURY_CUES["parts"])
+    noun = np.where(is_part | among(table.relation[structures], "conj"), above, structures)
+    subject, object_ = table.subject[verbs], table.child("obj")[verbs]
+    theme = either(object_, subject)
+    is_crossed = among(marker, "across") & (table.previous(table.is_verb)[structures] == verbs)
+    flows = among(table.form[verbs], "entered") & (object_ != NOTHING)
+    flows &= ~among(table.form[subject], INJURY_CUES["agents"])
+    return ((theme != NOTHING) & ((theme == structures) | (theme == noun)) & ~flows) | is_crossed
+
+
+def _structures(cases: CaseTable) -> Iterator[_Structure]:
+    """The spared structures that stand with a word for cutting."""
     cutting = np.unique(cases.table.sentence[among(cases.table.form, INJURY_CUES["cutting"])])
     has_spares = np.array([bool(case.spares) for case in cases.cases])
-    for sentence in cutting[has_spares[cases.case[cutting]]].tolist():
-        number = cases.case[sentence]
+    for sentence in cutting[has_spares[cases.case[cutting]] & (cases.part[cutting] != Part.BACKGROUND)].tolist():
+        number = int(cases.case[sentence])
         case, words = cases.cases[number], cases.words(sentence)
-        if sentence - cases.bounds[number] in case.parsed and INJURY_CUES["on_purpose"].isdisjoint(words):
+        if INJURY_CUES["on_purpose"].isdisjoint(words):
             for match in phrases_of(case.spares).find(words):
                 if not _is_the_aim(cases, number, words[match.last]):
-                    yield sentence, match.last
+                    yield _Structure(sentence, match.first, match.last, sentence - cases.bounds[number] in case.parsed)
 
 
 def _is_the_aim(cases: CaseTable, case: int, structure: str) -> bool:

@@ -6,43 +6,80 @@ from functools import lru_cache
 from ..text.assertion import Assertion
 from ..text.parsing import Parses
 from ..text.phrases import Phrases
+from .cues import SIDE_CUES
 from .mentions import NO_SENTENCE, CaseTable, Mention
 from .numbers import quantity_of, written
 from .records import Fact, Part, Statement
-from .variables import NO, YES, Role
+from .variables import NO, YES, Role, common_variables
 
 _ABSENT = (Assertion.DENIED, Assertion.FAILED)
+_NEW_STATEMENT = frozenset((",", ";", "and", "but", "so", "except", "other", "further", "apart", "until", "then"))
 _LONGEST_ANSWER = 12
 """In words. The evidence of a heading runs to the end of an answer that is no longer."""
 
 
 def make_statements(
-    cases: CaseTable, mentions: Sequence[Mention], scores: Sequence[float], parses: Parses
+    cases: CaseTable, scored: Sequence[tuple[Mention, float]], parses: Parses
 ) -> Iterator[tuple[int, Statement]]:
     """Each with the number of its case."""
+    mentions = [mention for mention, _ in scored]
     assertions = cases.assertions([(each.sentence, each.first, each.last) for each in mentions], parses)
-    denied = {
-        (each.sense.variable.name, each.sentence)
-        for each, assertion in zip(mentions, assertions)
-        if (assertion in _ABSENT) != (each.sense.role == Role.AGAINST) and _opens_sentence(cases, each)
-    }
-    for mention, assertion, score in zip(mentions, assertions, scores):
+    assertions = [_of_variable(cases, *each) for each in zip(mentions, assertions)]
+    denials: dict[tuple[str, int], int] = {}
+    for mention, assertion in zip(mentions, assertions):
+        if (assertion in _ABSENT) != (mention.sense.role == Role.AGAINST) and mention.sense.variable.is_yes_or_no:
+            denials.setdefault((mention.sense.variable.name, mention.sentence), mention.last)
+    for (mention, score), assertion in zip(scored, assertions):
         variable = mention.sense.variable
-        if assertion != Assertion.AFFIRMED and assertion not in _ABSENT:
-            continue
-        # "Complications: There were no complications" is answered by its sentence, and not by being filled in.
-        if (variable.name, cases.answer[mention.sentence]) in denied and assertion == Assertion.AFFIRMED:
+        if assertion not in _ABSENT and (assertion != Assertion.AFFIRMED or _goes_with_denial(cases, mention, denials)):
             continue
         if fact := _number(cases, mention) if variable.unit else _named(cases, mention, assertion):
-            term, part = cases.table.offsets(mention.first, mention.last), Part(cases.part[mention.sentence])
             is_denial = assertion in _ABSENT if variable.choices else assertion == Assertion.DENIED
-            yield mention.case, Statement(fact, term, part, is_denial and not variable.unit, score)
+            part = Part(cases.part[mention.sentence])
+            named = cases.words(mention.sentence) if part == Part.NAME else ()
+            statement = Statement(
+                fact=fact,
+                term=cases.table.offsets(mention.first, mention.last),
+                part=part,
+                paired_parts=SIDE_CUES["paired"].intersection(named),
+                is_denial=is_denial and not variable.unit,
+                score=score,
+                names_main_operation=mention.sentence == cases.main_names[mention.case],
+            )
+            yield mention.case, statement
 
 
-def _opens_sentence(cases: CaseTable, mention: Mention) -> bool:
-    return {",", ";", "other", "further"}.isdisjoint(
-        cases.table.lowered[cases.table.begins[mention.sentence] : mention.first]
-    )
+def _of_variable(cases: CaseTable, mention: Mention, assertion: Assertion) -> Assertion:
+    """What is said of a term is not always said of its variable: a leak test that was negative was done."""
+    if assertion == Assertion.AFFIRMED:
+        return Assertion.DENIED if _has_none(cases, mention) else assertion
+    if assertion == Assertion.DENIED and mention.sense.variable.is_test:
+        words = {*cases.words(mention.sentence), *cases.words(cases.answer[mention.sentence])}
+        if words & {"negative", "neg"} and "not" not in words:
+            return Assertion.AFFIRMED
+    return assertion
+
+
+def _has_none(cases: CaseTable, mention: Mention) -> bool:
+    """A common variable heads a list, so "Drains: no tubes" is none. "Cholangiogram: no stones" is a result."""
+    variable = mention.sense.variable
+    if cases.answer[mention.sentence] == NO_SENTENCE or variable is not common_variables().get(variable.name):
+        return False
+    answer = [word for word in cases.words(cases.answer[mention.sentence]) if word != "*"]
+    is_size = len(answer) > 1 and answer[1][0].isdigit()
+    return answer[:1] == [NO] and variable.is_yes_or_no and not is_size and _NEW_STATEMENT.isdisjoint(answer[:-1])
+
+
+def _goes_with_denial(cases: CaseTable, mention: Mention, denials: dict[tuple[str, int], int]) -> bool:
+    """As in "no specimen went to *pathology*" and "*Complications*: There were no complications"."""
+    name, answer = mention.sense.variable.name, cases.answer[mention.sentence]
+    if (name, answer) in denials:
+        between = cases.table.lowered[cases.table.begins[answer] : denials[name, answer]]
+    elif denials.get((name, mention.sentence), mention.first) < mention.first:
+        between = cases.table.lowered[denials[name, mention.sentence] : mention.first]
+    else:
+        return False
+    return _NEW_STATEMENT.isdisjoint(between)
 
 
 def _named(cases: CaseTable, mention: Mention, assertion: Assertion) -> Fact | None:

@@ -1,11 +1,12 @@
 """Settle a variable's one value, where a note states it several times or contradicts itself."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from .records import Fact, Part, Statement
 from .variables import NO, YES, Variable
 
-_SIDE_FROM = ((Part.ADDENDUM,), (Part.NAME,), (Part.DIAGNOSIS, Part.BACKGROUND), tuple(Part))
+_SIDE_FROM = ((Part.NAME, Part.FIELD), (Part.DIAGNOSIS,), tuple(Part))
 _FEWEST_TO_OVERRULE = 2
 """A narrative that names only the other side, this often, overrules the operation's name."""
 
@@ -68,16 +69,24 @@ def _choice(variable: Variable, statements: Sequence[Statement]) -> Fact:
 
 def _side(statements: Sequence[Statement]) -> Fact:
     """A narrative names both sides of most bodies, so the operation's name is asked first, and then the diagnosis."""
+    if added := [each for each in statements if each.part == Part.ADDENDUM]:
+        return max(added, key=lambda each: each.score).fact
     told = [each for each in statements if each.part == Part.NARRATIVE]
-    named = next(found for parts in _SIDE_FROM if (found := [each for each in statements if each.part in parts]))
-    sides, told_sides = {each.fact.value for each in named}, {each.fact.value for each in told}
-    is_opposite = len(sides) == len(told_sides) == 1 and sides | told_sides == {"left", "right"}
-    if is_opposite and len(told) >= _FEWEST_TO_OVERRULE and named[0].part != Part.ADDENDUM:
-        named = told
-    surest = max(named, key=lambda each: each.score).fact
-    if named[0].part != Part.ADDENDUM and {"left", "right"} <= {each.fact.value for each in named}:
-        return surest._replace(value="both")
-    return surest
+    sources = (
+        [each for each in statements if each.names_main_operation],
+        *([each for each in statements if each.part in parts] for parts in _SIDE_FROM),
+    )
+    named = next(filter(None, sources))
+    # "1. Repair of the left ear. 2. Repair of the right ear."
+    named += [each for each in statements if each not in named and each.paired_parts & named[0].paired_parts]
+    sides, told_sides = Counter(each.fact.value for each in named), {each.fact.value for each in told}
+    if len(sides) == len(told_sides) == 1 and {*sides, *told_sides} == {"left", "right"}:
+        return (told if len(told) >= _FEWEST_TO_OVERRULE else named)[0].fact
+    side = sides.most_common(1)[0][0]
+    if 2 * sides["both"] >= sides[side]:
+        return _surest(named, "both")
+    is_even = 2 * min(sides["left"], sides["right"]) > sides[side] * (named[0].part != Part.NAME)
+    return _surest(named, side)._replace(value="both" if is_even else side)
 
 
 def implied(variable: Variable, facts: dict[str, Fact]) -> Fact | None:

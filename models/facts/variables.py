@@ -34,6 +34,7 @@ class Variable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     beside: _Phrases = ()
     unless: _Phrases = ()
     ranked: bool = False
+    is_test: bool = False
     implied_by: tuple[_Name, ...] = ()
 
     def __post_init__(self) -> None:

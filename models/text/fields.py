@@ -13,6 +13,7 @@ from .parsing.cleaning import line_breaks
 _LONGEST_HEADING = 12
 _LONGEST_ENTRY = 12
 """In words. A value whose first sentence is longer is prose, and may go on for paragraphs."""
+_LONGEST_ABBREVIATION = 4
 _SEPARATORS = frozenset(";,|")
 _ANSWERS = frozenset(("yes", "no", "none", "nil", "n/a", "y", "n"))
 _STATEMENT = frozenset(("i", "we", "he", "she", "they", "there", "is", "are", "was", "were", "has", "have", "had"))
@@ -100,9 +101,10 @@ def _follows_value(words: Words, first: int) -> bool:
 
 
 def _is_title(text: str, sentences: Sequence[Sentence], index: int) -> bool:
-    """A line of its own in capitals, that is not the value of the heading before it."""
+    """A line of its own in capitals, that is neither shorthand nor the value of the heading before it."""
     is_value = index > 0 and sentences[index - 1].words[-1] == ":"
-    return sentences[index].is_heading and not is_value and _breaks_before(text, sentences, index + 1) > 0
+    is_long = sentences[index].end - sentences[index].start > _LONGEST_ABBREVIATION
+    return sentences[index].is_heading and is_long and not is_value and _breaks_before(text, sentences, index + 1) > 0
 
 
 def _breaks_before(text: str, sentences: Sequence[Sentence], index: int) -> int:
@@ -137,7 +139,7 @@ def _end_of_value(text: str, sentences: Sequence[Sentence], body: Place, limit: 
     end = limit.sentence + bool(limit.word)
     if _is_prose(opening):
         return end
-    is_answer = len(opening) <= 2 and opening[0].lower() in _ANSWERS
+    is_answer = opening[0].lower() in _ANSWERS and len(opening) <= 2
     starts_below = not body.word and _breaks_before(text, sentences, body.sentence) > 0
     for index in range(body.sentence + 1, end):
         breaks = _breaks_before(text, sentences, index)

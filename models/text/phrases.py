@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -30,24 +31,34 @@ class Phrases:
                     names[words] = name
                     for plural in plurals(words[-1]):
                         names.setdefault((*words[:-1], plural), name)
-        by_first_word = defaultdict(list)
+        self._single = {words[0]: name for words, name in names.items() if len(words) == 1}
+        # Many phrases open with a frequent word, such as "a" or "of", and few of those go on as the text does.
+        by_opening = defaultdict(list)
         for words in sorted(names, key=len, reverse=True):
-            by_first_word[words[0]].append((list(words), names[words]))
-        self._by_first_word = dict(by_first_word)
+            if len(words) > 1:
+                by_opening[words[:2]].append((list(words), names[words]))
+        self._by_opening = dict(by_opening)
+        self.first_words = frozenset(words[0] for words in names)
 
     def find(self, words: list[str]) -> Iterator[Match]:
-        done = 0
-        for first in compress(count(), map(self._by_first_word.__contains__, words)):
-            if first >= done:
-                for phrase, name in self._by_first_word[words[first]]:
-                    if len(phrase) == 1 or words[first : first + len(phrase)] == phrase:
-                        done = first + len(phrase)
-                        yield Match(first, done - 1, name)
-                        break
-
-    @property
-    def first_words(self) -> frozenset[str]:
-        return frozenset(self._by_first_word)
+        done, last = 0, len(words) - 1
+        for first in compress(count(), map(self.first_words.__contains__, words)):
+            if first < done:
+                continue
+            for phrase, name in self._by_opening.get((words[first], words[first + 1]), ()) if first < last else ():
+                if words[first : first + len(phrase)] == phrase:
+                    done = first + len(phrase)
+                    yield Match(first, done - 1, name)
+                    break
+            else:
+                if words[first] in self._single:
+                    yield Match(first, first, self._single[words[first]])
 
     def names(self, words: list[str]) -> list[str]:
         return [match.name for match in self.find(words)]
+
+
+@lru_cache(1024)
+def phrases_of(phrases: tuple[str, ...]) -> Phrases:
+    """Each stands for itself."""
+    return Phrases({phrase: [phrase] for phrase in phrases})

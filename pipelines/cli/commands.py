@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...models.errors import JobError, SitusError
 from ..launch.worker import configure_process
-from . import demo, evaluate, export, jobs, label, train, vocab
+from . import check, demo, evaluate, export, jobs, label, train, vocab
 from .parsing import Group, parse
 
 COMMANDS = Group(
@@ -16,12 +16,18 @@ COMMANDS = Group(
         "demo": demo.Demo,
         "notes": jobs.Notes,
         "questions": jobs.Questions,
+        "check": check.Check,
         "analyze": jobs.Analyze,
         "label": label.Label,
         "train": Group("Train a model on your labels.", {"events": train.Events, "relations": train.Relations}),
         "evaluate": Group(
             "Measure accuracy against labels.",
-            {"events": evaluate.Events, "relations": evaluate.Relations, "concepts": evaluate.Concepts},
+            {
+                "events": evaluate.Events,
+                "facts": evaluate.Facts,
+                "relations": evaluate.Relations,
+                "concepts": evaluate.Concepts,
+            },
         ),
         "vocab": Group("Build a vocabulary.", {"build": vocab.Build}),
         "normalize": jobs.Normalize,

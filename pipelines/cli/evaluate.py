@@ -4,14 +4,17 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ...models.errors import SitusError
 from ..options import (
     VOCABULARY_HELP,
     Command,
     EventLabelOptions,
     RelationLabelOptions,
+    local_path,
     option,
     required,
     several,
@@ -54,6 +57,40 @@ class Events(EventLabelOptions):
         for training, tested in splits(notes, *extra):
             evaluation.test(extractor(fit(training, procedures=self.procedures, parser=parser)), tested)
         print(details(evaluation, procedures) + summary(f"{title}, cross-validated", evaluation, procedures), end="")
+
+
+@dataclass(kw_only=True)
+class Facts(Command):
+    """Compare a run's facts with an abstractor's spreadsheet, and write the disagreements."""
+
+    run: str = required("DIR", "a result of `situs notes`")
+    labels: Path = required("FILE", "a row a note and a column a variable: Excel, CSV or Parquet", type=Path)
+    id_column: str | None = option("NAME", "default: note_id or id")
+    skip_blanks: bool = switch("leave blank cells out, in place of taking them for no or not stated")
+    output: Path | None = option("FILE", "the disagreements (default: a new disagreements.csv)", type=local_path)
+    overwrite: bool = switch("replace that file")
+    encoding: str = option("NAME", "of a text file (default: utf-8)", "utf-8")
+
+    def execute(self) -> None:
+        from ...transforms.io import files
+        from ...transforms.io.inputs import read_rows
+        from ...transforms.io.runs import Run
+        from ..training.abstraction import Comparison
+
+        if self.output and (self.output.is_dir() or self.output.resolve() == self.labels.resolve()):
+            raise SitusError(f"--output {self.output} is a folder, or the labels. Name a new file, such as review.csv.")
+        if self.output and self.output.exists() and not self.overwrite:
+            raise SitusError(f"{self.output} exists. Name another --output, or add --overwrite.")
+        run, id_column = Run.open(self.run, ["notes"]), self.id_column or "note_id"
+        aliases = {} if self.id_column else {id_column: ["id"]}
+        rows = read_rows(self.labels, [id_column], aliases=aliases, encoding=self.encoding)
+        comparison = Comparison.of(run, rows, id_column, skip_blanks=self.skip_blanks)
+        # Someone may have written their verdicts into an earlier file.
+        names = (Path(f"disagreements{f'-{number}' * (number > 1)}.csv") for number in count(1))
+        output = self.output or next(name for name in names if self.overwrite or not name.exists())
+        files.write_bytes(files.absolute(output), comparison.disagreements_csv())
+        print(*comparison.lines(), sep="\n")
+        print(f"\n{len(comparison.disagreements):,} disagreements, with their evidence, are in {output}")
 
 
 @dataclass(kw_only=True)

@@ -35,7 +35,8 @@ def parse(entry: type[Command] | Group, words: str, arguments: list[str]) -> Com
     for flag, field in sorted(options.items(), key=lambda item: "required" not in item[1].metadata):
         default = field.default if field.default_factory is MISSING else field.default_factory()
         choices = {"choices": get_args(field.type)} if get_origin(field.type) is Literal else {}
-        parser.add_argument(flag, default=default, **choices, **field.metadata)
+        name = field.name if field.metadata.get("nargs") == "?" else flag
+        parser.add_argument(name, default=default, **choices, **field.metadata)
     given, unknown = parser.parse_known_args(arguments)
     if unknown and uses_beam:
         from ..launch.runners import unknown_to_beam

@@ -1,6 +1,6 @@
 """Train the narrative finder: python train_finder.py DATA [--evaluate]
 
-It learns from the narratives of this folder's labels and from the corpus's notes that describe no operation. It never
+It learns from the narratives of this folder and from the corpus's notes that describe no operation. It never
 sees a note of DATA/labels, so figures on those hold for it. --evaluate cross-validates on the notes that describe no
 operation, and writes nothing.
 """
@@ -25,10 +25,12 @@ from situs.models.learning.features import Features
 from situs.models.learning.folds import splits
 from situs.models.learning.linear import Linear
 from situs.models.learning.storage import StoredModel
-from situs.models.text.parsing import Sentence
+from situs.models.text.parsing import Sentence, segment
 
 HERE = Path(__file__).parent
 INNER_FOLDS = 3
+LAYOUT_COPIES = 4
+"""A word must occur four times to be learned."""
 
 Notes = list[tuple[Sequence[Sentence], tuple[int, int]]]
 """Each note's sentences, and the span of its narrative."""
@@ -36,6 +38,15 @@ Notes = list[tuple[Sequence[Sentence], tuple[int, int]]]
 
 def spans(notes: Sequence[LabelledNote]) -> Notes:
     return [(note.document.sentences, note.narrative or (0, 0)) for note in notes]
+
+
+def layouts() -> Notes:
+    """Shorthand, synoptic blocks and templates, which the corpus of dictation lacks."""
+    notes = []
+    for marked in (HERE / "layouts.txt").read_text().split("\n=====\n")[1:]:
+        span = (marked.index("«"), marked.index("»") - 1) if "«" in marked else (0, 0)
+        notes.append((segment(marked.replace("«", "").replace("»", "")), span))
+    return notes
 
 
 def outline(notes: Notes) -> Outline:
@@ -79,7 +90,10 @@ def main() -> None:
     args = parser.parse_args()
     corpus = pq.read_table(args.data / "corpora/notes.parquet").to_pylist()
     texts = {row["note_id"]: row["text"] for row in corpus}
-    operative = spans([*read_notes(HERE / "labels", lambda _: texts), *read_marked_notes(HERE / "synthetic")])
+    tested = set((HERE / "test_notes.txt").read_text().split())
+    real = [note for note in read_notes(HERE / "labels", lambda _: texts) if note.id not in tested]
+    operative = spans([*real, *read_marked_notes(HERE / "synthetic")])
+    operative += layouts() * LAYOUT_COPIES
     others = [
         LabelledNote(id=row["note_id"], text=row["text"], words=[])
         for row in corpus

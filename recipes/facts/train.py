@@ -8,6 +8,7 @@ import argparse
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -32,9 +33,18 @@ from situs.models.text.vectors import vectors_fingerprint
 
 from .labelled import Labelled, real_notes, synthetic_notes
 
-REGULARIZATION = 0.5
-SYNTHETIC_WEIGHT = 3.0
-POSITIVE_WEIGHT = {"injury": 1.5}
+
+class Setting(NamedTuple):
+    """scikit-learn's C, and the weights of a synthetic mention and of a true one."""
+
+    c: float = 0.5
+    synthetic: float = 3.0
+    positive: float = 1.0
+
+
+SETTINGS = {"injury": Setting(c=0.2, synthetic=1.3, positive=1.1), "implant": Setting(positive=0.6)}
+MARGIN = 2.0
+"""In log odds: how far below its note's likeliest mention a mention in the evidence is still taken as true."""
 
 
 def lay_out(notes: Sequence[Labelled]) -> list[Case]:
@@ -64,7 +74,7 @@ def target(note: Labelled, mention: Mention, table: CaseTable) -> bool | None:
     if role == Role.CHOICE and value != labelled:
         # A local anesthetic beside a general one is real, though it is not the value. A deep suture is not the skin's.
         is_outranked = variable.values.index(value) > variable.values.index(labelled) and value != "suture"
-        return None if is_outranked else False
+        return (True if value == "adhesive" else None) if is_outranked else False
     if role == Role.SIGN and labelled == NO:
         return None if is_evidence else False
     return True if is_evidence else False if labelled == NO and variable.name != "complications" else None
@@ -75,11 +85,17 @@ def fit(notes: Sequence[Labelled], cases: Sequence[Case]) -> dict[str, Linear]:
     features = MentionFeatures(table)
     for name, mentions in FactReader({}).common_mentions(table).items():
         targets = [target(notes[mention.case], mention, table) for mention in mentions]
-        labels = np.array([bool(each) for each in targets])
-        weights = np.array([SYNTHETIC_WEIGHT if notes[mention.case].only else 1 for mention in mentions])
-        weights = weights * np.where(labels, POSITIVE_WEIGHT.get(name, 1), 1) * [each is not None for each in targets]
-        estimator = LogisticRegression(C=REGULARIZATION, solver="liblinear", random_state=0)
-        scorers[name] = Linear.fit(estimator, features(mentions), labels, weights=weights, least=2)
+        labels, setting = np.array([bool(each) for each in targets]), SETTINGS.get(name, Setting())
+        weights = np.array([setting.synthetic if notes[mention.case].only else 1 for mention in mentions])
+        weights = weights * np.where(labels, setting.positive, 1) * [each is not None for each in targets]
+        estimator = LogisticRegression(C=setting.c, solver="liblinear", random_state=0)
+        rows, note = features(mentions), np.array([mention.case for mention in mentions])
+        # A sentence of evidence may hold several terms, of which one states the value. Learn again from the likely.
+        odds = Linear.fit(estimator, rows, labels, weights=weights, least=2).log_odds(rows)
+        best = np.full(len(notes), -np.inf)
+        np.maximum.at(best, note[labels], odds[labels])
+        weights[labels & (odds < best[note] - MARGIN)] = 0
+        scorers[name] = Linear.fit(estimator, rows, labels, weights=weights, least=2)
     return scorers
 
 

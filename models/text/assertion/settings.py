@@ -35,6 +35,10 @@ def setting_of(sentences: Sequence[Sentence], index: int) -> Setting:
     if len(words) > _LONGEST_QUESTION:
         return _in_list(sentences, index)
     if words[-1] not in (":", "?"):
+        # A heading in capitals may have no colon, and its answer on the next line.
+        answer = sentences[index + 1].words if words[-1].isupper() and index + 1 < len(sentences) else ()
+        if 0 < len(answer) <= _LONGEST_PLAIN_ITEM and answer[0].lower() == "none" and sentences[index].is_heading:
+            return Assertion.DENIED
         return _own_answer(words) or _in_list(sentences, index)
     if index + 1 < len(sentences):
         return _answer(words, sentences[index + 1].words)
@@ -45,8 +49,13 @@ def _own_answer(words: Words) -> Setting:
     """Of a line that holds one question and its answer: "- Appendix was perforated: no", "Drain - N/A"."""
     marks = [place for place, word in enumerate(words) if word in (":", "-", "--", "=") and place]
     colons = [place for place in marks if words[place] == ":"]
-    if not marks or len(colons) > 1 or "," in words:
+    if len(colons) > 1 or "," in words:
         return None
+    if not marks:
+        # Typists leave the colon out: "COMPLICATIONS None."
+        *heading, answer = lower(words[:-1] if words[-1] == "." and len(words) > 1 else words)
+        is_heading = 0 < len(heading) <= _LONGEST_PLAIN_ITEM and _OF_A_CLAUSE.isdisjoint(heading)
+        return Assertion.DENIED if is_heading and answer in ("none", "nil") else None
     after = (colons or marks)[-1] + 1
     answer = words[after:]
     # A dash also joins clauses, so only a single word answers after it.

@@ -17,7 +17,8 @@ _CONNECTIVES, _STARTERS = CUES["connectives"], CUES["starters"]
 _CAPITAL_STARTERS = "|".join(word.title() for word in sorted(_STARTERS - {"a", "patient", "no"}))
 # A boundary is looked for only after these, so that Python never visits most words.
 _CANDIDATE = re.compile(
-    rf"[.?!:\n](?:[)\]\"'](?=\s))?|[ ](?<=[a-zA-Z\d][ ])(?=[ ]?(?:(?:{_CAPITAL_STARTERS})[ ]|[A-Z]{{3}}))"
+    rf"[;|,](?=[ ][A-Z][\w/ -]{{1,30}}:)"
+    rf"|[.?!:\n](?:[)\]\"'](?=\s))?|[ ](?<=[a-zA-Z\d][ ])(?=[ ]?(?:(?:{_CAPITAL_STARTERS})[ ]|[A-Z]{{3}}))"
 )
 _LIST_NUMBER = re.compile(r"\d\d?|[A-Za-z]|[IVX]+")
 _LIST_ITEM = re.compile(r"[•*-][ ]|•|\(?\d\d?[.)][ ]|[a-zA-Z]\)[ ]")
@@ -54,6 +55,9 @@ class _Splitter:
             return bool(gap) and not self.words[word - 2].strip(".?!") and not self._lower(word)
         if not previous.strip(".?!"):
             return self._stop_splits(word, first)
+        if previous in (";", "|", ","):
+            # Several fields share a line: "EBL: 20 mL; Drains: none".
+            return self.words[first - 1] == ":" and bool(_LINE_HEADING.match(self.text, int(self.starts[word])))
         if previous == ":":
             return is_heading(self.words[first:word]) and bool(gap or self.words[word][0].isalpha())
         if previous.endswith("."):

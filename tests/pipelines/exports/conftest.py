@@ -106,6 +106,17 @@ def notes(tmp_path_factory):
 
 
 @pytest.fixture
+def facts(tmp_path_factory):
+    """A run of one appendectomy with a fact of each kind, and a step that only a fact documents."""
+    stated = [("drain", "no", None, None), ("blood_loss", "50", 50, "mL"), ("anesthesia", "general", None, None)]
+    evidence = {"note_id": "7", "start": 0, "end": 12}
+    rows = note_rows("7") | {"events": [], "findings": []}
+    rows["facts"] = [dict(zip(("variable", "value", "number", "unit"), row), **evidence) for row in stated]
+    rows["note_steps"] = [{"note_id": "7", "step": "APP03", "status": "documented"}]
+    return write_run(tmp_path_factory.mktemp("run"), "notes", [rows], {"patient_id": ["p1"]})
+
+
+@pytest.fixture
 def export(tmp_path, capsys):
     """Exports a run into `tmp_path / "out"`, and gives what the command printed."""
 

@@ -101,3 +101,12 @@ def test_an_aborted_operation_is_stopped(situs, export, tmp_path):
     export("fhir", tmp_path / "run")
     found = map(json.loads, (tmp_path / "out/Procedure.ndjson").read_text().splitlines())
     assert [each["status"] for each in found if "partOf" not in each] == ["stopped", "completed"]
+
+
+def test_facts_are_observations(facts, export, read):
+    export("fhir", facts)
+    drain, blood_loss, anesthesia = read("Observation")
+    assert (codes(drain["code"]), drain["valueBoolean"]) == (["fact/drain"], False)
+    assert (blood_loss["valueQuantity"]["value"], blood_loss["valueQuantity"]["code"]) == (50, "mL")
+    assert codes(anesthesia["valueCodeableConcept"]) == ["fact/anesthesia/general"]
+    assert [step["status"] for step in read("Procedure")[1:]] == ["completed"]

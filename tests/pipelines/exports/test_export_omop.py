@@ -170,3 +170,12 @@ def test_no_cell_is_a_formula(start, questions, export, tmp_path):
     export("omop", questions({f"{start}id": f"{start}SUM(1) [{start}pain]"}), "--first-note-id", 1)
     [row], [pair] = (read_csv(tmp_path / "out" / name) for name in ("NOTE_NLP.csv", "NOTE_ID_MAP.csv"))
     assert {row["snippet"][0], row["lexical_variant"][0], pair["note_source_value"][0]} == {"'"}
+
+
+def test_facts_are_terms(facts, export, tmp_path):
+    export("omop", facts)
+    rows = list(csv.DictReader((tmp_path / "out/NOTE_NLP.csv").open(newline="")))
+    assert [(row["note_nlp_id"], row["term_exists"], row["term_modifiers"]) for row in rows[1:3]] == [
+        ("2", "N", "kind=fact; variable=drain; value=no"),
+        ("3", "Y", "kind=fact; variable=blood_loss; value=50; unit=mL"),
+    ]

@@ -1,0 +1,63 @@
+"""Read an abstractor's spreadsheet cells as values of variables: "Y", "1", "Lt", "<25 cc"."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ..text.parsing.tokens import tokenize
+from ..text.phrases import Phrases
+from .numbers import quantity_of, written
+from .variables import NO, YES, Variable
+
+_WORDS = {
+    **dict.fromkeys(("y", "yes", "1", "1.0", "true", "t", "x", "+", "✓", "✔", "present", "done", "positive"), YES),
+    **dict.fromkeys(("n", "no", "0", "0.0", "false", "f", "none", "nil", "absent", "not done", "negative"), NO),
+}
+_NOT_STATED = re.compile(
+    r"n/?[ad]|nan|null|[-–—?.]+|unk(?:nown)?|not (?:applicable|stated|documented|recorded|mentioned|reported)"
+)
+_HEADINGS = {
+    "side": "laterality",
+    "anaesthesia": "anesthesia",
+    "anesthesia_type": "anesthesia",
+    "estimated_blood_loss": "blood_loss",
+    "conversion": "converted",
+    "converted_to_open": "converted",
+    "counts": "counts_correct",
+}
+
+
+def variable_of(column: str, variables: Mapping[str, Sequence[Variable]]) -> str | None:
+    """The variable that a column's heading names, by its name or by one of its terms: "EBL (mL)", "CVS?"."""
+    words = re.findall(r"[a-z0-9]+", re.sub(r"\(.*?\)", "", column.lower()))
+    name = _HEADINGS.get("_".join(words), "_".join(words))
+    if named := [each for each in variables if each.replace("_", "") in _with_plural(name.replace("_", ""))]:
+        return named[0]
+    termed = {each.name for alike in variables.values() for each in alike if " ".join(words) in each.terms}
+    return termed.pop() if len(termed) == 1 else None
+
+
+def _with_plural(name: str) -> tuple[str, ...]:
+    return name, name + "s", name.removesuffix("s")
+
+
+def value_of(cell: str, variable: Variable) -> str | None:
+    """None if the cell says that the note does not state it. ValueError if it is no value of the variable."""
+    text = " ".join(cell.lower().split())
+    if not text or _NOT_STATED.fullmatch(text):
+        return None
+    words = list(tokenize(text).words)
+    if variable.is_yes_or_no:
+        if answer := _WORDS.get(text) or _WORDS.get(words[0] if words[0].isalpha() else ""):
+            return answer
+        raise ValueError("Y or N")
+    choices = Phrases({value: [value, value.replace("_", " "), *terms] for value, terms in variable.choices.items()})
+    if variable.unit:
+        if found := quantity_of([variable.name, *words], 0, 0, variable.unit, choices):
+            return found.value if isinstance(found.value, str) else written(found.value)
+        raise ValueError(" or ".join([f"a number of {variable.unit}", *filter(str.isalpha, variable.choices)]))
+    opening = [value for value in variable.choices if value.lower().startswith(text) and _WORDS.get(text) != NO]
+    if named := choices.names(words) or (opening if len(opening) == 1 else []):
+        return min(named, key=variable.values.index)
+    if _WORDS.get(text) == NO:
+        return None
+    raise ValueError(f"one of {', '.join(variable.choices)}")
