@@ -135,7 +135,7 @@ class EventExtractor(Extractor[Draft, Note]):
             events=events,
             steps=[
                 *check_steps(main, events, circumstances),
-                *(row for each in others for row in further_steps(each, events, circumstances)),
+                *(row for each in others for row in further_steps(each, main, events, circumstances)),
             ],
             findings=findings,
             facts=facts,
