@@ -17,7 +17,8 @@ CESAREAN = unmark_note(
     "A spinal was [given CES03]. We [incised CES10] the skin two fingers above the pubis. "
     "The sheath was [opened CES11] with scissors. The peritoneal cavity was [entered CES12] bluntly. "
     "A transverse uterine incision was [made CES14]. A boy was [delivered CES15] head first. "
-    "His cord was [cut CES16]. The placenta was [extracted CES17] whole. The uterus was [sutured CES19] in two layers. "
+    "His cord was [cut CES16]. The placenta was [extracted CES17] whole. "
+    "The uterus was [exteriorized CES18]. Its incision was [sutured CES19] in two layers. "
     "Ancef was [infused P_ACTION]. The fascia was [closed CES22] with PDS. The skin was [stapled CES23]."
 )
 
