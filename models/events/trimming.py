@@ -20,12 +20,24 @@ def narrative_sentences(
 ) -> list[int]:
     """The sentences that tell the operation. A brief note has none."""
     narrative = _trimmed(document, sections, found, naming)
+    narrative += _after_findings(document, sections, narrative)
     headed, resumed = _under_heading(document, sections)
     # The finder takes a template's field for the start of another section, and gives up on a short story beside it.
     if resumed or not narrative:
         told = (i for i in {*headed, *resumed} - {*naming} if _tells(lower(document.sentences[i].words)))
         return sorted({*narrative, *told})
     return narrative
+
+
+def _after_findings(document: Document, sections: Sequence[Section], narrative: Sequence[int]) -> list[int]:
+    """Shorthand gives its findings in a line after the entry, and then goes on with no heading."""
+    for section in sections if narrative else ():
+        if section.kind == Kind.FINDINGS and section.sentences.start == narrative[-1] + 1 and len(section.body) > 2:
+            heading, *lines = (document.sentences[index] for index in section.sentences)
+            is_one_line = "\n" not in document.text[heading.end : lines[0].start]
+            if is_one_line and all(line.words[-1] != "." for line in lines):
+                return list(section.body[1:])
+    return []
 
 
 def _tells(words: list[str]) -> bool:

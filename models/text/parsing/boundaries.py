@@ -136,7 +136,9 @@ def _wrapped_line_ends(text: str) -> set[int]:
         is_full = content and next_words and len(content) + 1 + len(next_words[0]) > width - 2
         if is_full and not (following[0].isupper() and _LINE_HEADING.match(following)):
             ends.add(start + len(content))
-            unfinished += content[-1] not in ".?!:"
+            # Lines of shorthand may be of one width too, but each opens with a capital.
+            opens_anew = next_words[0][0].isupper() and not text.isupper()
+            unfinished += content[-1] not in ".?!:" and not opens_anew
         start += len(line) + 1
     return ends if unfinished >= 2 else set()
 
