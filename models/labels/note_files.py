@@ -1,7 +1,8 @@
-"""Labelled notes, to and from events.parquet and narratives.parquet, and from sentence_steps.parquet."""
+"""Labelled notes, to and from the Parquet files of events, narratives and cases, and from that of sentence steps."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,12 +11,13 @@ from msgspec.structs import asdict
 
 from ..event_types import ACTION, NOT_EVENT
 from .files import FLAG, SPAN, TEXT, ReadTexts, Row, checked_span, labelled_texts, read_rows, row_error, to_tables
-from .records import EventLabel, LabelledNote, LabelledSentence, LabelledWord
+from .records import CaseLabel, EventLabel, FactLabel, LabelledNote, LabelledSentence, LabelledWord
 
 _SCHEMAS = {
     "texts": {"note_id": TEXT, "text": TEXT},
     "narratives": {"note_id": TEXT, "procedure": TEXT, **SPAN, "complete": FLAG},
     "events": {"note_id": TEXT, **SPAN, "text": TEXT, "event_type": TEXT, "steps": pa.list_(TEXT), "negated": FLAG},
+    "cases": {"note_id": TEXT, "variable": TEXT, "value": TEXT, **SPAN},
 }
 
 
@@ -31,8 +33,13 @@ def read_notes(path: Path, read_texts: ReadTexts) -> list[LabelledNote]:
     narratives_file, narratives = events_file.with_name("narratives.parquet"), {}
     if narratives_file.exists():
         narratives = read_rows(narratives_file, "note_id", ("procedure", "start", "end"))
-    texts = labelled_texts(path, {*events, *narratives}, read_texts)
-    return [note_of_rows(id_, text, events[id_], narratives.get(id_)) for id_, text in texts.items()]
+    cases_file, cases = events_file.with_name("cases.parquet"), {}
+    if cases_file.exists():
+        cases = read_rows(cases_file, "note_id", ("variable", "value"))
+    return [
+        replace(note_of_rows(id_, text, events[id_], narratives.get(id_)), case=_case(text, cases.get(id_, [])))
+        for id_, text in labelled_texts(path, {*events, *narratives, *cases}, read_texts).items()
+    ]
 
 
 def note_tables(notes: Iterable[LabelledNote]) -> dict[str, pa.Table]:
@@ -45,6 +52,9 @@ def note_tables(notes: Iterable[LabelledNote]) -> dict[str, pa.Table]:
             rows["narratives"].append(owner | narrative)
         for start, end, label in note.words:
             rows["events"].append(owner | {"start": start, "end": end, "text": note.text[start:end]} | asdict(label))
+        for fact in note.case.facts if note.case else ():
+            evidence = dict(zip(SPAN, fact.evidence or ()))
+            rows["cases"].append(owner | {"variable": fact.variable, "value": fact.value} | evidence)
     return to_tables(_SCHEMAS, rows)
 
 
@@ -85,6 +95,16 @@ def _note_of_sentences(id_: str, text: str, rows: list[Row]) -> LabelledNote:
     return LabelledNote(
         id=id_, text=text, words=(), sentences=sentences, procedure=procedure, steps_only=True, fold=fold
     )
+
+
+def _case(text: str, rows: list[Row]) -> CaseLabel | None:
+    facts = {}
+    for row in rows:
+        if row["variable"] in facts or not isinstance(row["variable"], str) or not isinstance(row["value"], str | None):
+            raise row_error(row, "a note has one row a variable, with its value as text or null. Mend it.")
+        evidence = None if row.get("start") is None else checked_span(row, text, row["start"], row.get("end"))
+        facts[row["variable"]] = FactLabel(row["variable"], row["value"], evidence)
+    return CaseLabel(tuple(facts.values())) if facts else None
 
 
 def _word(text: str, row: Row) -> LabelledWord:

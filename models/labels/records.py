@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
@@ -134,7 +134,40 @@ class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=T
         return cls(tuple(mentions), tuple(relations))
 
 
-Label = EventLabel | SentenceLabel
+class FactLabel(Struct, frozen=True, forbid_unknown_fields=True):
+    """With no value, the note does not state it."""
+
+    variable: _Short
+    value: _Short | None = None
+    evidence: Span | None = None
+
+
+class CaseLabel(Struct, frozen=True, tag="case", forbid_unknown_fields=True):
+    """A note's facts, among them its main operation. Nothing is known of a variable that is left out."""
+
+    OPERATION: ClassVar[str] = "procedure"
+
+    facts: tuple[FactLabel, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.values) < len(self.facts):
+            raise ValueError("a variable has one value in a note")
+
+    @property
+    def values(self) -> dict[str, str | None]:
+        return {fact.variable: fact.value for fact in self.facts}
+
+    @property
+    def procedure(self) -> str | None:
+        return self.values.get(self.OPERATION)
+
+    @property
+    def meaning(self) -> Hashable:
+        """Equal for two labels with the same values, whatever their evidence."""
+        return frozenset(self.values.items())
+
+
+Label = EventLabel | SentenceLabel | CaseLabel
 
 
 class LabelledWord(NamedTuple):
@@ -174,6 +207,7 @@ class LabelledNote(LabelledText):
     sentences: Sequence[LabelledSentence] = ()
     steps_only: bool = False
     """Whether the labels give all the steps particular to the operation, and say nothing of any other event."""
+    case: CaseLabel | None = None
 
     @property
     def steps(self) -> set[str]:

@@ -49,7 +49,7 @@ class RunCorpus:
 
     def sizes(self, procedure: str | None) -> dict[str, int]:
         """A procedure whose file is newer than the run has its notes among the generic ones."""
-        return self.words.get(procedure) or self.words.get(GENERIC) or {}
+        return self.words.get(procedure) or (self.words.get(GENERIC, {}) if procedure else {})
 
     def texts(self, ids: Collection[str]) -> dict[str, str]:
         return {id_: text for table in self._own("texts", ids, ["text"]) for id_, text in _rows(table)}

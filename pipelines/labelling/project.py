@@ -7,6 +7,7 @@ from ...models.errors import SitusError
 from ...models.events import GENERIC, EventExtractor, blank_model, procedure_texts
 from ...models.labels.records import Job
 from ...models.spatial import SpatialExtractor
+from ...review.labelling.case_task import CaseTask
 from ...review.labelling.event_task import EventTask
 from ...review.labelling.learning import Task
 from ...review.labelling.project import Project
@@ -42,11 +43,19 @@ def _events(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
         raise SitusError(f"{args.run} has no note that describes an operation, so there is nothing to label.")
     # The user's own procedures first: they are why the page was opened.
     offered = sorted({*counts, *added}, key=lambda name: (name not in own, name == GENERIC, -counts[name], name))
-    open_queue, notices = _queues(
-        args, corpus, "notes", lambda name: EventTask(extractor, str(name), args.from_scratch)
+
+    def task_of(name: str | None, of_cases: bool) -> Task:
+        return CaseTask(extractor, name) if of_cases else EventTask(extractor, str(name), args.from_scratch)
+
+    open_queue, notices = _queues(args, corpus, "notes", task_of)
+    return Project(
+        job="notes",
+        open_queue=open_queue,
+        procedures=[extractor.procedures[name] for name in offered],
+        known=extractor.procedures,
+        ids=corpus.words,
+        notices=notices,
     )
-    procedures = [extractor.procedures[name] for name in offered]
-    return Project(job="notes", open_queue=open_queue, procedures=procedures, ids=corpus.words, notices=notices)
 
 
 def _relations(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
@@ -54,18 +63,18 @@ def _relations(args: Label, corpus: RunCorpus, models: Path | None) -> Project:
         raise SitusError("--from-scratch is for notes: questions need a model to find their mentions. Leave it out.")
     normalizer = VocabularyChoice.of(args.vocabulary or corpus.run.manifest.options["vocabulary"]).load()
     task = QuestionTask(SpatialExtractor(models, parser=corpus.parser), normalizer)
-    open_queue, notices = _queues(args, corpus, "questions", lambda _: task)
+    open_queue, notices = _queues(args, corpus, "questions", lambda *_: task)
     return Project(job="questions", open_queue=open_queue, ids=corpus.words, normalizer=normalizer, notices=notices)
 
 
 def _queues(
-    args: Label, corpus: RunCorpus, job: Job, task_of: Callable[[str | None], Task]
-) -> tuple[Callable[[str | None], WorkQueue], list[str]]:
+    args: Label, corpus: RunCorpus, job: Job, task_of: Callable[[str | None, bool], Task]
+) -> tuple[Callable[[str | None, bool], WorkQueue], list[str]]:
     """What opens a procedure's queue, and the notices about stored labels that do not fit this run."""
     store = Store.open(args.store, create_for=job)
 
-    def open_queue(procedure: str | None) -> WorkQueue:
-        queue = WorkQueue(task_of(procedure), corpus, store, args.sampler)
+    def open_queue(procedure: str | None, of_cases: bool) -> WorkQueue:
+        queue = WorkQueue(task_of(procedure, of_cases), corpus, store, args.sampler)
         queue.start()
         return queue
 

@@ -1,7 +1,7 @@
 """What the page can ask of a session. Each request is a record that carries itself out."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -27,7 +27,12 @@ class Visit(msgspec.Struct, kw_only=True):
     tab: _Name
     request: _Name | None = None
     procedure: str | None = None
-    mode: Way = "active"
+    mode: Way | Literal["facts"] = "active"
+
+    @property
+    def way(self) -> Way:
+        """Cases are labelled one by one."""
+        return "batch" if self.mode == "batch" else "active"
 
     def act(self, session: Session) -> Outcome:
         return Outcome()
@@ -72,7 +77,7 @@ class Skip(Visit, kw_only=True):
 
 class Unskip(Visit, kw_only=True):
     def act(self, session: Session) -> Outcome:
-        session.skipped[self.mode].clear()
+        session.skipped[self.way].clear()
         return Outcome()
 
 

@@ -11,7 +11,7 @@ from .actions import ACTIONS, OfLine, Open, Outcome, Visit
 from .figures import agreements, disagreements, tallies
 from .project import Project
 from .session import Session
-from .views import in_document, screen
+from .views import in_document, overview, screen
 
 _CONCEPTS_OFFERED = 9
 
@@ -20,9 +20,10 @@ class Search(msgspec.Struct):
     text: str
 
 
-def link_to(token: str, document: str, offset: int = 0) -> str:
+def link_to(token: str, document: str, offset: int = 0, *, facts: bool = False) -> str:
     """Follows the page's own path. The id is in the fragment, which reaches no proxy's log."""
-    return f"?{urlencode({'token': token})}#{urlencode({'document': document, 'offset': offset})}"
+    place = {"document": document, "offset": offset} | ({"mode": "facts"} if facts else {})
+    return f"?{urlencode({'token': token})}#{urlencode(place)}"
 
 
 def labelling_page(project: Project) -> Blueprint:
@@ -32,7 +33,7 @@ def labelling_page(project: Project) -> Blueprint:
     """By tab, with the id of the request."""
 
     def session_of(visit: Visit) -> Session:
-        queue = project.queue(visit.procedure)
+        queue = project.queue(visit.procedure, of_cases=visit.mode == "facts")
         return sessions.setdefault((queue, visit.tab, visit.who), Session(queue, visit.who))
 
     @page.post(f"/api/<any({', '.join(map(repr, ACTIONS))}):name>")
@@ -41,6 +42,7 @@ def labelling_page(project: Project) -> Blueprint:
         visit = read_body(ACTIONS[name])
         if isinstance(visit, Open) and not visit.settle:
             visit.procedure = project.procedure_of(visit.document)
+            visit.mode = "facts" if project.job == "notes" and not visit.procedure else visit.mode
         session = session_of(visit)
         with session.queue.lock:
             request, outcome = last_outcomes.get(visit.tab, (None, Outcome()))
@@ -48,9 +50,10 @@ def labelling_page(project: Project) -> Blueprint:
                 outcome = visit.act(session)
             if visit.request:
                 last_outcomes[visit.tab] = visit.request, outcome
-            way = outcome.offer.way if outcome.offer else visit.mode
+            way = outcome.offer.way if outcome.offer else visit.way
             view = screen(session, way, outcome.offer or session.current(way))
-        return json_response(view | outcome.told | {"procedure": visit.procedure, "mode": way})
+        mode = "facts" if visit.mode == "facts" else way
+        return json_response(view | outcome.told | {"procedure": visit.procedure, "mode": mode})
 
     @page.get("/")
     def index() -> Response:
@@ -58,10 +61,7 @@ def labelling_page(project: Project) -> Blueprint:
 
     @page.get("/api/project")
     def describe() -> Response:
-        counts = {name: len(ids) for name, ids in project.ids.items() if name}
-        return json_response(
-            {"job": project.job, "procedures": project.procedures, "counts": counts, "notices": project.notices}
-        )
+        return json_response(overview(project))
 
     @page.post("/api/line")
     def line() -> Response:

@@ -18,7 +18,8 @@ from ...models.errors import SitusError
 from ...models.labels.records import Job, Label
 from .anchor import Anchor, PlaceKey
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has the same tables. It has no labels of cases, and fewer fields in those of questions."""
 _APPLICATION_ID = int.from_bytes(b"Situ")
 
 Mode = Literal["active", "batch", "marked"]
@@ -90,7 +91,7 @@ class Store:
         ((application, version),) = store.query("SELECT * FROM pragma_application_id, pragma_user_version")
         if application != _APPLICATION_ID:
             raise SitusError(f"{path} is a database of something else. Name a label store, or a new file.")
-        if version != FORMAT_VERSION:
+        if version not in range(1, FORMAT_VERSION + 1):
             raise SitusError(f"{path} has format version {version}, and this Situs reads {FORMAT_VERSION}. Upgrade it.")
         if create_for and store.job != create_for:
             raise SitusError(f"{path} holds labels of {store.job}. Name another --store for {create_for}.")
@@ -118,6 +119,8 @@ class Store:
                 some = documents[first : first + 1000]
                 values = [v for each in some for v in (each.key, each.id, each.text, *(each.narrative or [None] * 2))]
                 db.execute(f"INSERT INTO documents VALUES {', '.join(['(?, ?, ?, ?, ?)'] * len(some))}", values)
+            if db.execute("PRAGMA user_version").fetchone() != (FORMAT_VERSION,):
+                db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             decision = db.execute(
                 "INSERT INTO decisions (who, at, mode, procedure, reason, unticked) VALUES (?, ?, ?, ?, ?, ?)",
                 (who, _now(), mode, procedure, reason, unticked),

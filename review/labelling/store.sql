@@ -14,6 +14,7 @@ CREATE TABLE decisions (
     who TEXT NOT NULL,
     at TEXT NOT NULL,
     mode TEXT NOT NULL CHECK (mode IN ('active', 'batch', 'marked', 'undo')),
+    -- For a label of a whole case, "facts of" and the procedure.
     procedure TEXT,
     -- The sampler that chose the item.
     reason TEXT,

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-from ...models.labels.records import EventLabel, LabelledNote, LabelledQuestion, LabelledWord, SentenceLabel
+from ...models.labels.records import CaseLabel, EventLabel, LabelledNote, LabelledQuestion, LabelledWord, SentenceLabel
 from .anchor import Anchor
 from .store import Recorded, Store
 
@@ -23,20 +23,23 @@ class StoredLabels:
     @classmethod
     def of(cls, store: Store, texts: Mapping[str, str] | None = None) -> Self:
         """`texts` are the documents as they are now. By default, each is as it was when it was last labelled."""
-        anchors, labels = list(store.anchors()), defaultdict(list)
+        job, anchors, labels = store.job, list(store.anchors()), defaultdict(list)
         for first in range(0, len(anchors), _DOCUMENTS_AT_ONCE):
             for recorded in store.standing([anchor.key for anchor in anchors[first : first + _DOCUMENTS_AT_ONCE]]):
                 labels[recorded.document].append(recorded)
         texts = {anchor.id: anchor.text for anchor in anchors} if texts is None else texts
         documents, set_aside = [], {cause: Counter[str]() for cause in (_CHANGED, _ABSENT, _OTHER_PROCEDURE)}
         for anchor in sorted(anchors, key=lambda anchor: anchor.id):
-            latest, procedure = _latest(labels[anchor.key]), labels[anchor.key][-1].procedure
+            cases = [each.label for each in labels[anchor.key] if isinstance(each.label, CaseLabel)]
+            parts = [each for each in labels[anchor.key] if not isinstance(each.label, CaseLabel)]
+            latest = _latest(parts)
             if texts.get(anchor.id) != anchor.text:
-                set_aside[_CHANGED if anchor.id in texts else _ABSENT][anchor.id] += len(latest)
-            elif procedure is None:
+                set_aside[_CHANGED if anchor.id in texts else _ABSENT][anchor.id] += len(latest) + bool(cases)
+            elif job == "questions":
                 documents.append(_question(anchor, latest))
             else:
-                documents.append(note := _note(anchor, latest, procedure))
+                note = _note(anchor, latest, parts[-1].procedure if parts else None)
+                documents.append(replace(note, case=cases[-1] if cases else None))
                 if len(note.words) < len(latest):
                     set_aside[_OTHER_PROCEDURE][anchor.id] = len(latest) - len(note.words)
         return cls(documents, set_aside)
@@ -66,13 +69,13 @@ def _latest(labels: Sequence[Recorded]) -> list[Recorded]:
     return kept
 
 
-def _note(anchor: Anchor, labels: Sequence[Recorded], procedure: str) -> LabelledNote:
+def _note(anchor: Anchor, labels: Sequence[Recorded], procedure: str | None) -> LabelledNote:
     words = [
         LabelledWord(each.start, each.end, each.label)
         for each in labels
         if isinstance(each.label, EventLabel) and (each.procedure == procedure or not each.label.steps)
     ]
-    narrative = anchor.narrative or (0, len(anchor.text))
+    narrative = anchor.narrative or ((0, len(anchor.text)) if words else None)
     return LabelledNote(id=anchor.id, text=anchor.text, words=words, procedure=procedure, narrative=narrative)
 
 

@@ -4,17 +4,34 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from ...models.labels.records import EventLabel
+from ...models.events.case_labels import questions_of
+from ...models.labels.records import CaseLabel, EventLabel
 from ...models.text.parsing import Sentence
 from .batches import warning
 from .figures import opinions
 from .offers import DISAGREEMENT, Line, Offer, Way
+from .project import Project
 from .session import Session
 
-_SENTENCES_AROUND = 300
+_SENTENCES_AROUND = 150
 _LONGEST_GAP = 200
 
 Json = dict[str, Any]
+
+
+def overview(project: Project) -> Json:
+    """What the page asks for once. The notes with no operation are counted under the empty name."""
+    return {
+        "job": project.job,
+        "procedures": project.procedures,
+        "known": [{"name": name, "synonyms": each.synonyms} for name, each in project.known.items()],
+        "questions": {
+            name: {variable: each._asdict() for variable, each in questions_of(project.known, name).items()}
+            for name in project.known
+        },
+        "counts": {name or "": len(ids) for name, ids in project.ids.items()},
+        "notices": project.notices,
+    }
 
 
 def screen(session: Session, way: Way, offer: Offer | None) -> Json:
@@ -39,9 +56,10 @@ def screen(session: Session, way: Way, offer: Offer | None) -> Json:
 def in_document(line: Line) -> Json:
     """A line's first copy, among the sentences around it."""
     (anchor, start, _), sentences = line.places[0], line.document.sentences
-    first = max(line.sentence - _SENTENCES_AROUND, 0)
+    around = len(sentences) if isinstance(line.reading, CaseLabel) else _SENTENCES_AROUND
+    first = max(line.sentence - around, 0)
     shown, end = [], sentences[first].start
-    for sentence in sentences[first : line.sentence + _SENTENCES_AROUND]:
+    for sentence in sentences[first : line.sentence + around]:
         shown.append(_words(anchor.text, sentence, end))
         end = sentence.end
     return {"document": anchor.id, "sentences": shown, "sentence": line.sentence - first, "start": start}

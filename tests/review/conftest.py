@@ -77,8 +77,9 @@ def client_of(event_extractor):
         procedure = queue.task.procedure
         project = Project(
             job="notes" if procedure else "questions",
-            open_queue=lambda _: queue,
+            open_queue=lambda *_: queue,
             procedures=[event_extractor.procedures[procedure]] if procedure else [],
+            known=event_extractor.procedures,
             ids={procedure: queue.sizes},
             normalizer=getattr(queue.task, "normalizer", None),
         )

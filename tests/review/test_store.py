@@ -123,7 +123,7 @@ def test_agreement_is_over_what_both_have_labelled(store):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "format version 2"),
+        ("PRAGMA user_version = 3", "format version 3"),
         ("PRAGMA application_id = 0", "something else"),
         ("UPDATE store SET job = 'questions'", "labels of questions"),
     ],

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { Chooser, chip, describe, same } from "./chooser.js";
-import { button, clamp, counted, h, key, reveal, say, when } from "./dom.js";
+import { button, clamp, counted, h, key, reveal, say, watchRows, when } from "./dom.js";
 import { setWaiting } from "./gate.js";
 import { passage } from "./passage.js";
 import { mentionStyle, summary } from "./sentence_label.js";
@@ -139,20 +139,13 @@ export function batchScreen(controls) {
     return [h("div.column", {}, warning, question, list), chooser?.drawSteps()];
   }
 
-  /** Also counts the lines that have been scrolled into view. */
   function settle(drawActions) {
     if (opened) return opened.settle();
     const list = document.querySelector(".members ul");
     if (scrolledTo !== draft.cursor) reveal(list.querySelector(".cursor"));
     scrolledTo = draft.cursor;
     reveal(document.querySelector(".steps .cursor") ?? document.querySelector(".steps .marked"));
-    const count = () => {
-      const { bottom } = list.getBoundingClientRect();
-      const inView = [...list.children].filter((line) => line.getBoundingClientRect().bottom <= bottom + 8);
-      draft.seen = Math.max(draft.seen, inView.length, draft.cursor + 1);
-    };
-    list.onscroll = () => (count(), drawActions());
-    count();
+    watchRows(list, draft, drawActions);
   }
 
   function primary() {

@@ -48,6 +48,17 @@ export function reveal(node) {
   box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
 }
 
+/** Keep in `draft.seen` how many of a list's rows have been scrolled into view. */
+export function watchRows(list, draft, onScroll) {
+  const count = () => {
+    const { bottom } = list.getBoundingClientRect();
+    const isAbove = (row) => row.getBoundingClientRect().bottom <= bottom + 8 || row.matches(".cursor");
+    draft.seen = Math.max(draft.seen, [...list.children].findLastIndex(isAbove) + 1);
+  };
+  list.onscroll = () => (count(), onScroll());
+  count();
+}
+
 export function showDialog(title, content, closable = true) {
   const dialog = element("dialog");
   dialog.oncancel = (event) => closable || event.preventDefault();

@@ -31,6 +31,13 @@ const RELATIONS = {
   Saving: "Saving a sentence says that it holds these mentions and relations, and no others.",
 };
 
+const FACTS = {
+  Operation: "The main one, if there are several. Generic is an operation that has no procedure file.",
+  Value: "What the note says of this operation, and not of an earlier or a planned one. If it is silent, choose not stated.",
+  Evidence: "The sentence that says so. Shift-click to take in several. A correction also holds in other notes that have its evidence, so leave that empty if no one sentence decides the value.",
+  Saving: "Saving a note says that you have checked every row.",
+};
+
 const definitions = (pairs) =>
   h(
     "dl",
@@ -38,7 +45,8 @@ const definitions = (pairs) =>
     pairs.map(([term, meaning]) => [h("dt", {}, term), h("dd", {}, meaning)]),
   );
 
-export function showGuidelines(procedure) {
+export function showGuidelines(mode, procedure) {
+  if (mode === "facts") return showDialog("Guidelines", definitions(Object.entries(FACTS)));
   const steps = procedure?.steps.map((step, place) => [`${place + 1}. ${step.name}`, step.description]);
   showDialog("Guidelines", [
     definitions(Object.entries(steps ? EVENTS : RELATIONS)),

@@ -5,20 +5,22 @@ import { button, counted, element, fill, h, say, showDialog, titled } from "./do
 import { showFigures } from "./figures.js";
 import { admitsClick, isShut, isWaiting } from "./gate.js";
 import { showGuidelines } from "./guidelines.js";
-import { matching, pick } from "./pick.js";
+import { matching, pick, procedureOptions } from "./pick.js";
 import { readAddress, visit } from "./visit.js";
 import { press, procedure, send, work } from "./work.js";
 
-const MODES = { active: "One by one", batch: "In batches" };
+const MODES = { active: "One by one", batch: "In batches", facts: "Facts" };
+const NO_OPERATION = "No operation found";
 
 /** These save nothing, and so need not wait for a screen to be seen. */
 const commands = {
-  b: () => send("next", { mode: visit.mode === "batch" ? "active" : "batch" }),
+  b: () => switchTo(visit.mode === "batch" ? "active" : "batch"),
+  k: () => modes().includes("facts") && switchTo(visit.mode === "facts" ? "active" : "facts"),
   m: () => work.view?.progress.pools > 1 && send("move-on"),
-  g: () => showGuidelines(procedure()),
+  g: () => showGuidelines(visit.mode, procedure()),
   f: () =>
     call("figures", visit).then(
-      (found) => showFigures(found, procedure(), settle),
+      (found) => showFigures(found, visit.mode === "facts" ? null : procedure(), settle),
       (error) => say(error.message, true),
     ),
   "/": () => work.project.procedures.length && chooseProcedure(),
@@ -26,23 +28,29 @@ const commands = {
 
 const settle = ({ document, start }) => send("open", { document, offset: start, settle: true });
 
+const modes = () => Object.keys(MODES).filter((mode) => mode !== "facts" || work.project.job === "notes");
+
+/** A note with no operation has no words to label. */
+const switchTo = (mode) => send("next", { mode, procedure: visit.procedure ?? (mode === "facts" ? null : firstProcedure()) });
+const firstProcedure = () => work.project.procedures[0]?.name ?? null;
+
 function chooseProcedure() {
-  const options = work.project.procedures.map(({ name, synonyms }) => ({
-    value: name,
-    text: titled(name),
-    note: counted(work.project.counts[name] ?? 0, "note"),
-    synonyms,
-  }));
-  pick({ title: "Which procedure?", search: matching(options), chosen: (procedure) => send("next", { procedure }) });
+  const { procedures, counts } = work.project;
+  const options = [...procedureOptions(procedures), ...(counts[""] ? [{ value: null, text: NO_OPERATION }] : [])];
+  pick({
+    title: "Which procedure?",
+    search: matching(options.map((each) => ({ ...each, note: counted(counts[each.value ?? ""] ?? 0, "note") }))),
+    chosen: (procedure) => send("next", { procedure, mode: procedure ? visit.mode : "facts" }),
+  });
 }
 
 function drawHeader() {
   const { labelled, total, pool, pools, reading } = work.view.progress;
-  const modeButton = ([mode, text]) =>
-    button("", text, () => send("next", { mode }), "", { ariaPressed: visit.mode === mode });
-  const choice = visit.procedure && button("/", `${titled(visit.procedure)} ▾`, commands["/"]);
-  fill(element("procedure"), choice);
-  fill(element("modes"), Object.entries(MODES).map(modeButton), h("kbd", { title: "Switch" }, "B"));
+  const modeButton = (mode) =>
+    button({ batch: "B", facts: "K" }[mode], MODES[mode], () => switchTo(mode), "", { ariaPressed: visit.mode === mode });
+  const name = titled(visit.procedure ?? NO_OPERATION);
+  fill(element("procedure"), work.project.job === "notes" && button("/", `${name} ▾`, commands["/"]));
+  fill(element("modes"), modes().map(modeButton));
   fill(
     element("progress"),
     h("progress", { max: total || 1, value: labelled, ariaLabel: "Progress" }),
@@ -101,8 +109,8 @@ function askName(then) {
 async function followAddress() {
   const { procedure, mode, document, offset } = readAddress();
   const names = work.project.procedures.map(({ name }) => name);
-  visit.procedure = names.includes(procedure) ? procedure : (names[0] ?? null);
-  visit.mode = Object.hasOwn(MODES, mode) ? mode : "active";
+  visit.mode = modes().includes(mode) ? mode : "active";
+  visit.procedure = names.includes(procedure) ? procedure : visit.mode === "facts" && !document ? null : firstProcedure();
   if (document === undefined) return send("next");
   await send("open", { document, offset: Math.trunc(offset) || 0 });
   if (!work.view) await send("next", {}, () => "The link's document could not be opened, so here is another.");

@@ -14,7 +14,8 @@ const REASONS = {
   UNDONE: "Asked again after your undo",
 };
 
-export function caption({ reason, copies }) {
+export function caption({ reason, copies, label }) {
+  if (label.type === "case" && ["SITUS", "JACCARD", "CLASSIFIER"].includes(reason)) reason = "UNIFORM";
   const ofLine = () => `A line of the batch. Your answer is saved for ${counted(copies, "place")} with this wording`;
   return h("p.caption", {}, reason === "LINE" ? ofLine() : REASONS[reason]);
 }

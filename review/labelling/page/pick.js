@@ -1,6 +1,6 @@
 // A dialog in which one of many things is chosen by typing a part of its name.
 
-import { clamp, fill, h, key, reveal, showDialog, when } from "./dom.js";
+import { clamp, fill, h, key, reveal, showDialog, titled, when } from "./dom.js";
 import { screenChanged } from "./gate.js";
 
 /** A `search` among fixed options. Those with the words in their text come before those with them in a synonym. */
@@ -12,6 +12,9 @@ export function matching(options) {
     return [...new Set([...byText, ...options.filter(({ synonyms }) => synonyms?.some(fits))])];
   };
 }
+
+export const procedureOptions = (procedures) =>
+  procedures.map(({ name, synonyms }) => ({ value: name, text: titled(name), synonyms }));
 
 /** `search` gives options for a query, each with a `value`, a `text` and a `note`. Closing the dialog chooses nothing. */
 export function pick({ title, query = "", hint = "Type to search. ", search, chosen }) {

@@ -3,13 +3,14 @@
 
 import { call, randomId } from "./api.js";
 import { batchScreen } from "./batch.js";
+import { caseScreen } from "./case.js";
 import { button, counted, element, fill, h, say } from "./dom.js";
 import { isWaiting, screenChanged, setWaiting } from "./gate.js";
 import { sentenceScreen } from "./sentence.js";
 import { draftOf, visit, writeAddress } from "./visit.js";
 import { wordScreen } from "./word.js";
 
-const SCREENS = { event: wordScreen, sentence: sentenceScreen };
+const SCREENS = { event: wordScreen, sentence: sentenceScreen, case: caseScreen };
 
 export const work = { project: null, view: null, screen: null, unanswered: null, onShow: () => {} };
 let polling;
