@@ -7,7 +7,7 @@ from .model import STARTER
 from .procedure import GENERIC, Procedure, Step, load_procedures, procedure_texts
 from .recognition import Draft
 from .records import Event, Finding, Note, NoteStep
-from .training import adapt, blank_model, train
+from .training import adapt, blank_model, remember, train
 
 __all__ = [
     "GENERIC",
@@ -27,5 +27,6 @@ __all__ = [
     "blank_model",
     "load_procedures",
     "procedure_texts",
+    "remember",
     "train",
 ]

@@ -39,6 +39,11 @@ class Examples:
         columns = zip(self.types[rows].tolist(), self.targets[rows].tolist(), self.negated[rows].tolist())
         return [EventLabel(type_, (step,) if type_ == ACTION else (), negated) for type_, step, negated in columns]
 
+    def distinct(self, rows: Indices) -> Indices:
+        """One for each word and label: a thousand copies of a sentence say no more of other sentences than one does."""
+        words = self.mentions.word[self.occurrences[rows]].tolist()
+        return np.array(sorted(dict(zip(zip(words, self.labels(rows)), rows.tolist())).values()), np.intp)
+
     @classmethod
     def of(
         cls, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys, lexicon: Lexicon

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -10,9 +11,11 @@ import numpy as np
 from ..extraction import Document, Extractor
 from ..facts.reader import FactReader
 from ..facts.records import Case, Reading
+from ..labels.records import CaseLabel
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
 from .arguments import anatomy_phrases
+from .case_labels import case_label
 from .cases import case_of, operation_facts, with_events, with_injuries, without_mistaken_steps
 from .checklist import Circumstances, check_steps, is_shorthand
 from .conversion import CONVERSION
@@ -52,7 +55,8 @@ class EventExtractor(Extractor[Draft, Note]):
         self._anatomy = anatomy_phrases(self.procedures, self.model.lexicon.lists["parts"])
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
-        return self._recognizer(documents, narrative_finder())
+        recognize = partial(self._recognizer, finder=narrative_finder())
+        return [self.model.remembered.operation(draft, self.procedures, recognize) for draft in recognize(documents)]
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Note]:
         drafts = self._with_findings(drafts, parses)
@@ -72,6 +76,12 @@ class EventExtractor(Extractor[Draft, Note]):
         drafts = [next(selected) if isinstance(note, Document) else note for note in notes]
         parses = self.parser(chain.from_iterable(draft.to_parse for draft in drafts))
         return self.examine(Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known))
+
+    def cases(self, documents: Sequence[Document]) -> list[CaseLabel]:
+        """Each note's operation and facts, with their evidence, in the form of a label."""
+        drafts = self.select(documents)
+        notes = self.extract(drafts, self.parser(chain.from_iterable(draft.to_parse for draft in drafts)))
+        return [case_label(draft, note, self.procedures) for draft, note in zip(drafts, notes)]
 
     def examine(self, mentions: Mentions) -> dict[str, Candidates]:
         """The same for notes that are parsed already."""
@@ -117,6 +127,8 @@ class EventExtractor(Extractor[Draft, Note]):
         events = without_mistaken_steps(events, operations, case, reading)
         findings = with_injuries(draft.findings, reading)
         facts = {fact.variable: fact for fact in operation_facts(draft, case)} | reading.facts
+        events = self.model.remembered.events(draft, events, main)
+        draft, facts, findings = self.model.remembered.case(draft, facts, findings, self.procedures)
         circumstances = Circumstances(
             facts=facts,
             findings={each.finding for each in findings if not each.negated},
@@ -131,7 +143,7 @@ class EventExtractor(Extractor[Draft, Note]):
             approach=draft.approach,
             converted=draft.converted,
             # "See the dictated report" stands where a narrative would, and is none.
-            narrative=(sentences[narrative[0]].start, sentences[narrative[-1]].end) if events else None,
+            narrative=(sentences[narrative[0]].start, sentences[narrative[-1]].end) if events and narrative else None,
             events=events,
             steps=[
                 *check_steps(main, events, circumstances),

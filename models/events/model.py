@@ -24,6 +24,7 @@ from .mentions import Mentions
 from .order import decode
 from .paper import PaperClassifiers
 from .procedure import GENERIC, Procedure, Procedures, built_in_procedures, was_generic
+from .remembered import Remembered
 from .scores import normalize
 from .steps.model import StepModel
 from .word_scores import WordScores
@@ -44,6 +45,7 @@ class EventModel:
     known: Keys = field(default_factory=lambda: np.zeros(0, np.uint32))
     """The hashes of words that are candidates however they are parsed."""
     lexicon: Lexicon = field(default_factory=Lexicon.current)
+    remembered: Remembered = field(default_factory=Remembered)
 
     @property
     def is_baseline(self) -> bool:
@@ -101,7 +103,7 @@ class EventModel:
         return scored._replace(scores=scores, negation=negation)
 
     def store(self, card: Card) -> StoredModel:
-        arrays = {"known": self.known} | self.lexicon.to_arrays()
+        arrays = {"known": self.known} | self.lexicon.to_arrays() | self.remembered.to_arrays()
         for part in (self.classifiers, self.steps):
             arrays |= part.to_arrays() if part else {}
         for index, correction in enumerate(self.corrections):
@@ -129,6 +131,7 @@ class EventModel:
                 steps=StepModel.from_arrays(arrays),
                 corrections=corrections,
                 known=arrays["known"],
+                remembered=Remembered.from_arrays(arrays),
                 lexicon=Lexicon.from_arrays(arrays),
             )
         except (KeyError, TypeError, ValueError) as error:

@@ -20,7 +20,9 @@ from .fitting import fit_classifiers
 from .following import with_words
 from .model import EventModel
 from .paper import PaperClassifiers
-from .procedure import GENERIC, Procedures, built_in_procedures, load_procedures
+from .procedure import GENERIC, OwnProcedures, Procedures, built_in_procedures, load_procedures
+from .remembered import Remembered
+from .remembered.words import given_words
 from .steps.fitting import fit_step_model
 from .steps.story import Story, own_steps
 
@@ -77,20 +79,46 @@ def adapt(
     procedures: Path | str | None = None,
     parser: Parser | None = None,
 ) -> StoredModel:
-    """A model that is `base`, or nothing, with a correction for each procedure of the notes."""
+    """A model that is `base`, or nothing, with a correction for each procedure of the notes. It keeps their labels."""
     extractor = EventExtractor(base or blank_model(), procedures=procedures, parser=parser)
+    model = _corrected(extractor, [note for note in notes if note.words or note.sentences or note.complete])
+    adapted = model.store(_card(notes, extractor.procedures, extractor.parser, base))
+    return remember(adapted, notes, procedures=procedures, parser=extractor.parser)
+
+
+def remember(
+    stored: StoredModel, notes: Sequence[LabelledNote], *, procedures: OwnProcedures, parser: Parser
+) -> StoredModel:
+    """The model, made to give these labels wherever their sentences recur."""
+    extractor = EventExtractor(stored, procedures=procedures, parser=parser)
+    model, loaded = extractor.model, extractor.procedures
+    given = (word for note in notes for word in given_words(note, procedure_of(note, loaded) or GENERIC))
+    labelled = [(note.document, note.case) for note in notes if note.case]
+    # The facts are compared with those that the right operation gives.
+    as_named = [replace(document, procedure=label.procedure) for document, label in labelled]
+    readings = zip(extractor.cases([document for document, _ in labelled]), extractor.cases(as_named))
+    cases = [
+        (*note, {fact.variable: fact for fact in (*named.facts, unaided.facts[0])})
+        for note, (unaided, named) in zip(labelled, readings)
+    ]
+    remembered = Remembered(model.remembered.words.with_labels(given), model.remembered.cases.with_labels(cases))
+    return replace(model, remembered=remembered).store(stored.card)
+
+
+def _corrected(extractor: EventExtractor, notes: Sequence[LabelledNote]) -> EventModel:
     model = extractor.model
+    if not notes:
+        return model
     known = np.union1d(model.known, event_words([note for note in notes if not note.steps_only], least=1))
     examples = Examples.of(_with_words(notes, extractor), extractor.procedures, extractor.parser, known, model.lexicon)
     corrections = []
     for name, candidates in extractor.examine(examples.mentions).items():
         occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))
-        rows = np.flatnonzero(examples.procedures == name)
+        rows = examples.distinct(np.flatnonzero(examples.procedures == name))
         if len(rows):
             labelled = candidates.take(occurrences.searchsorted(examples.occurrences[rows]))
             corrections.append(Correction.fit(labelled, examples.labels(rows)))
-    adapted = replace(model, corrections=(*model.corrections, *corrections), known=known)
-    return adapted.store(_card(notes, extractor.procedures, extractor.parser, base))
+    return replace(model, corrections=(*model.corrections, *corrections), known=known)
 
 
 def blank_model() -> StoredModel:

@@ -46,7 +46,7 @@ def as_labelled(events: list[Event], document: Document, procedure: Procedure, m
         for place, label in _by_word(labels, document.sentences[index].words, procedure):
             event = by_place.pop((index, place), None)
             if label.event_type != NOT_EVENT:
-                by_place[index, place] = _relabelled(event or _bare_event(document, index, place), label)
+                by_place[index, place] = _relabelled(event or _bare_event(document, index, place), label, procedure)
     return sorted(by_place.values(), key=lambda event: event.start)
 
 
@@ -58,13 +58,16 @@ def _by_word(labels: Mapping[int, EventLabel], words: Sequence[str], procedure: 
             yield place, label
 
 
-def _relabelled(event: Event, label: EventLabel) -> Event:
+def _relabelled(event: Event, label: EventLabel, procedure: Procedure) -> Event:
+    """An action keeps its steps in the note's further operations, of which the label says nothing."""
+    is_action = label.event_type in (ACTION, P_ACTION)
+    further = [step for step in event.steps if is_action and step not in procedure.step_ids]
     return event._replace(
-        event_type=label.event_type,
-        steps=label.steps,
+        event_type=ACTION if further else label.event_type,
+        steps=(*label.steps, *further),
         negated=label.negated,
         confidence=1.0,
-        instrument=event.instrument if label.event_type in (ACTION, P_ACTION) else None,
+        instrument=event.instrument if is_action else None,
     )
 
 

@@ -1,0 +1,80 @@
+"""Which of its own training labels a model gives back."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...models.event_types import NOT_EVENT
+from ...models.events import EventExtractor
+from ...models.events.examples import procedure_of
+from ...models.events.remembered.words import word_at
+from ...models.labels.records import EventLabel, LabelledNote, Span
+from .spreadsheet import csv_bytes
+
+_NOTES_AT_ONCE = 500
+
+
+class Mistake(NamedTuple):
+    id: str
+    kind: str
+    start: int | None
+    end: int | None
+    text: str
+    label: str
+    model: str
+
+
+@dataclass
+class Recall:
+    checked: Counter[str] = field(default_factory=Counter)
+    """By kind of label."""
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def check(self, kind: str, id_: str, text: str, span: Span | None, label: str, model: str) -> None:
+        self.checked[kind] += 1
+        if label != model:
+            start, end = span or (None, None)
+            self.mistakes.append(Mistake(id_, kind, start, end, text[start:end] if span else "", label, model))
+
+    def lines(self) -> Iterator[str]:
+        """They name no document and quote no text."""
+        wrong = Counter(each.kind for each in self.mistakes)
+        for kind, count in self.checked.items():
+            yield f"Of {count:,} labelled {kind}s, the model still gets {wrong[kind] or 'none'} wrong."
+
+    def as_csv(self) -> bytes:
+        return csv_bytes(Mistake._fields, self.mistakes)
+
+
+def recall_of_notes(extractor: EventExtractor, notes: Sequence[LabelledNote]) -> Recall:
+    """Words are read as the procedure that they were labelled as."""
+    recall = Recall()
+    for first in range(0, len(notes), _NOTES_AT_ONCE):
+        _check_words(recall, extractor, [note for note in notes[first : first + _NOTES_AT_ONCE] if note.words])
+        _check_cases(recall, extractor, [note for note in notes[first : first + _NOTES_AT_ONCE] if note.case])
+    return recall
+
+
+def _check_words(recall: Recall, extractor: EventExtractor, notes: Sequence[LabelledNote]) -> None:
+    documents = [replace(note.document, procedure=procedure_of(note, extractor.procedures)) for note in notes]
+    for note, result in zip(notes, extractor(documents)):
+        found = {
+            word_at(note.document, (each.start, each.end)): EventLabel(each.event_type, each.steps, each.negated)
+            for each in result.events
+        }
+        for start, end, label in note.words:
+            given = found.get(word_at(note.document, (start, end)), EventLabel(NOT_EVENT))
+            recall.check("word", note.id, note.text, (start, end), _described(label), _described(given))
+
+
+def _check_cases(recall: Recall, extractor: EventExtractor, notes: Sequence[LabelledNote]) -> None:
+    for note, found in zip(notes, extractor.cases([note.document for note in notes])):
+        for fact in note.case.facts if note.case else ():
+            values = fact.value, found.values.get(fact.variable)
+            label, given = (f"{fact.variable} = {value or 'not stated'}" for value in values)
+            recall.check("fact", note.id, note.text, fact.evidence, label, given)
+
+
+def _described(label: EventLabel) -> str:
+    return label.name + " negated" * label.negated
