@@ -96,4 +96,6 @@ class Relations(_Train, RelationLabelOptions):
         names = [path.resolve().name for path in (self.labels, *self.extra)]
         made_from = card(zip(names, label_sets), parser, stored if self.builds_on else None)
         model.store(made_from).write(output, overwrite=self.overwrite)
-        self.report("{sentences:,} sentences and {relations:,} relations".format(**size(questions)), "questions", Recall())
+        self.report(
+            "{sentences:,} sentences and {relations:,} relations".format(**size(questions)), "questions", Recall()
+        )

@@ -50,7 +50,9 @@ def as_labelled(events: list[Event], document: Document, procedure: Procedure, m
     return sorted(by_place.values(), key=lambda event: event.start)
 
 
-def _by_word(labels: Mapping[int, EventLabel], words: Sequence[str], procedure: Procedure) -> Iterator[tuple[int, EventLabel]]:
+def _by_word(
+    labels: Mapping[int, EventLabel], words: Sequence[str], procedure: Procedure
+) -> Iterator[tuple[int, EventLabel]]:
     for place in range(len(words)):
         label = labels.get(place) or labels.get(_EVERY_OTHER_WORD)
         # A step may have been taken out of the procedure's file since.
