@@ -1,5 +1,6 @@
 """The way in: mentions, phrases and raw strings to codings."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ from .words import content, split
 
 METHODS = ("default", *baselines.METHODS)
 MAX_CHARACTERS = 500
+_CODE = re.compile(r"\S*[\d:]\S*")
 LEAST_PROBABILITY = 0.75
 """Of a match by meaning. A wrong code costs more than none, since a broader concept then takes its place."""
 _REMEMBERED = 1 << 15
@@ -73,8 +75,10 @@ class Normalizer:
         return codings if method == "default" else [self._by_method(*pair, method) for pair in zip(texts, codings)]
 
     def candidates(self, text: str, limit: int) -> list[Concept]:
-        """Concepts for a person to choose from, the likeliest first."""
+        """Concepts for a person to choose from, the likeliest first. The text may also be a code."""
         text = text[:MAX_CHARACTERS]
+        if _CODE.fullmatch(text.strip()) and (rows := self.vocabulary.rows_of_code(text.strip())):
+            return [self.vocabulary.record(row).concept for row in rows[:limit]]
         words, (coding,) = content(split(text)), self.normalize([text])
         found = dict.fromkeys(filter(None, [coding.concept or coding.broader]))
         # Where few concepts have all the words, those that have the first or the last fill the list.

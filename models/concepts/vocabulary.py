@@ -154,6 +154,15 @@ class Vocabulary:
         """Each row's id, CUI and SNOMED CT id."""
         return self._concepts.columns("id", "cui", "snomed")
 
+    def rows_of_code(self, code: str) -> list[int]:
+        """The concepts with this id, CUI or SNOMED CT id, in any case. An id may come without its prefix."""
+        wanted = code.lower()
+        return [
+            row
+            for row, (id_, *others) in enumerate(self.codes())
+            if wanted in (id_.lower(), id_.lower().partition(":")[2], *(each.lower() for each in others if each))
+        ]
+
     def as_source(self) -> Source:
         ids = [id_ for id_, _, _ in self.codes()]
         return Source(self.sources, [self.entry(row, ids) for row in range(self.size)])

@@ -21,6 +21,7 @@ Json = dict[str, Any]
 
 def overview(project: Project) -> Json:
     """What the page asks for once. The notes with no operation are counted under the empty name."""
+    vocabulary = project.normalizer and project.normalizer.vocabulary
     return {
         "job": project.job,
         "procedures": project.procedures,
@@ -30,6 +31,7 @@ def overview(project: Project) -> Json:
             for name in project.known
         },
         "counts": {name or "": len(ids) for name, ids in project.ids.items()},
+        "sources": [f"{each.name} {each.version}" for each in vocabulary.sources] if vocabulary else [],
         "notices": project.notices,
     }
 

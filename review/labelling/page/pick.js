@@ -3,13 +3,17 @@
 import { clamp, fill, h, key, reveal, showDialog, titled, when } from "./dom.js";
 import { screenChanged } from "./gate.js";
 
-/** A `search` among fixed options. Those with the words in their text come before those with them in a synonym. */
+/** A `search` among fixed options: first by the starts of their words, then by any part, then by their synonyms. */
 export function matching(options) {
   return (query) => {
     const words = query.toLowerCase().split(/\s+/);
-    const fits = (text) => words.every((word) => text.toLowerCase().includes(word));
-    const byText = options.filter(({ text }) => fits(text));
-    return [...new Set([...byText, ...options.filter(({ synonyms }) => synonyms?.some(fits))])];
+    const holds = (text, lead = "") => words.every((word) => ` ${text.toLowerCase()}`.includes(lead + word));
+    const tests = [
+      ({ text }) => holds(text, " "),
+      ({ text }) => holds(text),
+      ({ synonyms }) => synonyms?.some((each) => holds(each, " ")),
+    ];
+    return [...new Set(tests.flatMap((test) => options.filter(test)))];
   };
 }
 

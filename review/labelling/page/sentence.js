@@ -18,7 +18,7 @@ async function searchConcepts(text) {
   return [...options, { value: null, text: "None of these" }];
 }
 
-export function sentenceScreen({ view, draft, save, redraw }) {
+export function sentenceScreen({ view, project, draft, save, redraw }) {
   const [words, base] = [view.sentences[view.sentence], view.start];
   const label = (draft.label ??= structuredClone(view.label));
   let [anchor, cursor, chosenRelation, pending, dragFrom] = [0, 0, -1, null, null];
@@ -182,6 +182,7 @@ export function sentenceScreen({ view, draft, save, redraw }) {
       h("h2", {}, "Relations"),
       h("ul", {}, label.relations.map(relationRow)),
       h("p.hint", {}, label.relations.length ? keys : "None."),
+      h("p.hint.credit", {}, `Concepts are from ${project.sources.join(", ")}.`),
     );
     return [h("div.column", {}, question, whole), found];
   }

@@ -197,6 +197,12 @@ def test_candidates_start_with_the_answer_and_fill_the_limit(normalizer):
     assert normalizer.candidates("", 5) == []
 
 
+def test_a_candidate_is_found_by_its_code(normalizer):
+    concept = one(normalizer, "headache").concept
+    for code in (concept.id, f" {concept.id.lower()}", concept.id.partition(":")[2]):
+        assert concept in normalizer.candidates(code, 5)
+
+
 def test_a_long_text_gets_nothing(normalizer):
     text = "pain " * MAX_CHARACTERS
     assert one(normalizer, text).concept is None and normalizer.code(Node(text, "disorder")).concept is None
