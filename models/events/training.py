@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..arrays import Indices
 from ..errors import SitusError
 from ..labels.records import LabelledNote
 from ..learning.card import Card, ParserUsed
@@ -27,6 +28,7 @@ from .steps.fitting import fit_step_model
 from .steps.story import Story, own_steps
 
 _FEWEST_NOTES, _FEWEST_LABELS = 4, 100
+_MOST_UNLABELLED = 5000
 _FEWEST_STEPS = 400
 """Over all notes, each counted once in a note. With fewer, the classifiers tell steps apart themselves."""
 
@@ -81,7 +83,7 @@ def adapt(
 ) -> StoredModel:
     """A model that is `base`, or nothing, with a correction for each procedure of the notes. It keeps their labels."""
     extractor = EventExtractor(base or blank_model(), procedures=procedures, parser=parser)
-    model = _corrected(extractor, [note for note in notes if note.words or note.sentences or note.complete])
+    model = _corrected(extractor, [note for note in notes if note.words or not note.case])
     adapted = model.store(_card(notes, extractor.procedures, extractor.parser, base))
     return remember(adapted, notes, procedures=procedures, parser=extractor.parser)
 
@@ -116,9 +118,18 @@ def _corrected(extractor: EventExtractor, notes: Sequence[LabelledNote]) -> Even
         occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))
         rows = examples.distinct(np.flatnonzero(examples.procedures == name))
         if len(rows):
-            labelled = candidates.take(occurrences.searchsorted(examples.occurrences[rows]))
-            corrections.append(Correction.fit(labelled, examples.labels(rows)))
+            chosen = occurrences.searchsorted(examples.occurrences[rows])
+            if candidates.familiar:
+                chosen = np.append(chosen, _unlabelled(examples.mentions.word[occurrences], chosen))
+            corrections.append(Correction.fit(candidates.take(chosen), examples.labels(rows)))
     return replace(model, corrections=(*model.corrections, *corrections), known=known)
+
+
+def _unlabelled(words: Indices, labelled: Indices) -> Indices:
+    """One occurrence of each other word of the distinct sentences, evenly thinned if they are many."""
+    distinct, firsts = np.unique(words, return_index=True)
+    others = firsts[~np.isin(distinct, words[labelled])]
+    return others[:: 1 + len(others) // _MOST_UNLABELLED]
 
 
 def blank_model() -> StoredModel:

@@ -64,7 +64,9 @@ class Facts(Command):
     """Compare a run's facts with an abstractor's spreadsheet, and write the disagreements."""
 
     run: str = required("DIR", "a result of `situs notes`")
-    labels: Path = required("FILE", "a row a note and a column a variable: Excel, CSV or Parquet", type=Path)
+    labels: Path = required(
+        "FILE", "a row a note and a column a variable: Excel, CSV or Parquet; or a label store", type=Path
+    )
     id_column: str | None = option("NAME", "default: note_id or id")
     skip_blanks: bool = switch("leave blank cells out, in place of taking them for no or not stated")
     output: Path | None = option("FILE", "the disagreements (default: a new disagreements.csv)", type=local_path)
@@ -72,6 +74,7 @@ class Facts(Command):
     encoding: str = option("NAME", "of a text file (default: utf-8)", "utf-8")
 
     def execute(self) -> None:
+        from ...review.labelling.store import Store, is_store
         from ...transforms.io import files
         from ...transforms.io.inputs import read_rows
         from ...transforms.io.runs import Run
@@ -82,9 +85,12 @@ class Facts(Command):
         if self.output and self.output.exists() and not self.overwrite:
             raise SitusError(f"{self.output} exists. Name another --output, or add --overwrite.")
         run, id_column = Run.open(self.run, ["notes"]), self.id_column or "note_id"
-        aliases = {} if self.id_column else {id_column: ["id"]}
-        rows = read_rows(self.labels, [id_column], aliases=aliases, encoding=self.encoding)
-        comparison = Comparison.of(run, rows, id_column, skip_blanks=self.skip_blanks)
+        if is_store(self.labels):
+            comparison = Comparison.of_store(run, Store.open(self.labels))
+        else:
+            aliases = {} if self.id_column else {id_column: ["id"]}
+            rows = read_rows(self.labels, [id_column], aliases=aliases, encoding=self.encoding)
+            comparison = Comparison.of(run, rows, id_column, skip_blanks=self.skip_blanks)
         # Someone may have written their verdicts into an earlier file.
         names = (Path(f"disagreements{f'-{number}' * (number > 1)}.csv") for number in count(1))
         output = self.output or next(name for name in names if self.overwrite or not name.exists())

@@ -1,9 +1,7 @@
 """Compare a run's facts with an abstractor's spreadsheet."""
 
-import csv
-import io
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, get_args
 
@@ -16,8 +14,12 @@ from ...models.events.procedure import Approach
 from ...models.facts.agreement import Agreement, Estimate, agreement
 from ...models.facts.answers import value_of, variable_of
 from ...models.facts.variables import YES, Variable, common_variables
+from ...models.labels.records import CaseLabel, LabelledNote
 from ...models.rows import Row
+from ...review.labelling.store import Store
 from ...transforms.io.runs import Run
+from ..labelling.stored_labels import store_documents
+from .spreadsheet import csv_bytes
 
 _APPROACHES = dict.fromkeys(get_args(Approach), ()) | {"laparoscopic": ("lap",), "open": ("converted",)}
 
@@ -42,10 +44,15 @@ class Comparison:
     ignored_columns: list[str]
 
     @classmethod
-    def of(cls, run: Run, rows: Sequence[Row], id_column: str, *, skip_blanks: bool) -> Self:
+    def of(
+        cls, run: Run, rows: Sequence[Row], id_column: str, *, skip_blanks: bool, with_operation: bool = False
+    ) -> Self:
         if not run.has("facts"):
             raise SitusError(f"{run.folder} was made before Situs read facts. Run `situs notes` again.")
         by_id, variables = _by_id(rows, id_column), _variables(run)
+        if with_operation:
+            names = dict.fromkeys(load_procedures(run.manifest.procedure_files), ())
+            variables[CaseLabel.OPERATION] = [Variable(name=CaseLabel.OPERATION, choices=names)]
         columns = list(dict.fromkeys(column for row in rows for column in row.cells if column != id_column))
         named = {column: name for column in columns if (name := variable_of(column, variables))}
         if not named:
@@ -60,6 +67,8 @@ class Comparison:
         if not texts:
             raise SitusError(f"None of the labels' ids is a note of {run.folder}. Check --run and --id-column.")
         facts = {(row["note_id"], row["variable"]): row for row in _rows_of(run, "facts", by_id)}
+        for row in _rows_of(run, "notes", by_id, ["note_id", "procedure"]) if with_operation else ():
+            facts[row["note_id"], CaseLabel.OPERATION] = {"value": row["procedure"]} if row["procedure"] else {}
 
         agreements, disagreements = {}, []
         for column, name in named.items():
@@ -82,6 +91,20 @@ class Comparison:
             ignored_columns=[column for column in columns if column not in named],
         )
 
+    @classmethod
+    def of_store(cls, run: Run, store: Store) -> Self:
+        """With the operation too. A variable that was not asked of a note is left out."""
+        texts = {row["note_id"]: row["text"] for row in _rows_of(run, "texts", store.ids(), ["note_id", "text"])}
+        cases = {e.id: e.case for e in store_documents(store, texts) if isinstance(e, LabelledNote) and e.case}
+        if not cases:
+            raise SitusError(f"{store.path} holds no facts of these notes. Label some under Facts in `situs label`.")
+        answers = [
+            {"note_id": id_} | {name: value or "not stated" for name, value in case.values.items()}
+            for id_, case in cases.items()
+        ]
+        rows = [Row(str(store.path), number, cells) for number, cells in enumerate(answers, 1)]
+        return cls.of(run, rows, "note_id", skip_blanks=True, with_operation=True)
+
     def lines(self) -> Iterator[str]:
         width = max(map(len, [*self.agreements, "variable"])) + 2
         yield f"{self.notes:,} notes compared. Intervals are 95%."
@@ -95,10 +118,7 @@ class Comparison:
             yield f"{name:<{width}}{each.cases:>7,}{each.positives:>10,}   {shares}{_shown(each.kappa, '.2f')}"
 
     def disagreements_csv(self) -> bytes:
-        """With the mark by which Excel knows UTF-8."""
-        text = io.StringIO()
-        csv.writer(text).writerows([Disagreement._fields, *(map(_as_text, each) for each in self.disagreements)])
-        return text.getvalue().encode("utf-8-sig")
+        return csv_bytes(Disagreement._fields, self.disagreements)
 
 
 def _by_id(rows: Sequence[Row], id_column: str) -> dict[str, Row]:
@@ -121,6 +141,8 @@ def _variables(run: Run) -> dict[str, list[Variable]]:
 
 
 def _abstracted(row: Row, column: str, alike: Sequence[Variable]) -> str | None:
+    if any(row.cells.get(column) in variable.values for variable in alike):
+        return row.cells[column]
     wanted = []
     for variable in alike:
         try:
@@ -130,7 +152,7 @@ def _abstracted(row: Row, column: str, alike: Sequence[Variable]) -> str | None:
     raise row.error(f"{column} must be {', or '.join(dict.fromkeys(wanted))}, or blank.")
 
 
-def _rows_of(run: Run, table: str, ids: dict[str, Row], columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
+def _rows_of(run: Run, table: str, ids: Iterable[str], columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
     wanted = pa.array(list(ids), pa.string())
     for part in run.parts():
         rows = run.read_part(table, part, columns)
@@ -143,7 +165,7 @@ def _disagreement(id_: str, variable: str, cell: str, fact: dict[str, Any], text
         variable=variable,
         abstractor=cell,
         situs=fact.get("value", "not stated"),
-        evidence=" ".join(text[fact["start"] : fact["end"]].split()) if fact else "",
+        evidence=" ".join(text[fact["start"] : fact["end"]].split()) if "start" in fact else "",
         start=fact.get("start"),
         end=fact.get("end"),
     )
@@ -151,8 +173,3 @@ def _disagreement(id_: str, variable: str, cell: str, fact: dict[str, Any], text
 
 def _shown(estimate: Estimate | None, style: str) -> str:
     return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})" if estimate else "-"
-
-
-def _as_text(cell: str | int | None) -> str | int | None:
-    """A spreadsheet would run a cell that opens like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

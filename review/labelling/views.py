@@ -31,7 +31,7 @@ def overview(project: Project) -> Json:
             for name in project.known
         },
         "counts": {name or "": len(ids) for name, ids in project.ids.items()},
-        "sources": [f"{each.name} {each.version}" for each in vocabulary.sources] if vocabulary else [],
+        "sources": vocabulary.sources if vocabulary else [],
         "notices": project.notices,
     }
 

@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from situs.models.labels.records import EventLabel
+from situs.models.events import load_procedures
+from situs.models.events.case_labels import questions_of
+from situs.models.labels.records import CaseLabel, EventLabel, FactLabel
 from situs.pipelines.cli import main
 from situs.pipelines.cli.label import Label
 from situs.pipelines.cli.parsing import parse
@@ -88,6 +90,39 @@ def test_the_analysis_clusters_become_batches_and_the_store_trains_a_model(runs,
     situs("import", "brat", "--input", tmp_path / "brat", "--output", tmp_path / "back")
     for name in ("texts", "events", "narratives"):
         assert pq.read_table(tmp_path / f"back/{name}.parquet") == pq.read_table(tmp_path / f"files/{name}.parquet")
+
+
+def test_labelled_facts_are_evaluated_from_the_store_and_come_out_after_training(runs, situs, tmp_path):
+    store, notes = tmp_path / "labels.db", runs / "notes.parquet"
+    session = Session(
+        project_of("--run", runs / "notes", "--store", store).queue("inguinal_hernia", of_cases=True), "A"
+    )
+    offer = session.open_at("h", 0, "LABELLER")
+    values = offer.lines[0].reading.values | {"procedure": "generic", "laterality": "left", "blood_loss": "12.5"}
+    asked = questions_of(load_procedures(), "generic")
+    session.answer(offer, [CaseLabel(tuple(FactLabel(name, values[name]) for name in asked))])
+
+    def disagreements(run):
+        situs("evaluate", "facts", "--run", run, "--labels", store, "--output", tmp_path / "d.csv", "--overwrite")
+        return sorted(line.split(",")[1] for line in (tmp_path / "d.csv").read_text().splitlines()[1:])
+
+    assert disagreements(runs / "notes") == ["blood_loss", "laterality", "procedure"]
+    situs("export", "labels", "--store", store, "--output", tmp_path / "files")
+    printed = situs("train", "events", "--input", notes, "--labels", tmp_path / "files", "--output", tmp_path / "model")
+    assert f"Of {len(asked)} labelled facts, the model still gets none wrong" in printed
+    situs("notes", "--input", notes, "--models", tmp_path / "model", "--output", tmp_path / "again")
+    assert disagreements(tmp_path / "again") == []
+
+
+def test_train_lists_the_labels_that_still_come_out_wrong(situs, tmp_path):
+    pq.write_table(pa.table({"note_id": ["a", "b"], "text": [HERNIA] * 2}), tmp_path / "texts.parquet")
+    word = {"start": HERNIA.index("ligated"), "end": len(HERNIA) - 1, "steps": []}
+    labels = [word | {"note_id": "a", "event_type": "REPORT"}, word | {"note_id": "b", "event_type": "OBSERVATION"}]
+    pq.write_table(pa.Table.from_pylist(labels), tmp_path / "events.parquet")
+    arguments = "--input", tmp_path / "texts.parquet", "--labels", tmp_path, "--output", tmp_path / "model"
+    printed = situs("train", "events", *arguments, "--mistakes", tmp_path / "wrong.csv")
+    assert "Of 2 labelled words, the model still gets 1 wrong" in printed
+    assert (tmp_path / "wrong.csv").read_text().endswith("ligated,REPORT,OBSERVATION\n")
 
 
 def test_a_store_of_questions_trains_a_model(runs, situs, tmp_path):

@@ -182,7 +182,7 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
       h("h2", {}, "Relations"),
       h("ul", {}, label.relations.map(relationRow)),
       h("p.hint", {}, label.relations.length ? keys : "None."),
-      h("p.hint.credit", {}, `Concepts are from ${project.sources.join(", ")}.`),
+      h("p.hint.credit", {}, project.sources.map(({ name, release, credit }) => `${name} ${release}${credit && `: ${credit}`}. `)),
     );
     return [h("div.column", {}, question, whole), found];
   }
