@@ -76,26 +76,30 @@ class Correction:
 
     @classmethod
     def fit(cls, candidates: Candidates, labels: Sequence[EventLabel]) -> Self:
-        """From a label for each candidate."""
+        """From a label for each of the first candidates. Any others should keep the scores that they have.
+
+        People label mistakes, and without the others a correction would learn that the model is usually wrong.
+        """
         classes, features = candidates.procedure.labels, correction_features(candidates.keys, candidates.vectors)
         fit = partial(
             fit_changes,
             features,
-            deviations=partial(_deviations, labels=len(labels), familiar=candidates.familiar),
+            deviations=partial(_deviations, labels=len(candidates), familiar=candidates.familiar),
             dense_deviation=_FAMILIAR_DEVIATION if candidates.familiar else 2 * _DEVIATION,
         )
         targets = np.array([[name in label.targets for name in classes] for label in labels], float)
         # A weight for each label, and one that all the steps share.
         is_step = np.arange(len(classes)) >= len(STEPLESS)
+        scores = np.maximum(candidates.scores, SUREST)
         by_label = fit(
-            np.maximum(candidates.scores, SUREST),
-            targets / targets.sum(1, keepdims=True),
+            scores,
+            _with_unlabelled(targets / targets.sum(1, keepdims=True), scores),
             effects=np.vstack([np.eye(len(classes)), is_step]),
         )
         # Affirmed, then negated. A word that is no event is neither.
         polarity = np.array([[label.event_type != NOT_EVENT and not label.negated, label.negated] for label in labels])
-        odds = np.column_stack([np.zeros(len(labels), np.float32), candidates.negation])
-        by_negation = fit(odds, polarity, effects=np.array([[0, 1]]))
+        odds = np.column_stack([np.zeros(len(candidates), np.float32), candidates.negation])
+        by_negation = fit(odds, _with_unlabelled(polarity, odds), effects=np.array([[0, 1]]))
         names = np.array([*classes, ACTION, _NEGATED])
         coefficients = np.hstack([by_label.coefficients, by_negation.coefficients])
         return cls(candidates.procedure.name, Linear.of(names, by_label.keys, coefficients, np.zeros(len(names))))
@@ -114,6 +118,10 @@ class Correction:
         scores = np.maximum(scores, SUREST) + in_order(added, self.linear.classes, procedure.labels, unseen=0)
         scores[:, len(STEPLESS) :] += to_every_step[:, None]
         return normalize(scores), negation + to_negation
+
+
+def _with_unlabelled(targets: NDArray[Any], scores: Scores) -> NDArray[np.float64]:
+    return np.vstack([targets, np.exp(normalize(scores[len(targets) :]))])
 
 
 def _deviations(counts: Indices, *, labels: int, familiar: bool) -> NDArray[np.float64]:

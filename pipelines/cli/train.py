@@ -81,6 +81,7 @@ class Relations(_Train, RelationLabelOptions):
         from ...models.spatial.training import adapt, card, never_marked, size, train
         from ...models.text.parsing import Parser
         from ..labelling.stored_labels import read_label_sets
+        from ..training.recall import Recall
 
         output, parser = local_path(self.output), Parser(self.parser)
         check_writable(output, "relations", overwrite=self.overwrite)
