@@ -65,7 +65,7 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
     pick({
       title: `The concept of “${spanText(mention)}”`,
       query: spanText(mention),
-      hint: `One that means the same, no broader and no narrower. Search by name or code.  ${HPO_CREDIT}`,
+      hint: `One that means the same, no broader and no narrower. Search by name or code. ${HPO_CREDIT} `,
       search: searchConcepts,
       chosen: (concept) => {
         Object.assign(mention, { concept_id: concept?.id ?? null, concept_name: concept?.name ?? null, coded: true });
