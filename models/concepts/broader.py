@@ -78,9 +78,16 @@ class Broader:
         links = [i for i, word in enumerate(words) if i and word in word_class("links")]
         head_end = links[0] if links else len(words)
         for end in (*range(head_end, 0, -1), *range(len(words), head_end, -1)):
+            if (
+                end < head_end
+                and term_classes(words[end]) & TermClass.SITE
+                and words[end - 1] in word_class("not sites")
+            ):
+                continue  # the "blood" of a blood vessel
             for start in range(max(end - _LONGEST_CORE, 0), end):
-                dropped = self._matcher.terms(words[:start])
-                if "loss" not in dropped and (record := self._named(self._matcher.terms(words[start:end]))):
+                # "Cannot lose weight" is no weight loss.
+                is_reversed = not word_class("reversing").isdisjoint(self._matcher.terms(words[:start]))
+                if not is_reversed and (record := self._named(self._matcher.terms(words[start:end]))):
                     return words[start:end], record
             if ending := _ENDING.search(words[end - 1]):
                 return words[end - 1 : end], self._named((_ENDINGS[ending[1]],))
@@ -104,7 +111,7 @@ class Broader:
         regions = {site.region for _, site in meaning.sites} - {None}
         if record.region and regions and record.region not in regions:
             return False
-        return self._of_the_mind.isdisjoint(self._vocabulary.ancestors(record.row))
+        return self._never_in_a_part.isdisjoint(self._vocabulary.ancestors(record.row))
 
     def _abnormality_of(self, place: Meaning) -> Record | None:
         wordings = ((*split(kind), *wording) for kind in ("abnormality", "disease") for wording in place.wordings[:3])
@@ -112,8 +119,8 @@ class Broader:
         return match and match.record
 
     @cached_property
-    def _of_the_mind(self) -> set[int]:
-        found = (self._matcher.match("disorder", split(name)) for name in word_class("of the mind"))
+    def _never_in_a_part(self) -> set[int]:
+        found = (self._matcher.match("disorder", split(name)) for name in word_class("never in a part"))
         return {match.record.row for match in found if match}
 
     @cached_property

@@ -26,7 +26,7 @@ from situs.models.concepts.words import Words, key_of, split
 from situs.models.text.plurals import singular
 
 ENGLISH_TERMS = 30_000
-STEPS, BATCH, TEMPERATURE = 3500, 768, 0.07
+STEPS, BATCH, TEMPERATURE = 2500, 768, 0.07
 LONGEST_DEFINITION = 24
 # How often a concept is drawn, by its source. Lay wordings are few, and are most like the text to be coded.
 SHARES = {"lay": 12.0, "HP": 2.0, "MONDO": 0.7, "UBERON": 0.3, "ICD10CM": 0.3}

@@ -9,6 +9,7 @@ import numpy as np
 from ..words import Words
 from .encoder import Terms, encoder, to_unit
 from .features import Comparison, compare, features
+from .guards import TermClass
 from .index import MeaningIndex, Standing
 from .ranker import ranker
 
@@ -61,6 +62,8 @@ def _choose(pairs: Comparison) -> Iterator[Nearest]:
         probabilities[pairs.verdict.may_be_same] = ranker().probabilities(features(pairs))
     lengths = (pairs.name.weights > 0).sum(0)
     is_within = pairs.verdict.may_be_broader & (pairs.name.nearest.min(0) >= _WITHIN) & (lengths > 1)
+    # Swollen salivary glands are no "swollen glands".
+    is_within &= pairs.verdict.lost & pairs.name.classes_of() & TermClass.SITE == 0
     closeness = pairs.cosines * (is_within & (pairs.standings & Standing.RELATED == 0))
     for text, (same, broader) in enumerate(zip(probabilities.argmax(1).tolist(), closeness.argmax(1).tolist())):
         yield Nearest(

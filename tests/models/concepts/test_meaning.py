@@ -105,6 +105,7 @@ def test_a_match_by_meaning_adds_and_loses_nothing(normalizer, text):
         "weird thing on my scalp → Abnormal scalp morphology",
         "no pain → None",
         "pain relief → None",
+        "cannot lose weight → None",
         "page → None",
     ],
 )
