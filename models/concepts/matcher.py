@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..text.anatomy import REGIONS
 from ..text.plurals import singular
-from ..text.spelling import Speller
+from .correction import Corrector
 from .entries import Rank
 from .lexicon import english, lay_lists, word_class, word_lists
 from .vocabulary import Record, Vocabulary
-from .words import STOP_WORDS, Words, key_of, literal, split
+from .words import Words, key_of, literal, split
 
 Space = Literal["disorder", "anatomy"]
 
@@ -25,11 +24,11 @@ _BY_RANK: dict[int, tuple[float, How]] = {
     Rank.RELATED: (0.75, "related"),
 }
 
+_KINDS_OF_PART = ("muscle", "bone", "gland", "ligament", "tendon", "nerve", "artery", "vein", "organ")
 _DISEASE_WORDS = ("syndrome", "disease", "infection")
 # A word beyond this rank in English is taken for a name.
 _RARE = 20_000
 _LONGEST_EPONYM = 3
-_SHORTEST_BY_SOUND = 7
 
 
 class Match(NamedTuple):
@@ -56,37 +55,14 @@ class Matcher:
         self.vocabulary = vocabulary
         self.terms = lru_cache(maxsize=1 << 15)(vocabulary.thesaurus.terms)
         self._lay = {space: self.meanings_by_key(lay_lists(space)) for space in ("disorder", "anatomy")}
-        lists = [REGIONS, *map(word_lists, ("lay_disorder", "lay_anatomy", "equivalents", "located"))]
-        familiar = split(" ".join(" ".join([heading, *items]) for one in lists for heading, items in one.items()))
-        self._familiar = {*familiar, *map(singular, familiar), *word_class("contractions")}
-        self._common_terms = lru_cache(maxsize=64)(self._terms_by_initial)
-        self.speller = Speller(
-            english=english(),
-            familiar=self._familiar,
-            medical=vocabulary.words,
-            stop_words=STOP_WORDS,
-        )
+        self._corrector = Corrector(vocabulary, is_name=self._is_name, is_acronym=self._is_acronym)
+        self.speller, self.spell = self._corrector.speller, self._corrector.correct
         self._hedges, self._relative = (
             word_class("hedges") | word_class("fillers"),
             word_class("parts") | word_class("positions"),
         )
         self.find = lru_cache(maxsize=1 << 15)(self._find)
         self.match = lru_cache(maxsize=1 << 15)(self._match)
-
-    def spell(self, words: Words) -> Words:
-        """Correct each word, and close a gap that left a fragment: "bac k", "stiff ness"."""
-        known = self.speller.is_known
-        if all(map(known, words)) and not any(len(word) == 1 for word in words):
-            return words
-        spelled: list[str] = []
-        for i, word in enumerate(words):
-            before = words[i - 1] if i else ""
-            broken = before and before.isalpha() and (len(word) == 1 or not known(word) or not known(before))
-            if before and broken and len(before + word) > 3 and self.speller.is_familiar(before + word):
-                spelled[-1] = before + word
-            else:
-                spelled += self._corrected(word, tuple(spelled), words[i + 1 :])
-        return tuple(spelled)
 
     def _find(self, space: Space, key: str) -> Match | None:
         named = self._named(space, key)
@@ -128,24 +104,23 @@ class Matcher:
             return words
         return tuple(word for word in words if singular(word) not in self._hedges) or words
 
-    def _corrected(self, word: str, before: Words, after: Words) -> Words:
-        """Of several likely spellings, one that makes a name with the words around it: "lymp node" is no lump."""
-        if self.speller.is_known(word) or word in word_class("other acronyms") or self.readings(word):
-            return (word,)
-        if not (suggestions := self.speller.suggest(word)):
-            alike = len(word) >= _SHORTEST_BY_SOUND and self.speller.sounds_like(word, self._common_terms(word[0]))
-            return (alike or word,)
-        for meant in suggestions if len(suggestions) > 1 else ():
-            # A word alone has nothing to confirm a less likely spelling, except that it is two words: "hairloss".
-            if not (before or after or len(meant) > 1 or meant == suggestions[0]):
-                continue
-            key = key_of(self.terms(before + meant + after))
-            if self.find("disorder", key) or self.find("anatomy", key):
-                return meant
-        return suggestions[0]
+    def _is_name(self, words: Words) -> bool:
+        key = key_of(self.terms(words))
+        return bool(self.find("disorder", key) or self.find("anatomy", key))
 
-    def _terms_by_initial(self, initial: str) -> list[str]:
-        return sorted(term for term in self._familiar if term[0] == initial)
+    def _is_acronym(self, word: str) -> bool:
+        return word in word_class("other acronyms") or bool(self.readings(word))
+
+    def _with_or_without_kind(self, words: Words) -> Match | None:
+        """The masseter is the masseter muscle, and the femur bone the femur. The knee muscle is no knee."""
+        *name, last = self.terms(words) or ("",)
+        if name and last in _KINDS_OF_PART:
+            part, kind = self.find("anatomy", key_of(name)), self.find("anatomy", last)
+            return part if part and kind and kind.record.row in self.vocabulary.ancestors(part.record.row) else None
+        if last in self._relative or english().get(last, _RARE) < _RARE:
+            return None
+        parts = [part for kind in _KINDS_OF_PART if (part := self.find("anatomy", key_of((*name, last, kind))))]
+        return parts[0] if len(parts) == 1 else None
 
     def _may_be_a_name(self, word: str, *, alone: bool) -> bool:
         """Three letters are an acronym. "Mend" and "whim" are words before they are syndromes."""
@@ -176,6 +151,8 @@ class Matcher:
         # The acronym of a disorder needs its case and its sentence, and is read by `Senses`.
         if not found and space == "anatomy" and len(words) == 1 and len(readings := self.readings(words[0])) == 1:
             found = Match(readings[0], LAY_MERIT, "lay") if readings[0].group == "anatomy" else None
+        if not found and space == "anatomy":
+            found = self._with_or_without_kind(words)
         return found and found.discounted("reworded")
 
     def _as_written(self, space: Space, words: Words) -> Match | None:
@@ -208,5 +185,5 @@ class Matcher:
         # A slip may make another word: "heart attach".
         strange = [word for word in words if not self.speller.is_familiar(word)]
         if len(strange) == 1 < len(words) and not self.speller.is_medical(strange[0]):
-            for meant in self.speller.neighbors(strange[0]):
+            for meant in self._corrector.near(strange[0], edits=1) if len(strange[0]) > 3 else ():
                 yield tuple(meant if word == strange[0] else word for word in words)

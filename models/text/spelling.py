@@ -29,11 +29,18 @@ _ENDING = re.compile("(?:oma|itis|osis|algia|pathy|ectomy|otomy)$")
 _DERIVED = re.compile("(.{3,})(ness|less|ish|ing|ed)$")
 
 
-@lru_cache(maxsize=1 << 12)
-def _sound(word: str) -> str:
+@lru_cache(maxsize=1 << 13)
+def sound(word: str) -> str:
     for pattern, replacement in _SOUNDS:
         word = pattern.sub(replacement, word)
     return _DOUBLED.sub(r"\1", word)
+
+
+def is_opposed(word: str, other: str) -> bool:
+    """Whether two near words differ in a beginning or an ending that carries their meaning."""
+    if (prefix := _OPPOSED.match(word)) and not other.startswith(prefix[0]) and _OPPOSED.match(other):
+        return True
+    return bool(_ENDING.search(word)) and OSA.distance(other[-4:], word[-4:]) >= 2
 
 
 class Speller:
@@ -62,18 +69,6 @@ class Speller:
     def is_medical(self, word: str) -> bool:
         return word in self._familiar or word in self._medical(word[0])
 
-    def neighbors(self, word: str) -> list[str]:
-        """The familiar words of the same length that are one edit away."""
-        same_length = self._by_length(word[0]).get(len(word), ()) if len(word) > _SHORTEST else ()
-        found = process.extract(word, same_length, scorer=OSA.distance, score_cutoff=1, limit=None)
-        return [other for other, _, _ in found if other in self._familiar]
-
-    def sounds_like(self, word: str, targets: Iterable[str]) -> str | None:
-        """For a long word that is too far from any to be corrected by its letters: "hammorhoide", "gangarin"."""
-        near = process.extract(word, targets, scorer=OSA.distance, score_cutoff=len(word) * 2 // 5, limit=4)
-        alike = (other for other, _, _ in near if _sound(other) == _sound(word))
-        return next((other for other in alike if not _OPPOSED.match(other) and not _ENDING.search(word)), None)
-
     def _is_known(self, word: str) -> bool:
         return (
             word in self._english or self.is_medical(word) or self.is_medical(singular(word)) or self._is_derived(word)
@@ -90,7 +85,7 @@ class Speller:
             stems = [stem + "e"]  # without its "e" the word is more often a slip: "vomitting", "sweling"
         if not any(stem in self._english for stem in stems):
             return False
-        return not any(_sound(other) == _sound(word) for other in self._near(word, 1))
+        return not any(sound(other) == sound(word) for other in self._near(word, 1))
 
     def _suggest(self, word: str, most_edits: int = 3) -> list[tuple[str, ...]]:
         """What may have been meant, the likeliest first: one word, or two that ran together."""
@@ -107,17 +102,15 @@ class Speller:
         near = {other for other in (word[1:], word[1] + word[0] + word[2:]) if other in self._familiar}
         for length in range(len(word) - min(edits, 2), len(word) + min(edits, 2) + 1):
             found = process.extract(word, by_length.get(length, ()), scorer=OSA.distance, score_cutoff=edits, limit=8)
-            near.update(other for other, _, _ in found)
-        prefix, ending = _OPPOSED.match(word), _ENDING.search(word)
-        if prefix:
-            near = {other for other in near if other.startswith(prefix[0]) or not _OPPOSED.match(other)}
-        return {other for other in near if not ending or OSA.distance(other[-4:], word[-4:]) < 2}
+            # Three edits cost too much for any but a familiar word.
+            near.update(other for other, distance, _ in found if distance < 3 or self.is_familiar(other))
+        return {other for other in near if not is_opposed(word, other)}
 
     def _cost(self, word: str, other: str) -> float:
         """Edits, less credit for sounding the same and for being a word that people often write."""
         cost = OSA.distance(word, other) + math.log10(self._english.get(other, 100_000)) / 10
         is_usual_slip = len(other) > len(word) or sorted(other) == sorted(word)  # letters left out, or swapped
-        cost -= 0.5 * (_sound(word) == _sound(other)) + 0.15 * is_usual_slip
+        cost -= 0.5 * (sound(word) == sound(other)) + 0.15 * is_usual_slip
         return cost - 0.6 * self.is_familiar(other) - 0.2 * self.is_medical(other)
 
     def _halves(self, word: str) -> Iterator[tuple[str, ...]]:
