@@ -90,7 +90,8 @@ evaluate-relations: install
 
 evaluate-concepts: install
 	$(BIN)/situs evaluate concepts --labels $(data)/labels/concepts.parquet --folds 2 3 \
-		--cuis $(data)/labels/psytar.parquet --misspellings $(data)/labels/misspellings.tsv
+		--misspellings $(data)/labels/misspellings.tsv
+	$(BIN)/python recipes/vocabulary/psytar.py $(data)/labels/psytar.parquet
 
 # spaCy gets an environment of its own, from micromamba. Or name any Python that has en_core_web_sm.
 SPACY_PYTHON ?= .cache/spacy/bin/python

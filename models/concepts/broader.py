@@ -18,6 +18,7 @@ from .words import Words, key_of, split
 # What the ending of an unknown word says of it.
 _ENDINGS = {"itis": "inflammation", "algia": "pain", "dynia": "pain", "pathy": "disease", "cyst": "cyst"}
 _ENDING = re.compile(rf"\w{{3}}({'|'.join(_ENDINGS)})$")
+_OF_SHAPE = re.compile("morpholog|anomal|malform|congenital", re.IGNORECASE)
 _LONGEST_CORE = 4
 
 
@@ -115,8 +116,9 @@ class Broader:
 
     def _abnormality_of(self, place: Meaning) -> Record | None:
         wordings = ((*split(kind), *wording) for kind in ("abnormality", "disease") for wording in place.wordings[:3])
-        match = self._matcher.best("disorder", wordings, ())
-        return match and match.record
+        matches = filter(None, (self._matcher.best("disorder", [wording], ()) for wording in wordings))
+        # A shoulder that pops is abnormal, but not in its shape.
+        return next((match.record for match in matches if not _OF_SHAPE.search(match.record.concept.name)), None)
 
     @cached_property
     def _never_in_a_part(self) -> set[int]:

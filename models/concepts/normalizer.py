@@ -21,8 +21,8 @@ from .words import content, split
 METHODS = ("default", *baselines.METHODS)
 MAX_CHARACTERS = 500
 _CODE = re.compile(r"\S*[\d:]\S*")
-LEAST_PROBABILITY = 0.75
-"""Of a match by meaning. A wrong code costs more than none, since a broader concept then takes its place."""
+LEAST_PROBABILITY = 0.5
+"""A match by meaning is given if it is more likely right than wrong."""
 _REMEMBERED = 1 << 15
 
 Item = TypeVar("Item", bound=Hashable)

@@ -72,9 +72,7 @@ class Senses:
         return ahead[0] if most and len(ahead) == 1 else text
 
     def _senses_of(self, text: str) -> list[Sense]:
-        words = split(text)
-        if len(words) > 1 and " " not in text:  # "MDR-TB"
-            words = ("".join(words),)
+        words = split(text) if " " in text else split("".join(split(text)))  # "MDR-TB" is one word
         terms = self._matcher.terms(words)
         if len(terms) != 1:
             return []

@@ -6,20 +6,23 @@ alone. labels.tsv has model-labelled spans of real questions that had a near nam
 """
 
 import argparse
-import hashlib
 import random
-import re
 import tempfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import msgspec
 import numpy as np
 import pyarrow.parquet as pq
+from psytar import is_development
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sources import HPO_FILE
 from train_encoder import is_held_out
@@ -33,13 +36,14 @@ from situs.models.concepts.meaning.features import compare, features
 from situs.models.concepts.meaning.search import CANDIDATES, encoded
 from situs.models.concepts.reading import Reader
 from situs.models.concepts.sources import read_obo
-from situs.models.concepts.words import Words
+from situs.models.concepts.words import Words, key_of
 
 DEVELOPMENT_FOLDS = (0, 1)
 # Of the names that could be hidden with their whole concept, so many are.
 WITHOUT_CONCEPT = 700
 # Real phrases count for more than a vocabulary's own names.
 REAL_WEIGHT = 6.0
+FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,6 @@ class Example:
     right: frozenset[int]
     hidden: int = -1
     weight: float = 1.0
-
-
-def is_development(phrase: str) -> bool:
-    """Half of PsyTAR's phrases. The other half is its test split."""
-    return hashlib.sha256(" ".join(re.findall(r"\w+", phrase.lower())).encode()).digest()[0] % 2 == 0
 
 
 def own_names(vocabulary: Vocabulary) -> Iterator[Example]:
@@ -96,8 +95,19 @@ def labelled(vocabulary: Vocabulary, data: Path) -> list[tuple[str, frozenset[in
     return phrases
 
 
-def pairs(vocabulary: Vocabulary, examples: Sequence[Example]) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """The features, the truth and the weight of each candidate that the guards allow."""
+class Pairs(NamedTuple):
+    """Arrays with an entry for each candidate that the guards allow. `texts` is a hash of the text's terms."""
+
+    features: np.ndarray
+    truth: np.ndarray
+    weights: np.ndarray
+    texts: np.ndarray
+
+    def where(self, chosen: np.ndarray) -> "Pairs":
+        return self._make(array[chosen] for array in self)
+
+
+def pairs(vocabulary: Vocabulary, examples: Sequence[Example]) -> Iterator[Pairs]:
     index = vocabulary.meanings
     for positions, terms in encoded([example.terms for example in examples]):
         batch = [examples[position] for position in positions]
@@ -110,21 +120,37 @@ def pairs(vocabulary: Vocabulary, examples: Sequence[Example]) -> Iterator[tuple
         truth = np.array([np.isin(rows, list(example.right)) for rows, example in zip(compared.rows, batch)])
         weights = np.array([[example.weight] * CANDIDATES for example in batch])
         weights[np.take_along_axis(unseen, kept, axis=1).any(1)] = 0
-        yield features(compared), truth[allowed], weights[allowed]
+        texts = np.array([[zlib.adler32(key_of(example.terms).encode())] * CANDIDATES for example in batch])
+        yield Pairs(features(compared), truth[allowed], weights[allowed], texts[allowed])
 
 
-def fit(values: np.ndarray, truth: np.ndarray, weights: np.ndarray, precision: dict[str, float]) -> ranker.StoredRanker:
-    scaler = StandardScaler().fit(values)
-    network = MLPClassifier(
-        (24,), alpha=0.3, batch_size=512, learning_rate_init=0.003, max_iter=100, tol=1e-3, random_state=0
-    )
-    network.fit(scaler.transform(values), truth, sample_weight=weights)
+def fit(training: Pairs) -> Pipeline:
+    network = MLPClassifier((24,), alpha=0.3, batch_size=512, learning_rate_init=0.003, tol=1e-3, random_state=0)
+    model = make_pipeline(StandardScaler(), network)
+    return model.fit(training.features, training.truth, mlpclassifier__sample_weight=training.weights)
+
+
+def calibration(every: Pairs, real: Pairs) -> tuple[float, float]:
+    """Platt's slope and intercept, from the best candidate of each real phrase under a model that did not see it."""
+    logits = np.zeros(len(real.truth))
+    for fold in range(FOLDS):
+        model, unseen = fit(every.where(every.texts % FOLDS != fold)), real.texts % FOLDS == fold
+        logits[unseen] = logit(model.predict_proba(real.features[unseen])[:, 1].clip(1e-6, 1 - 1e-6))
+    best_first = np.argsort(-logits)
+    best = best_first[np.unique(real.texts[best_first], return_index=True)[1]]
+    platt = LogisticRegression().fit(logits[best, None], real.truth[best])
+    return platt.coef_.item(), platt.intercept_.item()
+
+
+def stored(model: Pipeline, slope: float, intercept: float, precision: dict[str, float]) -> ranker.StoredRanker:
+    """The scaler goes into the first layer, and the calibration into the last."""
+    scaler, network = model
     hidden = network.coefs_[0] / scaler.scale_[:, None]
     return ranker.StoredRanker(
         hidden=hidden.astype(float).round(5).tolist(),
         hidden_bias=(network.intercepts_[0] - scaler.mean_ @ hidden).round(5).tolist(),
-        output=network.coefs_[1][:, 0].astype(float).round(5).tolist(),
-        output_bias=round(float(network.intercepts_[1][0]), 5),
+        output=(slope * network.coefs_[1][:, 0].astype(float)).round(5).tolist(),
+        output_bias=round(slope * float(network.intercepts_[1][0]) + intercept, 5),
         precision=precision,
     )
 
@@ -153,10 +179,11 @@ def main() -> None:
                 if match and vocabulary is default:
                     given[match.how] += 1
                     right[match.how] += match.record.row in rows
-            batches += pairs(vocabulary, examples)
-    values, truth, weights = map(np.concatenate, zip(*batches))
-    print(f"{len(truth):,} pairs, {truth.sum():,} right; by keys, {dict(right)} of {dict(given)}")
-    ranker.FILE.write_bytes(msgspec.json.encode(fit(values, truth, weights, shrunk(right, given))) + b"\n")
+            batches.append(Pairs._make(map(np.concatenate, zip(*pairs(vocabulary, examples)))))
+    every, of_default = Pairs._make(map(np.concatenate, zip(*batches))), batches[0]
+    slope, intercept = calibration(every, of_default.where(of_default.weights == REAL_WEIGHT))
+    print(f"{len(every.truth):,} pairs, {every.truth.sum():,} right; calibration {slope:.2f} x {intercept:+.2f}")
+    ranker.FILE.write_bytes(msgspec.json.encode(stored(fit(every), slope, intercept, shrunk(right, given))) + b"\n")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Terms(NamedTuple):
     classes: NDArray[np.uint16]
 
     def take(self, rows: NDArray[np.integer]) -> "Terms":
-        return Terms(*(array.take(rows, axis=0) for array in self))
+        return Terms(self.vectors.take(rows, axis=0), self.weights.take(rows), self.classes.take(rows))
 
     def sums(self) -> NDArray[np.float32]:
         """For terms that are laid out as a row for each name, the vector of each name."""

@@ -1,6 +1,6 @@
 """Compares texts with their candidate names, term by term."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,10 +34,9 @@ def compare(index: MeaningIndex, texts: Terms, candidates: NDArray[np.intp]) -> 
     # The axes are the text's term, the name's term, the text and the candidate: NumPy is quickest over the first ones.
     products = np.ascontiguousarray(products.reshape(count, width, LONGEST_NAME, -1).transpose(3, 2, 0, 1))
     similarity = products / UNIT**2
-    name_weights, name_classes = (
-        np.ascontiguousarray(array.reshape(count, width, -1).transpose(2, 0, 1)) for array in names[1:]
-    )
-    text_weights, text_classes = (array.T[:, :, None].repeat(width, axis=2) for array in texts[1:])
+    name_weights, name_classes = _by_term(names.weights, width), _by_term(names.classes, width)
+    text_weights = texts.weights.T[:, :, None].repeat(width, axis=2)
+    text_classes = texts.classes.T[:, :, None].repeat(width, axis=2)
     in_text, in_name = similarity.max(1), np.where(name_weights, similarity.max(0), np.float32(1))
     text_shares, name_shares = in_text >= SAME, in_name >= SAME
     text = Alignment(
@@ -68,6 +67,10 @@ def compare(index: MeaningIndex, texts: Terms, candidates: NDArray[np.intp]) -> 
     )
 
 
+def _by_term(values: NDArray[Any], width: int) -> NDArray[Any]:
+    return np.ascontiguousarray(values.reshape(len(values), width, -1).transpose(2, 0, 1))
+
+
 def features(pairs: Comparison) -> NDArray[np.float32]:
     """A row for each pair that the guards allow."""
     allowed = pairs.verdict.may_be_same
@@ -84,13 +87,13 @@ def features(pairs: Comparison) -> NDArray[np.float32]:
         same_concept.mean(1),
         *(pairs.standings[allowed] & bit > 0 for bit in Standing),
         *(pairs.verdict.lost[allowed] & bit > 0 for bit in (TermClass.MORE, TermClass.COURSE)),
-        *_coverage(Alignment(*(array[:, allowed] for array in pairs.text))),
-        *_coverage(Alignment(*(array[:, allowed] for array in pairs.name))),
+        *_coverage(pairs.text.where(allowed)),
+        *_coverage(pairs.name.where(allowed)),
     ]
     return np.array(columns, np.float32).T
 
 
-def _coverage(side: Alignment) -> list[NDArray[np.generic]]:
+def _coverage(side: Alignment) -> list[Any]:
     """How much of one side the other leaves unsaid."""
     present, unaligned = side.weights > 0, side.nearest < AKIN
     gaps = side.weights * (1 - side.nearest)

@@ -51,12 +51,16 @@ class Alignment(NamedTuple):
     sites, vague terms and complaints: "trouble getting" may spell out a complaint, but a tenderness is not a pain.
     """
 
-    weights: NDArray[np.float32]
+    weights: NDArray[np.floating]
     classes: NDArray[np.uint16]
     nearest: NDArray[np.float32]
     nearest_plain: NDArray[np.float32]
     nearest_unshared: NDArray[np.float32]
     nearest_wording: NDArray[np.float32]
+
+    def where(self, chosen: NDArray[np.bool_]) -> "Alignment":
+        """For only some of the pairs."""
+        return self._make(array[:, chosen] for array in self)
 
     def classes_of(self, chosen: NDArray[np.bool_] | bool = True) -> NDArray[np.uint16]:
         return np.bitwise_or.reduce(self.classes * chosen, axis=0)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,15 +109,15 @@ def build_index(names: Iterable[Name], base: MeaningIndex | None = None) -> Mean
     table = np.fromiter(map(numbered, names), record)
     if not len(table):
         return base
-    terms = Terms(*(np.insert(array, 0, 0, axis=0) for array in encoder().encode(list(numbers))))
+    terms = Terms._make(np.insert(array, 0, 0, axis=0) for array in encoder().encode(list(numbers)))
     vectors, lengths = _name_vectors(terms, table["terms"])
     centroids = base.centroids if base else _centroids(vectors)
     targets = centroids.T.astype(np.float32)
     clusters = np.concatenate([(chunk.astype(np.float32) @ targets).argmax(1) for chunk in _chunks(vectors)])
-    columns = [table["terms"], table["row"], table["standing"], lengths, _signs(vectors).T, clusters]
+    columns: list[Any] = [table["terms"], table["row"], table["standing"], lengths, _signs(vectors).T, clusters]
     if base:
         columns[0] = np.where(columns[0], columns[0] + len(base.term_weights), 0)
-        terms = Terms(*map(np.concatenate, zip(base.terms, terms)))
+        terms = Terms._make(map(np.concatenate, zip(base.terms, terms)))
         base_clusters = np.repeat(np.arange(len(centroids)), base.cluster_sizes)
         earlier = base.name_terms, base.name_rows, base.name_standings, base.name_lengths, base.name_signs.T
         columns = [np.concatenate(pair) for pair in zip(columns, (*earlier, base_clusters))]
@@ -159,4 +159,5 @@ def _centroids(vectors: NDArray[np.int8]) -> NDArray[np.int8]:
     from sklearn.cluster import KMeans
 
     sample = vectors[:: len(vectors) // (count * _TRAINING_NAMES_A_CLUSTER) + 1].astype(np.float32)
-    return to_unit(KMeans(count, init="random", n_init=1, max_iter=10, random_state=0).fit(sample).cluster_centers_)
+    clusters = KMeans(count, init="random", n_init=1, max_iter=10, random_state=0)  # pyright: ignore[reportArgumentType]
+    return to_unit(clusters.fit(sample).cluster_centers_)
