@@ -65,7 +65,7 @@ class Corrector:
         else:  # a word alone has nothing to confirm a less likely spelling, except that it is two words: "hairloss"
             tried = [meant for meant in suggestions if len(meant) > 1 or meant == suggestions[0]]
         for meant in tried if tried != suggestions[:1] else ():
-            if self._is_name(before + meant + after):
+            if self._is_name(before + meant + after) or (after and self._is_name(meant + after[:1])):
                 return meant
         if suggestions or len(word) < _SHORTEST_BY_SOUND:
             return suggestions[0] if suggestions else (word,)

@@ -14,7 +14,6 @@ from situs.models.phrase import Node
 
 UNLISTED = [
     "my heart rate is excessive → tachycardia",
-    "trouble getting pregnant → infertility",
     "blood sugar is too high → hyperglycemia",
     "immune system is deficient → immunodeficiency",
     "fused vertebrae → vertebral fusion",

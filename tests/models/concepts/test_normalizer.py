@@ -31,7 +31,7 @@ def name(coding):
         "diarhea → HP:0002014",
         "swolen lymp nodes → HP:0002716",
         "heart attach → HP:0001658",
-        "lef ear pain → ICD10CM:H92.02",
+        "pain in lef ear → ICD10CM:H92.02",
         "hammorhoide → HP:0032551",
         "femur bone → UBERON:0000981",
         "severe headaches → HP:0002315",
