@@ -85,7 +85,8 @@ evaluate-events: install
 	$(TRAIN)/situs evaluate events $(EVENTS)
 
 evaluate-relations: install
-	$(TRAIN)/situs evaluate relations --input $(data)/corpora/questions.parquet --labels $(data)/labels \
+	$(TRAIN)/python -m recipes.relations.evaluate $(data)
+	$(TRAIN)/situs evaluate relations --features paper --input $(data)/corpora/questions.parquet --labels $(data)/labels \
 		--extra-input $(data)/corpora/notes.parquet --extra recipes/relations/labels --extra recipes/relations/synthetic
 
 evaluate-concepts: install

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Generic, Protocol, Self, TypeVar, overload
+from typing import Generic, Literal, Protocol, Self, TypeVar, get_args, overload
 
 from .errors import SitusError
 from .phrase import Kind
@@ -12,6 +12,8 @@ from .text.parsing import Parser, Parses, Sentence, Words, is_english, segment
 
 LONGEST_TEXT = 1_000_000
 _BATCH = 500
+
+WrittenBy = Literal["patient", "clinician"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +35,32 @@ class Document:
     """For a note: the procedure as the user wrote it. None leaves it to be recognized."""
     mentions: Sequence[GivenMention] | None = None
     """For a question: its mentions. None leaves them to be recognized."""
+    written_by: WrittenBy | None = None
+    """For a question. None leaves it to the extractor's setting."""
 
     @classmethod
-    def of(cls, text: str, *, procedure: str | None = None, mentions: Sequence[GivenMention] | None = None) -> Self:
+    def of(
+        cls,
+        text: str,
+        *,
+        procedure: str | None = None,
+        mentions: Sequence[GivenMention] | None = None,
+        written_by: WrittenBy | None = None,
+    ) -> Self:
         """Text in another language gets no sentences, and so no results."""
         if not isinstance(text, str):
             raise SitusError(f"A text must be a string, not {type(text).__name__}. Drop or fill the nulls first.")
         if len(text) > LONGEST_TEXT:
             raise SitusError(f"A text has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Split it.")
         sentences = segment(text)
-        return cls(text, sentences if is_english(sentences) else [], procedure, mentions)
+        written_by = written_by and checked_writer(written_by)
+        return cls(text, sentences if is_english(sentences) else [], procedure, mentions, written_by)
+
+
+def checked_writer(written_by: WrittenBy) -> WrittenBy:
+    if written_by not in get_args(WrittenBy):
+        raise SitusError(f'written_by is "patient" or "clinician", not {written_by!r}.')
+    return written_by
 
 
 class Draft(Protocol):

@@ -6,6 +6,8 @@ from typing import Literal
 from .text.sides import Side
 
 Kind = Literal["disorder", "anatomy", "predicate"]
+Status = Literal["denied", "hypothetical", "other", "past", "current"]
+"""A complaint has the first of these that fits."""
 
 
 @dataclass(frozen=True, slots=True)

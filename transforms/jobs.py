@@ -45,6 +45,15 @@ class ExtractionJob(Job):
     """By table and column, its values for the rows of a run that is older than the column. Otherwise they are null."""
 
 
+def _status_by_flags(mentions: pa.Table) -> pa.Array:
+    """Runs with no status told nothing of the past."""
+    import pyarrow.compute as pc
+
+    is_site, is_other = pc.equal(mentions["kind"], "anatomy"), pc.equal(mentions["experiencer"], "other")
+    conditions = pc.make_struct(is_site, mentions["negated"], mentions["hypothetical"], is_other)
+    return pc.case_when(conditions, pa.scalar(None, pa.string()), "denied", "hypothetical", "other", "current")
+
+
 NOTES = ExtractionJob(
     name="notes",
     id_column="note_id",
@@ -71,6 +80,7 @@ QUESTIONS = ExtractionJob(
     report=_late("review.pages:questions_report"),
     omop_terms=_late("transforms.exports.terms:QUESTION_TERMS"),
     fhir_resources=_late("transforms.exports.fhir:QuestionResources"),
+    backfill={("mentions", "status"): _status_by_flags},
 )
 
 NORMALIZE = Job(name="normalize", id_column="id", tables=NORMALIZE_TABLES)

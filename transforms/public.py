@@ -9,6 +9,7 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.pvalue import TaggedOutput
 
+from ..models.extraction import WrittenBy
 from .extract.batches import Batch
 from .extract.job_models import ExtractionModels
 from .extract.notes import NoteModels
@@ -71,9 +72,10 @@ class ExtractQuestions(_ExtractRows):
     models: str | Path | None = None
     vocabulary: str | Path | None = None
     parser: str | Path | None = None
+    written_by: WrittenBy = "patient"
 
     def read_models(self) -> ExtractionModels:
-        return QuestionModels.read(self.models, self.vocabulary, self.parser)
+        return QuestionModels.read(self.models, self.vocabulary, self.parser, self.written_by)
 
 
 def _as_batch(elements: Sequence[Any], id_column: str) -> Batch:

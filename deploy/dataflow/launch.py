@@ -9,7 +9,7 @@ from situs.pipelines.cli import main
 _VALUES = (
     "input", "output", "run", "previous", "models", "vocabulary", "mentions", "parser", "procedure", "procedures",
     "id_column", "text_column", "surgeon_column", "line_column", "encoding", "max_rejects", "date_column", "period",
-    "version_column", "date_format",
+    "version_column", "date_format", "written_by",
 )  # fmt: skip
 _SWITCHES = ("append", "overwrite")
 

@@ -19,7 +19,9 @@ SPAN = {"start": NUMBER, "end": NUMBER}
 _PLACE = "place in the file"
 
 
-def read_rows(file: Path, id_column: str, columns: Sequence[str]) -> defaultdict[str, list[Row]]:
+def read_rows(
+    file: Path, id_column: str, columns: Sequence[str], *, spans_may_be_null: bool = False
+) -> defaultdict[str, list[Row]]:
     """A file's rows by document, once it is known to have these columns."""
     try:
         table = pq.read_table(file)
@@ -28,7 +30,7 @@ def read_rows(file: Path, id_column: str, columns: Sequence[str]) -> defaultdict
     needed = [id_column, *columns]
     if missing := [column for column in needed if column not in table.column_names]:
         raise SitusError(f'{file} has no column "{missing[0]}". It needs {", ".join(needed)}.')
-    offsets = [table[column] for column in SPAN if column in needed]
+    offsets = [table[column] for column in SPAN if column in needed and not spans_may_be_null]
     if len(table) and any(not pa.types.is_integer(column.type) or column.null_count for column in offsets):
         raise SitusError(f"{file} needs a whole number in every row of start and end.")
     rows = defaultdict(list)

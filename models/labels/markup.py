@@ -11,24 +11,27 @@ A question is a line:
     No {pain!} <in> the [back] <of 2:3,4> my [head] or [neck], but her [knee] *hurts^:5*.
 
 `{disorder}`, `[anatomy]` and `*predicate*` are mentions, numbered from 1. After its words a complaint may be marked
-negated (!), hypothetical (?) or someone else's (^), and after a colon come its sites in a compound or as a predicate.
+denied (!), hypothetical (?), someone else's (^) or past (~), and after a colon come its sites in a compound or as a
+predicate.
 `<indicator>` relates the mention before it to the one after, unless it names `trajectors:landmarks`.
-In a line that starts with "^ ", every complaint is someone else's.
+In a line that starts with "^ ", every complaint is someone else's. ¶ stands for a line break.
+Two comments speak of their whole file: "# written by: clinician", and "# marks: complaints" if no site is marked.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 from ..errors import SitusError
 from ..event_types import ACTION, TYPES
-from .records import EventLabel, LabelledNote, LabelledQuestion, LabelledWord, MentionLabel, RelationLabel, Span
+from .records import EventLabel, LabelledNote, LabelledQuestion, LabelledWord, Marks, MentionLabel, RelationLabel, Span
 
 _EVENT = re.compile(r"\[(?P<word>[^\s\[\]]+) (?P<label>[\w+.-]+)(?P<negated> negated)?\]")
 _NUMBERS = r"\d{1,3}(?:,\d{1,3})*"
 _MENTION_OR_INDICATOR = re.compile(
-    rf"(?P<open>[{{*])(?P<complaint>[^{{}}*!?^:]+)(?P<flags>[!?^]*)(?::(?P<sites>{_NUMBERS}))?[}}*]"
+    rf"(?P<open>[{{*])(?P<complaint>[^{{}}*!?^~:]+)(?P<flags>[!?^~]*)(?::(?P<sites>{_NUMBERS}))?[}}*]"
     r"|\[(?P<site>[^\[\]]+)\]"
     rf"|<(?P<indicator>[^<>\d]+?)(?: (?P<trajectors>{_NUMBERS}):(?P<landmarks>{_NUMBERS}))?>"
 )
@@ -50,10 +53,16 @@ def read_marked_notes(path: Path) -> list[LabelledNote]:
 
 def read_marked_questions(path: Path) -> list[LabelledQuestion]:
     """From a file, or a folder's .txt files."""
+    return [question for name, content in _read(path) for question in unmark_questions(content.splitlines(), name)]
+
+
+def unmark_questions(lines: Sequence[str], name: str) -> list[LabelledQuestion]:
+    """The lines of one file."""
+    marks = Marks.COMPLAINTS if "# marks: complaints" in lines else Marks.EVERYTHING
+    written_by = "clinician" if "# written by: clinician" in lines else "patient"
     return [
-        unmark_question(line, f"{name}:{number}")
-        for name, content in _read(path)
-        for number, line in enumerate(content.splitlines(), 1)
+        replace(unmark_question(line, f"{name}:{number}"), marks=marks, written_by=written_by)
+        for number, line in enumerate(lines, 1)
         if line.strip() and not line.startswith("#")
     ]
 
@@ -73,7 +82,8 @@ def unmark_note(marked: str, id_: str = "the paragraph", *, steps_only: bool = F
 
 
 def unmark_question(line: str, id_: str = "the line") -> LabelledQuestion:
-    text, marks = _strip_marks(line.removeprefix("^ "), _MENTION_OR_INDICATOR, "complaint", "site", "indicator")
+    marked = line.removeprefix("^ ").replace("¶", "\n")
+    text, marks = _strip_marks(marked, _MENTION_OR_INDICATOR, "complaint", "site", "indicator")
     whose = "other" if line.startswith("^ ") else "self"
     mentions, relations = [], []
     for mark, span in marks:
@@ -91,6 +101,7 @@ def unmark_question(line: str, id_: str = "the line") -> LabelledQuestion:
                 negated="!" in mark["flags"],
                 hypothetical="?" in mark["flags"],
                 experiencer="other" if "^" in mark["flags"] else whose,
+                past="~" in mark["flags"],
             )
             mentions.append(complaint)
     sites = {number for number, mention in enumerate(mentions) if mention.kind == "anatomy"}

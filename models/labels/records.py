@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Flag, auto
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
@@ -10,8 +11,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from ..event_types import ACTION, NOT_EVENT, TYPES
-from ..extraction import Document
-from ..phrase import Kind, Side
+from ..extraction import Document, WrittenBy
+from ..phrase import Kind, Side, Status
 
 Job = Literal["notes", "questions"]
 Span = tuple[int, int]
@@ -63,6 +64,7 @@ class MentionLabel(Struct, frozen=True, forbid_unknown_fields=True):
     """Only label files give it."""
     coded: bool = True
     """False if nobody has chosen its concept. If true, no `concept_id` means that none fits."""
+    past: bool | None = None
 
     @property
     def span(self) -> Span:
@@ -72,6 +74,34 @@ class MentionLabel(Struct, frozen=True, forbid_unknown_fields=True):
     def other(self) -> bool | None:
         """Whether it is someone else's."""
         return self.experiencer and self.experiencer == "other"
+
+    @property
+    def status(self) -> Status | None:
+        """None for a site, and where the flags leave it open."""
+        flags: dict[Status, bool | None] = {
+            "denied": self.negated,
+            "hypothetical": self.hypothetical,
+            "other": self.other,
+            "past": self.past,
+        }
+        for status, flag in flags.items():
+            if flag is None or self.kind == "anatomy":
+                return None
+            if flag:
+                return status
+        return "current"
+
+    def with_status(self, status: Status) -> Self:
+        """A status decides its own flag and those of the statuses before it. The others stay as they are."""
+        label = replace(self, negated=status == "denied")
+        if status == "denied":
+            return label
+        label = replace(label, hypothetical=status == "hypothetical")
+        if status == "hypothetical":
+            return label
+        if status == "other":
+            return replace(label, experiencer="other")
+        return replace(label, experiencer="self", past=status == "past")
 
 
 class RelationLabel(Struct, frozen=True, forbid_unknown_fields=True):
@@ -223,17 +253,35 @@ class LabelledNote(LabelledText):
         return [*self.sentences, *(LabelledSentence(start, end, label.steps) for start, end, label in self.words)]
 
 
+class Marks(Flag):
+    """What a set of labels marks besides disorders. Of anything else, an unmarked word says nothing."""
+
+    SITES = auto()
+    """Anatomy, and the relations of disorders."""
+    SITED_PREDICATES = auto()
+    """The predicates that are said of a site, with their relations."""
+    ALL_PREDICATES = auto()
+    KINDS = auto()
+    """Which complaints are disorders, and which predicates."""
+    COMPLAINTS = ALL_PREDICATES | KINDS
+    EVERYTHING = SITES | SITED_PREDICATES | COMPLAINTS
+
+
 @dataclass(frozen=True, kw_only=True)
 class LabelledQuestion(LabelledText):
-    """Only `regions` are labelled, and they are labelled completely. Offsets index the whole text."""
+    """Only `regions` are labelled, and they hold all that the labels mark. Offsets index the whole text."""
 
     regions: Sequence[Span]
     mentions: Sequence[MentionLabel] = ()
     relations: Sequence[RelationLabel] = ()
-    marks_predicates: bool = True
-    """False for label files that have none at all, which say nothing of where they are not."""
+    marks: Marks = Marks.EVERYTHING
+    written_by: WrittenBy = "patient"
     coded: bool = True
     """Whether a mention without a concept has none, or was never given one."""
+
+    @cached_property
+    def document(self) -> Document:
+        return Document.of(self.text, written_by=self.written_by)
 
     @classmethod
     def of_sentences(cls, id_: str, text: str, sentences: Sequence[tuple[int, int, SentenceLabel]]) -> Self:

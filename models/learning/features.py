@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags
+from ..arrays import Flags, totals
 
 Keys = NDArray[np.uint32]
 
@@ -62,3 +62,8 @@ class Features:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    def __getitem__(self, chosen: Flags) -> Self:
+        sizes = np.diff(self.bounds)
+        dense = None if self.dense is None else self.dense[chosen]
+        return type(self)(self.keys[np.repeat(chosen, sizes)], totals(sizes[chosen], np.int64), dense)

@@ -1,4 +1,4 @@
-"""Relations with no indicator: compounds ("knee pain") and predicates ("my leg hurts"). Neither needs a parse."""
+"""Relations with no indicator, which need no parse: "knee pain", "pain, chest" and "my leg hurts"."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from .layout import MentionLayout
 from .links import Pairs, best_for_each
 
 _COMPOUND_REACH = 12
+_APPOSITION_REACH = 6
 _PREDICATE_REACH = 16
 
 # t is the disorder or predicate, l the site, and "side" whether the site comes first.
@@ -24,6 +25,14 @@ _COMPOUND = Templates(
 gap.distance gap.words gap.groups gap.disorders gap.sites gap.commas gap.ands gap.others t+l t+gap.distance
 l.ending+gap.distance gap.groups+l.before_group gap.groups+l.opener gap.groups+t.opener gap.groups+t.after_group
 gap.others+gap.disorders+t.opener gap.groups+l.before_group+l.before2 gap.groups+t.group gap.groups+l.ending
+"""
+)
+_APPOSITION = Templates(
+    _SHARED
+    + """
+gap.distance gap.words gap.groups gap.sites gap.commas gap.ands gap.disorders gap.words+l.after_group gap.words+l.opener
+gap.words+t.before_group gap.words+l.trail_group gap.words+t.lead_group gap.disorders+gap.commas+l.after_group claimed
+claimed+gap.words t.group+gap.words l.group+gap.words
 """
 )
 _PREDICATE = Templates(
@@ -55,8 +64,33 @@ def compound_features(layout: MentionLayout, pairs: Pairs) -> Features:
     return _COMPOUND(columns | layout.gap("gap", sites.last, disorders.first), layout.vectors(disorders.last))
 
 
+def apposition_candidates(layout: MentionLayout) -> Pairs:
+    """Pairs of a disorder and a site after it with no word between, as in "pain, chest" or "swelling L ankle"."""
+    batch, mentions = layout.batch, layout.mentions
+    disorders = np.flatnonzero(mentions.kind == DISORDER)
+    at, sites = layout.after(mentions.last[disorders])
+    last, first = mentions.last[disorders[at]], mentions.first[sites]
+    passed = ~layout.outside | batch.has("comma stop conjunction left right both region")
+    is_near = (first - last <= _APPOSITION_REACH) & (batch.following(~passed)[last] > first)
+    return Pairs(disorders[at], sites)[is_near & (mentions.kind[sites] == ANATOMY)]
+
+
+def apposition_features(layout: MentionLayout, pairs: Pairs) -> Features:
+    disorders, sites = layout.mentions[pairs.left], layout.mentions[pairs.right]
+    next_word = layout.batch.following(~layout.in_site & ~layout.batch.has("conjunction"))[sites.last]
+    columns = {
+        **layout.describe("t", disorders),
+        **layout.describe("l", sites),
+        **layout.around_list("t", disorders),
+        **layout.around_list("l", sites),
+        **layout.gap("gap", disorders.last, sites.first),
+        "claimed": layout.groups[next_word],
+    }
+    return _APPOSITION(columns, layout.vectors(disorders.last))
+
+
 def predicate_words(layout: MentionLayout) -> Spans:
-    """Words that can state a complaint. One is a mention only if it is given a site."""
+    """Words that can state a complaint of a site. One that is given a site is a mention, however it was tagged."""
     batch = layout.batch
     # No list holds all that can fill "my knee ___", "my skin feels very ___ and ___" or "I ___ed my wrist".
     unlisted = layout.outside & ~batch.empty & ((batch.group == 0) | batch.has("color quality finding"))

@@ -10,22 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices, ranges
-from ..extraction import Document
-from ..learning.features import Keys
+from ..extraction import Document, WrittenBy
+from ..learning.features import Keys, among
 from ..phrase import Kind
 from ..text.table import WordTable
-from .lexicon import LONGEST_NAME, Lexicon, Word, name_key
+from .lexicon import LONGEST_NAME, Lexicon, Name, Word, name_key
 
 KINDS: tuple[Kind, ...] = ("disorder", "anatomy", "predicate")
 DISORDER, ANATOMY, PREDICATE = range(3)
 _COMMON = 4
 """The rarity of the 2,000 commonest words."""
+_THE_PATIENT = "he she him himself herself patient pt"
+_THE_PATIENTS = "his her"
+_A_PATIENT = "boy girl child kid baby infant toddler newborn client"
 
 
 class Batch(WordTable):
     """The word table of some documents, with what a model's lexicon knows of each word."""
 
-    def __init__(self, documents: Sequence[Document], lexicon: Lexicon) -> None:
+    def __init__(self, documents: Sequence[Document], lexicon: Lexicon, written_by: WrittenBy = "patient") -> None:
         super().__init__([sentence for document in documents for sentence in document.sentences])
         self.documents, self.lexicon = documents, lexicon
         counts = np.array([len(document.sentences) for document in documents], np.intp)
@@ -34,8 +37,12 @@ class Batch(WordTable):
         """The document of each sentence."""
         self.room = (self.following(self.empty) - self.places) * ~self.empty
         """How many words are left in the sentence, counting this one."""
-        described = np.fromiter(chain.from_iterable(map(lexicon.describe, self.distinct)), np.uint32)
-        self.word = dict(zip(Word._fields, described.reshape(len(self.distinct), -1).T.take(self.numbers, 1)))
+        is_clinical = np.array([(document.written_by or written_by) == "clinician" for document in documents], bool)
+        self.clinical = np.append(is_clinical[self.owners], False)[self.sentence]
+        """Whether a clinician wrote each word."""
+        words = [*self.distinct, "I", "my"]
+        described = np.fromiter(chain.from_iterable(map(lexicon.describe, words)), np.uint32).reshape(len(words), -1)
+        self.word = dict(zip(Word._fields, described.T.take(self._in_the_first_person(), 1)))
         self.stem = self.word["stem"]
         group, self.rarity, *self.uses = lexicon.traits[self.word["row"]].T
         self.group = np.where(self.empty, np.uint8(255), group)
@@ -43,9 +50,31 @@ class Batch(WordTable):
         self.roles = (self._groups % np.uint64(0xFFFFFFFB)).astype(np.uint32)
         """A hash of all of a word's groups."""
 
+    def _in_the_first_person(self) -> Indices:
+        """Each word's number, with those of "I" and "my" where a clinician means the patient.
+
+        All that is learned from patients' messages then holds for notes too.
+        """
+        if not self.clinical.any():
+            return self.numbers
+        possessive = among(self.form, _THE_PATIENTS)
+        is_owned = (possessive | among(self.form, "'s their"))[self.places - 1]
+        subject = among(self.form, _THE_PATIENT) | (among(self.form, _A_PATIENT) & ~is_owned)
+        i, my = len(self.distinct), len(self.distinct) + 1
+        return np.select([subject & self.clinical, possessive & self.clinical], [i, my], self.numbers)
+
     def has(self, groups: str) -> Flags:
         """Whether each word is in any of the groups named."""
         return self._groups & self.lexicon.mask(groups) != 0
+
+    def has_at(self, place: int, groups: str) -> bool:
+        return bool(self._groups[place] & self.lexicon.mask(groups))
+
+    def add_names(self, spans: "Spans") -> None:
+        """Count these as names of their kinds, as if the lexicon had them."""
+        spans = spans[spans.last - spans.first < LONGEST_NAME]
+        lists = np.where(spans.kind == ANATOMY, Name.ANATOMY, Name.DISORDER).astype(np.uint8)
+        self.names[spans.last - spans.first, spans.first] |= lists
 
     @cached_property
     def name_keys(self) -> Keys:
@@ -64,7 +93,8 @@ class Batch(WordTable):
     def everyday(self) -> Flags:
         """Common words and units, of which nothing suggests a complaint."""
         is_common, names_disorder = self.rarity <= _COMMON, self.uses[0] > 0
-        return ((self.group == 0) & is_common & ~names_disorder) | self.has("unit")
+        is_plain = (self.group == 0) | self.has("ability hardly")
+        return (is_plain & is_common & ~names_disorder) | self.has("unit")
 
     def locate(self, document: int, starts: Sequence[int], ends: Sequence[int]) -> tuple[Indices, Indices]:
         """The first and last place that each span touches in its first sentence. Both are 0 if it touches none."""

@@ -2,30 +2,47 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Flags, Indices
 from ..learning.adapting import fit_changes
 from ..learning.features import Features
 from ..learning.linear import Linear, Scores
+from ..learning.softmax import within
+from .batch import Spans
+from .links import Pairs
 
 _LOG_ODDS = 4
 """What a margin of 1 is worth, as measured on held-out folds."""
-_NEVER = -12
+NEVER = -12
 """The score of a class that the labels never had."""
 _DEVIATION = 0.224
 """How far the weight of a feature seen once is expected to move when one model builds on another."""
+_PIECE = 30_000
+"""The most rows whose features are in memory at once."""
+
+Rows = TypeVar("Rows", Indices, Spans, Pairs)
 
 
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
-    """What one classifier learns from. An answer is the number of a class."""
+    """What one classifier learns from."""
 
     features: Features
-    answers: NDArray[Any]
-    classes: int = 2
+    allowed: Flags
+    """A column a class. A row has several where the labels leave a choice."""
+
+    @classmethod
+    def of(cls, features: Features, answers: NDArray[Any]) -> Self:
+        """From answers of yes or no."""
+        return cls(features, np.eye(2, dtype=bool)[answers.astype(np.intp)])
+
+
+def pieces(rows: Rows) -> list[Rows]:
+    return [rows[start : start + _PIECE] for start in range(0, max(len(rows), 1), _PIECE)]
 
 
 def fit(training_set: TrainingSet, penalty: float) -> Linear:
@@ -35,24 +52,26 @@ def fit(training_set: TrainingSet, penalty: float) -> Linear:
 
     svm = LinearSVC(C=penalty, tol=0.01, dual=True, random_state=0)  # pyright: ignore[reportArgumentType]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = Linear.fit(svm, training_set.features, training_set.answers.astype(np.intp), least=2)
+        fitted = Linear.fit(svm, training_set.features, training_set.allowed.argmax(1), least=2)
+    classes = training_set.allowed.shape[1]
     seen = fitted.classes if len(fitted.classes) else [0]
 
     def widen(scores: Scores, fill: float) -> Scores:
-        wide = np.full((*scores.shape[:-1], training_set.classes), fill, np.float32)
+        wide = np.full((*scores.shape[:-1], classes), fill, np.float32)
         wide[..., seen] = scores * _LOG_ODDS
         return wide
 
-    weights = widen(fitted.weights, 0), widen(fitted.dense_weights, 0), widen(fitted.bias, _NEVER)
-    return Linear(np.arange(training_set.classes), fitted.keys, *weights)
+    weights = widen(fitted.weights, 0), widen(fitted.dense_weights, 0), widen(fitted.bias, NEVER)
+    return Linear(np.arange(classes), fitted.keys, *weights)
 
 
 def adapt(classifier: Linear, training_set: TrainingSet) -> Linear:
     """The classifier, changed only where the answers show it wrong."""
-    if not len(training_set.answers):
+    if not len(training_set.allowed):
         return classifier
     features = training_set.features
-    wanted = np.eye(training_set.classes)[training_set.answers.astype(np.intp)]
+    scores = classifier.scores(features)
+    wanted = within(scores, training_set.allowed)
     # A feature that is frequent here was frequent before, so its weight is already well known.
-    changes = fit_changes(features, classifier.scores(features), wanted, deviations=lambda n: _DEVIATION / n**0.25)
+    changes = fit_changes(features, scores, wanted, deviations=lambda n: _DEVIATION / n**0.25)
     return classifier.plus(changes)

@@ -8,14 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Indices
+from ..concepts import Vocabulary
+from ..concepts.vocabulary import DEFAULT_FOLDER
 from ..errors import SitusError
-from ..extraction import Document, Extractor, GivenMention
+from ..extraction import Document, Extractor, GivenMention, WrittenBy, checked_writer
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses, Words
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .model import Model
 from .records import Question
 from .results import questions
+from .terms import TermFinder, with_own_terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +32,34 @@ class Draft:
 
 
 class SpatialExtractor(Extractor[Draft, Question]):
-    """Finds disorders, sites and the relations between them. `models` is a folder that `situs train` wrote."""
+    """Finds complaints, their status, their sites and the relations between them.
 
-    def __init__(self, models: Model | StoredModel | Path | str | None = None, *, parser: Parser | None = None) -> None:
+    `models` is a folder that `situs train` wrote, and `vocabulary` one that `situs vocab build` wrote, whose terms are
+    then looked for. With `written_by="clinician"`, "she" and "the patient" are the person whose complaints these are.
+    """
+
+    def __init__(
+        self,
+        models: Model | StoredModel | Path | str | None = None,
+        *,
+        parser: Parser | None = None,
+        vocabulary: Vocabulary | Path | str | None = None,
+        written_by: WrittenBy = "patient",
+    ) -> None:
+        self.written_by: WrittenBy = checked_writer(written_by)
+        if isinstance(vocabulary, Path | str):
+            vocabulary = Vocabulary.open(Path(vocabulary))
+        self._terms = TermFinder(vocabulary) if vocabulary and vocabulary.folder != DEFAULT_FOLDER else None
         if isinstance(models, StoredModel):
             models = Model.of(models)
         self.model = models if isinstance(models, Model) else Model.read(models)
         self.parser = parser or Parser()
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
-        batch = Batch(documents, self.model.lexicon)
+        batch = Batch(documents, self.model.lexicon, self.written_by)
         origins = _origins(batch)
         recognize = any(document.mentions is None for document in documents)
-        found = self.model.method.mentions(batch) if recognize else Spans.of([])
+        found = self._mentions(batch) if recognize else Spans.of([])
         table = found.table
         tables, given = [], []
         for number, (start, stop) in enumerate(pairwise(found.first.searchsorted(origins).tolist())):
@@ -59,9 +77,16 @@ class SpatialExtractor(Extractor[Draft, Question]):
         return list(map(Draft, documents, tables, given, to_parse))
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Question]:
-        batch = Batch([draft.document for draft in drafts], self.model.lexicon)
+        batch = Batch([draft.document for draft in drafts], self.model.lexicon, self.written_by)
         mentions = Spans.of([_moved(draft.spans, origin) for draft, origin in zip(drafts, _origins(batch).tolist())])
-        return questions(batch, mentions, [draft.given for draft in drafts], self.model.method, parses)
+        return questions(batch, mentions, [draft.given for draft in drafts], self.model, parses)
+
+    def _mentions(self, batch: Batch) -> Spans:
+        if self._terms is None:
+            return self.model.method.mentions(batch)
+        terms = self._terms(batch)
+        batch.add_names(terms.others)
+        return with_own_terms(batch, self.model.method.mentions(batch), terms.own)
 
 
 def _origins(batch: Batch) -> Indices:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Flags
-from ..labels.records import LabelledQuestion, MentionLabel, Span
-from .batch import KINDS, PREDICATE, Batch, Spans
+from ..arrays import Flags, totals
+from ..labels.records import LabelledQuestion, Marks, MentionLabel, Span
+from .batch import ANATOMY, KINDS, PREDICATE, Batch, Spans
 from .lexicon import Lexicon
 from .links import Pairs
 
@@ -14,8 +14,9 @@ from .links import Pairs
 class Gold:
     def __init__(self, examples: Sequence[LabelledQuestion], lexicon: Lexicon) -> None:
         self.batch = batch = Batch([example.document for example in examples], lexicon)
-        self.labelled, self.marks_predicates = np.zeros((2, len(batch.places)), bool)
+        self.labelled = np.zeros(len(batch.places), bool)
         """Whether the labels cover each place."""
+        self._marks = np.zeros(len(batch.places), np.uint8)
         self.direct: set[tuple[int, int]] = set()
         self.trajectors: set[tuple[int, int]] = set()
         self.landmarks: set[tuple[int, int]] = set()
@@ -40,6 +41,16 @@ class Gold:
         self.mentions = self.spans[self.spans.kind != PREDICATE]
         """Disorders and anatomy alone."""
 
+    def marks(self, what: Marks) -> Flags:
+        """Whether the labels mark this at each place."""
+        return self._marks & what.value != 0
+
+    def with_sites(self, found: Spans) -> Spans:
+        """The labelled spans, and the sites that a model found wherever the labels mark none."""
+        is_free = self.labelled & ~self.marks(Marks.SITES) & (self.spans.kinds_by_place(self.batch) == 0)
+        taken = totals(~is_free)
+        return self.spans.merge(found[(found.kind == ANATOMY) & (taken[found.last + 1] == taken[found.first])])
+
     def answers(self, known: set[tuple[int, int]], left: Spans, right: Spans, pairs: Pairs) -> Flags:
         """Whether each pair is known, at either end of its left span."""
         lefts = left[pairs.left]
@@ -56,4 +67,4 @@ class Gold:
                 if start < sentence.end and sentence.start < end:
                     first, stop = self.batch.begins[number] + np.searchsorted(sentence.starts, [start, end])
                     self.labelled[first:stop] = True
-                    self.marks_predicates[first:stop] = example.marks_predicates
+                    self._marks[first:stop] = example.marks.value

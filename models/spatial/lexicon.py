@@ -34,6 +34,9 @@ class Name(IntFlag):
     LAY_ANATOMY = 8
     FIXED = 16
     INDICATOR = 32
+    PREDICATE = 64
+    LAY_WORDING = 128
+    """One that the normalizer has a concept for."""
 
 
 class Word(NamedTuple):

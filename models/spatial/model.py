@@ -1,4 +1,4 @@
-"""A trained relations model: a lexicon, and one of the two methods."""
+"""A trained relations model: a lexicon, one of the two methods, and the classifiers of status."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +10,14 @@ from ..errors import SitusError
 from ..learning.card import Card
 from ..learning.storage import StoredModel
 from ..text.vectors import check_vectors, vectors_fingerprint
+from . import version_1
 from .joint import JointMethod
 from .lexicon import Lexicon
 from .paper import PaperMethod
+from .status import StatusModel
 
 STARTER = Path(__file__).with_name("starter")
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 
 Method = JointMethod | PaperMethod
 METHODS: dict[str, type[Method]] = {"situs": JointMethod, "paper": PaperMethod}
@@ -25,6 +27,7 @@ METHODS: dict[str, type[Method]] = {"situs": JointMethod, "paper": PaperMethod}
 class Model:
     lexicon: Lexicon
     method: Method
+    status: StatusModel
 
     @classmethod
     def read(cls, folder: Path | str | None = None) -> Self:
@@ -33,16 +36,22 @@ class Model:
 
     @classmethod
     def of(cls, stored: StoredModel) -> Self:
-        if stored.card.feature_version != FEATURE_VERSION:
+        if stored.card.feature_version not in (1, FEATURE_VERSION):
             raise SitusError("The relations model was trained by another version of Situs. Train it again.")
         check_vectors(stored.card.word_vectors)
         try:
             arrays = stored.arrays()
-            return cls(Lexicon(arrays), METHODS[stored.card.features or ""].from_arrays(arrays))
+            if stored.card.feature_version == 1:
+                starter = cls.read()
+                arrays = version_1.upgraded(arrays, starter.lexicon, starter.status)
+            method = METHODS[stored.card.features or ""].from_arrays(arrays)
+            return cls(Lexicon(arrays), method, StatusModel.from_arrays(arrays))
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise SitusError("The relations model is incomplete. Train or copy it again.") from error
 
     def store(self, card: Card) -> StoredModel:
         features = next(name for name, method in METHODS.items() if isinstance(self.method, method))
         card = replace(card, features=features, feature_version=FEATURE_VERSION, word_vectors=vectors_fingerprint())
-        return StoredModel.of("relations", card, self.lexicon.arrays | self.method.to_arrays())
+        return StoredModel.of(
+            "relations", card, self.lexicon.arrays | self.method.to_arrays() | self.status.to_arrays()
+        )

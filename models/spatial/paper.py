@@ -7,14 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Indices, ranges
+from ..arrays import Indices, ranges
 from ..learning.features import Features, among, combine
 from ..learning.linear import Linear, Scores
 from ..learning.templates import Runs, bucket
 from ..text.parsing import Parser, Parses
 from ..text.routes import find_route
 from .batch import ANATOMY, Batch, Spans
-from .context import FLAGS
 from .gold import Gold
 from .layout import MentionLayout
 from .links import Links, Pairs, marked
@@ -79,7 +78,7 @@ class _ParsedBatch:
 
 @dataclass(frozen=True)
 class PaperMethod:
-    """It finds no compounds, predicates or context, which the paper leaves out."""
+    """It finds no compounds or predicates, which the paper leaves out."""
 
     lookup: Lookup
     classifiers: Mapping[str, Linear]
@@ -107,9 +106,6 @@ class PaperMethod:
         # Chains run from a complaint into sites, and on from left to right, which rules out cycles.
         forward = (mentions.kind[links.trajector] != ANATOMY) | (links.trajector < links.landmark)
         return links[forward & (mentions.kind[links.landmark] == ANATOMY)]
-
-    def flags(self, layout: MentionLayout) -> dict[str, Flags]:
-        return {name: np.zeros(len(layout.mentions), bool) for name in FLAGS}
 
     def _margins(self, name: str, features: Features) -> Scores:
         classifier = self.classifiers[name]

@@ -30,7 +30,7 @@ def phrases(mentions: Sequence[Mention], edges: Sequence[Edge]) -> list[Phrase]:
         text, tree = mention.node.text, mention.node
         if root in below:
             text, tree = _TreeBuilder(mentions, below).build(root, None)
-        found.append(Phrase(root, text, tree))
+        found.append(Phrase(root, text, tree, mention.status, mention.status_confidence))
     return found
 
 

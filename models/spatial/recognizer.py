@@ -1,10 +1,12 @@
 """Find mentions: tag each word as the beginning, inside, end or whole of one, with the lexicon as evidence."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Indices, ranges
-from ..learning.features import Features, combine
+from ..arrays import Flags, Indices, ranges
+from ..learning.features import Features, Keys, among, combine
 from ..learning.linear import Scores
 from ..learning.templates import Runs, Templates, bucket
 from ..text.vectors import word_vectors
@@ -12,20 +14,22 @@ from .batch import Batch, Spans
 
 # A tag is 0 outside a mention, and otherwise 1 + 4 × kind + position.
 WHOLE, BEGIN, INSIDE, END = range(4)
-TAGS = 9
-_KIND, _POSITION = np.divmod(np.arange(TAGS) - 1, 4)
-_OPENS = (_KIND < 0) | (_POSITION == WHOLE) | (_POSITION == BEGIN)
-_CLOSES = (_KIND < 0) | (_POSITION == WHOLE) | (_POSITION == END)
-_MAY_FOLLOW = np.where(_CLOSES[:, None], _OPENS, ~_OPENS & (_KIND[:, None] == _KIND))
+TAGS = 13
+TAG_KINDS, TAG_POSITIONS = np.divmod(np.arange(TAGS) - 1, 4)
+_OPENS = (TAG_KINDS < 0) | (TAG_POSITIONS == WHOLE) | (TAG_POSITIONS == BEGIN)
+_CLOSES = (TAG_KINDS < 0) | (TAG_POSITIONS == WHOLE) | (TAG_POSITIONS == END)
+_MAY_FOLLOW = np.where(_CLOSES[:, None], _OPENS, ~_OPENS & (TAG_KINDS[:, None] == TAG_KINDS))
 _STEPS = np.where(_MAY_FOLLOW, 0, -np.inf)
-EAGERNESS = 1.2
+EAGERNESS = 0.5
 """Added to the log odds of a mention's tags, among which a doubtful word's chance is divided."""
 _SURELY_OUTSIDE = 6
 _NEIGHBOUR_DIMENSIONS = 24
 
 _FUNCTION_WORDS = """comma stop conjunction negator article my their your both quantifier of locative directional
 preposition writer person pronoun be have modal do asking contrast clause relative anyone causing"""
-_CONTENT_WORDS = "part anatomy disorder finding region"
+_NEVER_IN_A_PHRASE = "comma stop conjunction your writer person asking contrast clause relative anyone causing"
+_OF_A_PHRASE = "ability faculty measure extreme losing hardly unwell predicate disorder finding"
+_CONTENT_WORDS = "part anatomy disorder finding region shorthand"
 
 # "stem-1" is the stem of the word before. `features` makes the other columns, and `Word` has the plain ones.
 _TEMPLATES = Templates("""
@@ -35,14 +39,31 @@ name-1 name1 uses-1 uses1 ending-1 ending1 suffix1 shape-1+shape+shape1 stem-1+s
 stem-1+group group+stem1 group-1+group group+group1 group-1+group+group1 group-2+group-1+group group+group1+group2
 name+name1 name-1+name ending+group-1 ending+group1 to_site to_site+group to_site+stem from_site from_site+group
 from_site+stem site_after+group site_before+group site_before+site_after from_complaint+group from_complaint+stem
-governor governor+group content-1+group content1+group owner+form owner+group-1+roles
+governor governor+group content-1+group content1+group owner+form owner+group-1+roles is_function stem-1+stem+stem1
+stem+stem1+stem2 stem-2+stem-1+stem stem+word1 stem+word1.roles group+word1 roles+word1.roles word-1+stem
+word-1.roles+stem word-1+roles word-1.roles+roles hinder+stem hinder+roles hinder+group+stem1 hinder+ending
+to_complaint+group to_complaint+from_complaint to_complaint+from_complaint+ending roles+roles-1 roles+roles1 shape+form
+measured+roles measured+shape judged+roles judged+stem judged+shape governor+ending governor+roles stem+name1
+stem+name-1 name+rarity name+rarity+shape name+uses name+ending suffix+rarity rarity+shape+group-1 rarity+shape+stem1
+name+group-1 name+group1
 """)
 
 
 def candidates(batch: Batch) -> Indices:
-    """The places worth classifying: all but the function words, unless a name holds them."""
-    content = ~batch.has(_FUNCTION_WORDS) | batch.has(_CONTENT_WORDS) | (_names(batch) >> 8 != 0)
-    return np.flatnonzero(content & ~batch.empty & ~batch.unfilled)
+    """The places worth classifying. A function word is one only if a name holds it, or a phrase near it might."""
+    is_near = _within(batch, batch.has(_OF_A_PHRASE), before=3, after=2)
+    is_near |= _within(batch, batch.has("negator"), before=1, after=3)
+    may_be_in_phrase = (is_near & ~batch.has(_NEVER_IN_A_PHRASE)) | among(batch.stem, "- /")
+    return np.flatnonzero((~_is_function_word(batch) | may_be_in_phrase) & ~batch.empty & ~batch.unfilled)
+
+
+def _within(batch: Batch, wanted: Flags, *, before: int, after: int) -> Flags:
+    """The wanted places, and so many on either side. The margins keep this inside a sentence."""
+    return np.any([np.roll(wanted, shift) for shift in range(-before, after + 1)], axis=0) & ~batch.empty
+
+
+def _is_function_word(batch: Batch) -> Flags:
+    return batch.has(_FUNCTION_WORDS) & ~batch.has(_CONTENT_WORDS) & (_names(batch) >> 8 == 0)
 
 
 def features(batch: Batch, at: Indices) -> Features:
@@ -77,9 +98,36 @@ def features(batch: Batch, at: Indices) -> Features:
         "content-1": batch.group[batch.previous(~content)[at]],
         "content1": batch.group[batch.following(~content)[at]],
     }
+    columns |= _phrase_columns(batch, at)
     table, rows = word_vectors().table, batch.word["vector"]
     near = table[:, :_NEIGHBOUR_DIMENSIONS]
     return _TEMPLATES(columns, 2 * np.hstack([table[rows[at]], near[rows[at - 1]], near[rows[at + 1]]]))
+
+
+def _phrase_columns(batch: Batch, at: Indices) -> dict[str, NDArray[Any]]:
+    """Evidence for a complaint of several words: "can't sleep", "lost my voice", "sugar is very high"."""
+    is_function = _is_function_word(batch)
+    is_content = ~batch.has(f"{_FUNCTION_WORDS} degree") | batch.has("comma stop conjunction")
+    after, before = batch.following(is_content)[at], batch.previous(is_content)[at]
+
+    def near(groups: str, *, later: bool = False) -> Keys:
+        """The nearest word of these groups within four places, with its distance."""
+        wanted = batch.has(groups)
+        place = (batch.following if later else batch.previous)(wanted)[at]
+        return combine("near", batch.stem[place], place - at) * (wanted[place] & (np.abs(place - at) <= 4))
+
+    complaint = batch.has("disorder finding unwell")
+    return {
+        "is_function": is_function[at],
+        "word1": batch.stem[after],
+        "word1.roles": batch.roles[after],
+        "word-1": batch.stem[before],
+        "word-1.roles": batch.roles[before],
+        "hinder": near("negator hardly losing"),
+        "measured": near("measure faculty") != 0,
+        "judged": near("extreme losing", later=True) != 0,
+        "to_complaint": Runs(batch.group, ~batch.empty).key(at + 1, batch.following(complaint)[at] + 1, 3),
+    }
 
 
 def tags(batch: Batch, mentions: Spans) -> Indices:
@@ -109,7 +157,7 @@ def decode(at: Indices, logits: Scores) -> Spans:
     for rows in reversed(steps):
         best[rows - 1] = sources[rows, best[rows]]
     first, last = (best > 0) & _OPENS[best], (best > 0) & _CLOSES[best]
-    return Spans(at[first], at[last], _KIND[best[first]])
+    return Spans(at[first], at[last], TAG_KINDS[best[first]])
 
 
 def join_sides(batch: Batch, spans: Spans) -> Spans:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import UNSET
 
 from ..labels.records import MentionLabel, RelationLabel
-from ..phrase import Kind, Node, Side
+from ..phrase import Kind, Node, Side, Status
 
 Experiencer = Literal["self", "other"]
 
@@ -24,6 +24,9 @@ class Mention(NamedTuple):
     """An index into the document's sentences. None only for a given span that touches no word of them."""
     node: Node
     """Its cleaned words, without sites."""
+    status: Status | None
+    """None for a site."""
+    status_confidence: float | None
 
     def label(self) -> MentionLabel:
         return MentionLabel(
@@ -34,6 +37,7 @@ class Mention(NamedTuple):
             hypothetical=self.hypothetical,
             experiencer=self.experiencer,
             laterality=self.laterality or UNSET,
+            past=self.status == "past",
         )
 
 
@@ -58,6 +62,8 @@ class Phrase(NamedTuple):
     mention: int
     text: str
     tree: Node
+    status: Status | None
+    status_confidence: float | None
 
 
 @dataclass(frozen=True, slots=True)

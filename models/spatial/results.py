@@ -15,9 +15,10 @@ from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import sides
 from .layout import MentionLayout
 from .links import Links, best_of_each
-from .model import Method
+from .model import Model
 from .phrases import Edge, phrases
 from .records import Mention, Question, Relation
+from .status import STATUSES
 
 _LONGEST_NODE = 200
 """In characters. A given span can be of any length."""
@@ -26,13 +27,13 @@ _node = lru_cache(1 << 14)(Node)
 
 
 def questions(
-    batch: Batch, spans: Spans, given: Sequence[Sequence[GivenMention] | None], method: Method, parses: Parses
+    batch: Batch, spans: Spans, given: Sequence[Sequence[GivenMention] | None], model: Model, parses: Parses
 ) -> list[Question]:
-    links = method.links(batch, spans, parses)
+    links = model.method.links(batch, spans, parses)
     # In order, and a pair only once, though it be read both as a compound and through an indicator.
     links = links[best_of_each(links.trajector * len(spans) + links.landmark, links.confidence)]
     bounds = batch.owners[batch.sentence[spans.first]].searchsorted(np.arange(len(given) + 1))
-    mentions = _mentions(batch, spans, links, method, given, bounds.tolist())
+    mentions = _mentions(batch, spans, links, model, given, bounds.tolist())
     rows = list(zip(*(part.tolist() for part in (links.trajector, links.landmark, links.first, links.last))))
     confidences = links.confidence.astype(float).round(4).tolist()
     results = []
@@ -56,13 +57,13 @@ def _mentions(
     batch: Batch,
     spans: Spans,
     links: Links,
-    method: Method,
+    model: Model,
     given: Sequence[Sequence[GivenMention] | None],
     bounds: list[int],
 ) -> list[list[Mention]]:
     layout = MentionLayout(batch, spans)
-    flags, complaint = method.flags(layout), spans.kind != ANATOMY
-    other = flags["other"].tolist()
+    statuses, complaint = model.status(layout), spans.kind != ANATOMY
+    other = statuses.other.tolist()
     # A site is its complaint's owner's. Complaints come first, and chains of sites run from left to right.
     for row in np.argsort(~complaint[links.trajector], kind="stable").tolist():
         other[links.landmark[row]] = other[links.trajector[row]]
@@ -72,14 +73,14 @@ def _mentions(
         spans.last - batch.begins[numbers],
         numbers - batch.first_sentences[batch.owners[numbers]],
         spans.kind,
-        flags["negated"] & complaint,
-        flags["hypothetical"] & complaint,
+        np.where(complaint, np.array(STATUSES, object)[statuses.status], None),
+        np.where(complaint, statuses.confidence.astype(float).round(4), None),
     )
     rows = list(zip(*(column.tolist() for column in columns), other, sides(layout)))
     results = []
     for document, offsets, (begin, stop) in zip(batch.documents, given, pairwise(bounds)):
         found = []
-        for first, last, number, kind, negated, hypothetical, is_other, side in rows[begin:stop]:
+        for first, last, number, kind, status, confidence, is_other, side in rows[begin:stop]:
             sentence = document.sentences[number]
             if offsets is None:
                 start, end = sentence.starts[first], sentence.ends[last]
@@ -87,13 +88,42 @@ def _mentions(
                 start, end = offsets[len(found)].start, offsets[len(found)].end
             text, whose = document.text[start:end], "other" if is_other else "self"
             node = _node(spell_sides(_plain(text)) if side else _plain(text), KINDS[kind], side)
-            found.append(Mention(start, end, text, node.kind, negated, hypothetical, whose, side, number, node))
-        for span in (offsets or ())[len(found) :]:
-            text = document.text[span.start : span.end]
-            node = _node(_plain(text), span.kind, None)
-            found.append(Mention(span.start, span.end, text, span.kind, False, False, "self", None, None, node))
-        results.append(found)
+            mention = Mention(
+                start=start,
+                end=end,
+                text=text,
+                kind=node.kind,
+                negated=status == "denied",
+                hypothetical=status == "hypothetical",
+                experiencer=whose,
+                laterality=side,
+                sentence=number,
+                node=node,
+                status=status,
+                status_confidence=confidence,
+            )
+            found.append(mention)
+        results.append(found + [_unread(span, document.text) for span in (offsets or ())[len(found) :]])
     return results
+
+
+def _unread(span: GivenMention, document: str) -> Mention:
+    """A given span that touches no word. Nothing speaks against its being current, and nothing for it."""
+    text, is_site = document[span.start : span.end], span.kind == "anatomy"
+    return Mention(
+        start=span.start,
+        end=span.end,
+        text=text,
+        kind=span.kind,
+        negated=False,
+        hypothetical=False,
+        experiencer="self",
+        laterality=None,
+        sentence=None,
+        node=_node(_plain(text), span.kind, None),
+        status=None if is_site else "current",
+        status_confidence=None if is_site else 0.0,
+    )
 
 
 def _plain(text: str) -> str:

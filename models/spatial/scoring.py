@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
-from ..labels.records import LabelledQuestion, MentionLabel, RelationLabel, Span
+from ..labels.records import LabelledQuestion, Marks, MentionLabel, RelationLabel, Span
 from ..learning.scores import Score, Tally
 from .records import Question
 
@@ -35,11 +35,10 @@ def items(example: LabelledQuestion, mentions: Sequence[MentionLabel], relations
     found: Items = defaultdict(list)
     inside = [any(start <= mention.start < end for start, end in example.regions) for mention in mentions]
     for mention in compress(mentions, inside):
-        found[mention.kind].append((mention.span,))
-        flags = {"negated": mention.negated, "hypothetical": mention.hypothetical, "someone else's": mention.other}
-        for measure, is_set in flags.items():
-            if is_set and mention.kind == "disorder":
-                found[measure].append((mention.span,))
+        if Marks.KINDS in example.marks:
+            found[mention.kind].append((mention.span,))
+        for measure in _complaint_measures(mention, example.marks):
+            found[measure].append((mention.span,))
         if mention.laterality:
             found["laterality"].append((mention.span, _SIDES[mention.laterality]))
     for relation in relations:
@@ -56,6 +55,16 @@ def items(example: LabelledQuestion, mentions: Sequence[MentionLabel], relations
     found["trajector"] = list({(indicator, trajector) for indicator, trajector, _ in found["triple"]})
     found["landmark"] = list({(indicator, landmark) for indicator, _, landmark in found["triple"]})
     return found
+
+
+def _complaint_measures(mention: MentionLabel, marks: Marks) -> list[str]:
+    """Predicates count only where the labels mark them all."""
+    marks_all = Marks.ALL_PREDICATES in marks
+    if mention.kind == "anatomy" or (mention.kind == "predicate" and not marks_all):
+        return []
+    is_negated_disorder = mention.negated and mention.kind == "disorder"
+    measures = marks_all and "complaint", is_negated_disorder and "negated", mention.status
+    return [measure for measure in measures if measure]
 
 
 def same(a: Span, b: Span) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..errors import SitusError
-from ..labels.records import LabelledQuestion
+from ..labels.records import LabelledQuestion, Marks
 from ..learning.card import Card, ParserUsed
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser
@@ -15,26 +15,41 @@ from .lexicon import Lexicon
 from .model import Model
 from .noise import careless
 from .paper import PaperMethod
+from .status import StatusModel
 
 _LONGEST_POST = 1500
 """In characters. Longer texts are seldom careless, and get no careless copy."""
 
 
 def train(examples: Sequence[LabelledQuestion], lexicon: Lexicon, parser: Parser, features: str = "situs") -> Model:
-    """From these examples alone. It takes some thousands of sentences to do well."""
+    """From these examples alone. It takes some thousands of sentences to do well.
+
+    The starter reads any part of the status that they never mark, and all of it for the paper's method.
+    """
     if not any(relation.indicator for example in examples for relation in example.relations):
         raise SitusError("The labels have no relation with an indicator to train on. Label more, or build on a model.")
     if features == "paper":
-        return Model(lexicon, PaperMethod.fit(Gold(examples, lexicon), parser))
-    copies = [careless(example) for example in examples if len(example.text) < _LONGEST_POST]
-    return Model(lexicon, JointMethod.fit(Gold([*examples, *copies], lexicon), parser))
+        with_sites = [example for example in examples if Marks.SITES in example.marks]
+        return Model(lexicon, PaperMethod.fit(Gold(with_sites, lexicon), parser), Model.read().status)
+    gold = Gold(with_careless_copies(examples), lexicon)
+    method = JointMethod.fit(gold, parser)
+    status = StatusModel.fit(gold, method.mentions(gold.batch, within=gold.labelled))
+    return Model(lexicon, method, status if status.is_whole else status.completed(Model.read().status))
+
+
+def with_careless_copies(examples: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:
+    """Labels of complaints alone are many, and every other one is copied."""
+    copied = (each for number, each in enumerate(examples) if Marks.SITES in each.marks or number % 2)
+    return [*examples, *(careless(each) for each in copied if len(each.text) < _LONGEST_POST)]
 
 
 def adapt(examples: Sequence[LabelledQuestion], base: Model, parser: Parser) -> Model:
     """`base`, corrected where the examples show it wrong. It needs none of the text that `base` was trained on."""
     if not isinstance(base.method, JointMethod):
         raise SitusError("A model with the paper's features cannot be built on. Add --from-scratch.")
-    return Model(base.lexicon, base.method.adapted(Gold(examples, base.lexicon), parser))
+    gold = Gold(examples, base.lexicon)
+    method = base.method.adapted(gold, parser)
+    return Model(base.lexicon, method, base.status.adapted(gold, method.mentions(gold.batch, within=gold.labelled)))
 
 
 def card(
@@ -46,13 +61,14 @@ def card(
 
 
 def never_marked(examples: Sequence[LabelledQuestion]) -> list[str]:
-    """What a model that is trained on these alone will never find."""
+    """What a model cannot learn from these alone."""
     mentions = [mention for example in examples for mention in example.mentions]
     marked = {
         "a predicate": any(mention.kind == "predicate" for mention in mentions),
-        "negated": any(mention.negated for mention in mentions),
+        "denied": any(mention.negated for mention in mentions),
         "hypothetical": any(mention.hypothetical for mention in mentions),
         "someone else's": any(mention.other for mention in mentions),
+        "past": any(mention.past for mention in mentions),
     }
     return [name for name, present in marked.items() if not present]
 

@@ -4,40 +4,55 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..arrays import Flags, Indices
+from ..labels.records import Marks
 from ..text.parsing import Parser
-from . import attachments, context, indicators, recognizer
-from .batch import ANATOMY
+from . import attachments, indicators, recognizer
+from .batch import ANATOMY, DISORDER, PREDICATE
 from .classifier import TrainingSet
 from .gold import Gold
 from .layout import MentionLayout
 from .noise import with_decoys
 
 
-def training_sets(gold: Gold, parser: Parser) -> Iterator[tuple[str, TrainingSet]]:
-    """Each classifier's name, and what it learns from."""
-    batch, mentions = gold.batch, gold.mentions
-    at = recognizer.candidates(batch)
+def mention_set(gold: Gold) -> TrainingSet:
+    at = recognizer.candidates(gold.batch)
     at = at[gold.labelled[at]]
-    yield "mention", TrainingSet(recognizer.features(batch, at), recognizer.tags(batch, mentions)[at], recognizer.TAGS)
+    return TrainingSet(recognizer.features(gold.batch, at), _allowed_tags(gold, at))
 
-    yield from _indicator_sets(gold, MentionLayout(batch, with_decoys(batch, mentions, gold.labelled)), parser)
+
+def _allowed_tags(gold: Gold, at: Indices) -> Flags:
+    """An unmarked word may be of any kind that its labels do not mark."""
+    tags, kinds = recognizer.tags(gold.batch, gold.spans)[at, None], recognizer.TAG_KINDS
+    allowed = tags == np.arange(recognizer.TAGS)
+    allowed |= (tags == 0) & (kinds == ANATOMY) & ~gold.marks(Marks.SITES)[at, None]
+    allowed |= (tags == 0) & (kinds == PREDICATE) & ~gold.marks(Marks.ALL_PREDICATES)[at, None]
+    is_same_position = recognizer.TAG_POSITIONS[tags] == recognizer.TAG_POSITIONS
+    is_of_either_kind = (kinds[tags] == DISORDER) & ~gold.marks(Marks.KINDS)[at, None]
+    return allowed | (is_of_either_kind & is_same_position & (kinds == PREDICATE))
+
+
+def relation_sets(gold: Gold, parser: Parser) -> Iterator[tuple[str, TrainingSet]]:
+    """The name of each classifier of relations, and what it learns from."""
+    batch, has_sites = gold.batch, gold.marks(Marks.SITES)
+    mentions = gold.mentions[has_sites[gold.mentions.first]]
+    yield from _indicator_sets(gold, MentionLayout(batch, with_decoys(batch, mentions, has_sites)), parser)
 
     layout = MentionLayout(batch, mentions)
     pairs = attachments.compound_candidates(layout)
     answers = gold.answers(gold.direct, mentions, mentions, pairs)
-    yield "compound", TrainingSet(attachments.compound_features(layout, pairs), answers)
+    yield "compound", TrainingSet.of(attachments.compound_features(layout, pairs), answers)
 
-    words = attachments.predicate_words(layout)
-    words = words[gold.marks_predicates[words.first]]
+    pairs = attachments.apposition_candidates(layout)
+    answers = gold.answers(gold.direct, mentions, mentions, pairs)
+    yield "apposition", TrainingSet.of(attachments.apposition_features(layout, pairs), answers)
+
+    marked, words = gold.spans[gold.spans.kind == PREDICATE], attachments.predicate_words(layout)
+    words = marked.merge(words[marked.kinds_by_place(batch)[words.first] == 0])
+    words = words[gold.marks(Marks.SITED_PREDICATES)[words.first]]
     pairs = attachments.predicate_candidates(layout, words)
     answers = gold.answers(gold.direct, words, mentions, pairs)
-    yield "predicate", TrainingSet(attachments.predicate_features(layout, words, pairs), answers)
-
-    layout = MentionLayout(batch, gold.spans)
-    for name in context.FLAGS:
-        flags = [getattr(label, name) for label in gold.labels]
-        known = np.array([flag is not None for flag in flags], bool) & (gold.spans.kind != ANATOMY)
-        yield name, TrainingSet(context.features(layout, gold.spans[known])[name], np.array(flags, bool)[known])
+    yield "predicate", TrainingSet.of(attachments.predicate_features(layout, words, pairs), answers)
 
 
 def _indicator_sets(gold: Gold, layout: MentionLayout, parser: Parser) -> Iterator[tuple[str, TrainingSet]]:
@@ -45,8 +60,8 @@ def _indicator_sets(gold: Gold, layout: MentionLayout, parser: Parser) -> Iterat
     sentences = found.sentences(gold.batch)
     trees = gold.batch.parsed(parser(gold.batch.sentences[number].words for number in sentences), sentences)
     answers = gold.answers(gold.trajectors, found.indicators, layout.mentions, found.trajectors)
-    yield "trajector", TrainingSet(indicators.trajector_features(layout, trees, found, found.trajectors), answers)
+    yield "trajector", TrainingSet.of(indicators.trajector_features(layout, trees, found, found.trajectors), answers)
     # The trajectors' classifier decides whether a word is an indicator, so the next learns from true ones alone.
     pairs = found.landmarks[np.isin(found.landmarks.left, found.trajectors.left[answers])]
     answers = gold.answers(gold.landmarks, found.indicators, layout.mentions, pairs)
-    yield "landmark", TrainingSet(indicators.landmark_features(layout, trees, found, pairs), answers)
+    yield "landmark", TrainingSet.of(indicators.landmark_features(layout, trees, found, pairs), answers)

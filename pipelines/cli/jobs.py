@@ -46,14 +46,16 @@ class Questions(ExtractionOptions):
 
     mentions: str | None = option("FILE", "another tool's spans: question_id, start, end, kind")
     vocabulary: str | None = option("DIR", VOCABULARY_HELP)
+    written_by: Literal["patient", "clinician"] = option(
+        None, 'clinician: "she" and "the patient" are the patient, as in notes (default: patient)', "patient"
+    )
 
     def execute(self) -> None:
         from ..launch.jobs import run_job
         from ..questions import QuestionModels, build
 
-        run_job(
-            self, QuestionModels.job, partial(QuestionModels.read, self.models, self.vocabulary, self.parser), build
-        )
+        read_models = partial(QuestionModels.read, self.models, self.vocabulary, self.parser, self.written_by)
+        run_job(self, QuestionModels.job, read_models, build)
 
 
 @dataclass(kw_only=True)

@@ -93,7 +93,7 @@ class Relations(_Train, RelationLabelOptions):
         else:
             model = train(questions, base.lexicon, parser, self.features)
             if self.features != "paper" and (unmarked := never_marked(questions)):
-                print(f"The labels mark nothing as {', '.join(unmarked)}, so neither will this model.")
+                print(f"The labels mark nothing as {', '.join(unmarked)}, so they cannot teach that.")
         names = [path.resolve().name for path in (self.labels, *self.extra)]
         made_from = card(zip(names, label_sets), parser, stored if self.builds_on else None)
         model.store(made_from).write(output, overwrite=self.overwrite)

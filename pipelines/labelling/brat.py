@@ -41,7 +41,7 @@ def _notes(run: Run, part: str) -> Iterator[LabelledNote]:
 def _questions(run: Run, part: str) -> Iterator[LabelledQuestion]:
     mentions, relations, sentences = (_by_document(run, part, t) for t in ("mentions", "relations", "sentences"))
     for id_, (row,) in _by_document(run, part, "texts").items():
-        yield question_of_rows(id_, row["text"], sentences[id_], mentions[id_], relations[id_], marks_predicates=True)
+        yield question_of_rows(id_, row["text"], sentences[id_], mentions[id_], relations[id_])
 
 
 _READERS = {"events": _notes, "relations": _questions}

@@ -6,9 +6,9 @@ from ...models.learning.scores import Tally, score_table
 from ...models.spatial.evaluation import Evaluation
 
 _POST_PROCESSORS = {"indicator": "NoArgFilter", "trajector": "AddCoords", "landmark": "AddCoords"}
-_MENTIONS = ("disorder", "anatomy", "predicate")
+_MENTIONS = ("disorder", "anatomy", "predicate", "complaint")
 _RELATIONS = ("indicator", "trajector", "landmark", "triple", "compound", "predicate site")
-_CONTEXT = ("negated", "hypothetical", "someone else's", "laterality")
+_CONTEXT = ("negated", "current", "past", "denied", "hypothetical", "other", "laterality")
 _WIDTH = 18
 
 

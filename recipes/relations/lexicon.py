@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from situs.models.concepts.lexicon import word_lists as concept_lists
 from situs.models.learning.features import hashes
 from situs.models.spatial.lexicon import LONGEST_NAME, Lexicon, Name, name_key
 from situs.models.text.anatomy import PART_NAMES, PART_WORDS
@@ -19,7 +20,16 @@ from situs.models.text.wordlists import word_lists
 GROUPS = word_lists(Path(__file__).with_name("groups.toml")) | {"anatomy": frozenset(PART_WORDS)}
 TERMS = tomllib.loads(Path(__file__).with_name("terms.toml").read_text("utf-8"))
 TERMS["anatomy"] = ",".join(PART_NAMES)
-LISTS = {"anatomy": Name.LAY_ANATOMY, "disorder": Name.LAY_DISORDER, "fixed": Name.FIXED, "indicator": Name.INDICATOR}
+TERMS["lay"] = ",".join(wording for wordings in concept_lists("lay_disorder").values() for wording in wordings)
+LISTS = {
+    "anatomy": Name.LAY_ANATOMY,
+    "disorder": Name.LAY_DISORDER,
+    "predicate": Name.PREDICATE,
+    "lay": Name.LAY_WORDING,
+    "fixed": Name.FIXED,
+    "indicator": Name.INDICATOR,
+}
+OTHER_PERSONS = (("his", "himself"), ("her", "herself"))
 ENGLISH_WORDS, COMMON_WORDS, EVERYDAY_WORDS = 40_000, 20_000, 6_000
 ASIDE = re.compile(r" ?[(\[].*?[)\]]|,.*")
 
@@ -41,8 +51,9 @@ def compile_lexicon(names: Iterable[tuple[str, str]], english: Sequence[str]) ->
             lists[stems] |= Name[group.upper()]
     for heading, terms in TERMS.items():
         for term in terms.split(","):
-            for variant in (term, term.replace("'", "")):
-                lists[tuple(map(singular, tokenize(variant).words))] |= LISTS[heading]
+            for variant in _variants(term):
+                if len(stems := tuple(map(singular, tokenize(variant).words))) <= LONGEST_NAME:
+                    lists[stems] |= LISTS[heading]
 
     ranks = {word: rank for rank, word in enumerate(english[:ENGLISH_WORDS])}
     listed = frozenset().union(*GROUPS.values())
@@ -75,9 +86,14 @@ def compile_lexicon(names: Iterable[tuple[str, str]], english: Sequence[str]) ->
     )
 
 
+def _variants(term: str) -> set[str]:
+    of_others = (re.sub(r"\bmy\b", its, term).replace("myself", itself) for its, itself in OTHER_PERSONS)
+    return {term, term.replace("'", ""), *of_others}
+
+
 def _groups(word: str) -> int:
     def bits(form: str) -> int:
         return sum(1 << bit for bit, members in enumerate(GROUPS.values()) if form in members)
 
     nouns = -1 << list(GROUPS).index("region") | 1 << list(GROUPS).index("relative")
-    return bits(word) | bits(singular(word)) & nouns
+    return bits(word) | bits(singular(word)) & nouns & ~(1 << list(GROUPS).index("shorthand"))

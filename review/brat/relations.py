@@ -21,6 +21,7 @@ SpatialIndicator\tTrajector+:<ENTITY>, Landmark+:<ENTITY>
 Negated\tArg:<ENTITY>
 Hypothetical\tArg:<ENTITY>
 Other\tArg:<ENTITY>
+Past\tArg:<ENTITY>
 NoConcept\tArg:<ENTITY>
 """
 
@@ -32,7 +33,7 @@ _MOST_PAIRS = 1000
 def to_standoff(question: LabelledQuestion) -> Standoff:
     standoff, ids = Standoff(), []
     for each in question.mentions:
-        flags = {"Negated": each.negated, "Hypothetical": each.hypothetical, "Other": each.other}
+        flags = {"Negated": each.negated, "Hypothetical": each.hypothetical, "Other": each.other, "Past": each.past}
         flags["NoConcept"] = question.coded and each.coded and not each.concept_id
         ids.append(standoff.add(Entity(each.kind.title(), each.start, each.end), {n: "" for n in flags if flags[n]}))
         if each.concept_id:
@@ -65,6 +66,7 @@ def from_standoff(standoff: Standoff, file: str) -> SentenceLabel:
                 negated="Negated" in flags,
                 hypothetical="Hypothetical" in flags,
                 experiencer="other" if "Other" in flags else "self",
+                past="Past" in flags,
                 concept_id=concept_id,
                 concept_name=concept_name,
                 coded=bool(concept_id) or "NoConcept" in flags,

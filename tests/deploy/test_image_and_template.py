@@ -23,7 +23,8 @@ PARAMETERS = [each["name"] for each in json.loads((ROOT / "deploy/dataflow/metad
 def test_the_template_passes_on_every_option(command):
     local = ("workers", "runner_option", "verbose")
     options = [field for field in fields(COMMANDS.commands[command]) if field.metadata and field.name not in local]
-    given = {f.name: "true" if f.type is bool else "month" if f.name == "period" else "1" for f in options}
+    choices = {"period": "month", "written_by": "clinician"}
+    given = {f.name: "true" if f.type is bool else choices.get(f.name, "1") for f in options}
     assert set(given) < set(PARAMETERS)
     flags = [f"--{name}={value}" for name, value in given.items()]
     line = LAUNCH["command_line"](["--runner=DataflowRunner", f"--command={command}", *flags])

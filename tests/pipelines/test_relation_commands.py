@@ -12,6 +12,7 @@ from situs.models import spatial
 from situs.models.labels.markup import read_marked_questions
 from situs.models.spatial import SpatialExtractor
 from situs.pipelines.cli import main
+from situs.transforms import load_table
 
 SYNTHETIC = Path(__file__).parents[2] / "recipes/relations" / "synthetic"
 
@@ -55,7 +56,7 @@ def test_training_builds_on_the_starter_and_never_overwrites_unasked(labelled, t
 
 def test_training_from_scratch_says_what_the_labels_cannot_teach(labelled, tmp_path, capsys):
     assert main(["train", *labelled, "--from-scratch", "--output", str(tmp_path)]) == 0
-    assert "mark nothing as a predicate, negated" in capsys.readouterr().out
+    assert "mark nothing as a predicate, denied" in capsys.readouterr().out
     assert card(tmp_path)["built_on"] is None
     mentions = SpatialExtractor(tmp_path)("no pain in my hip, but my leg hurts").mentions
     assert [(mention.text, mention.negated) for mention in mentions] == [
@@ -88,3 +89,12 @@ def test_evaluation_of_a_model_as_it_is_and_built_on(labelled, capsys):
     printed = capsys.readouterr().out
     assert "starter, as it is, raw text" in printed
     assert "Built on starter, cross-validated, raw text" in printed
+
+
+def test_who_wrote_the_text_decides_whose_a_complaint_is_and_is_never_reused(situs, tmp_path):
+    (tmp_path / "triage.csv").write_text("question_id,text\na,She has a cough.\n")
+    given = ("questions", "--input", tmp_path / "triage.csv", "--output")
+    situs(*given, tmp_path / "first")
+    situs(*given, tmp_path / "second", "--written-by", "clinician", "--previous", tmp_path / "first")
+    statuses = [load_table(tmp_path / run, "phrases").status.tolist() for run in ("first", "second")]
+    assert statuses == [["other"], ["current"]]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from situs.models import Normalizer, Vocabulary
+from situs.models import Normalizer, SpatialExtractor, Vocabulary
 from situs.transforms import load_table
 
 JOBS = ("notes", "questions")
@@ -100,3 +100,15 @@ def test_a_relations_model_finds_what_it_did(table, columns, situs):
     situs("questions", "--input", "questions.parquet", "--models", "models", "--output", "run")
     paths = f"expected/{table}.parquet", f"run/{table}"
     assert share_kept(*(rows(pd.read_parquet(path), ["question_id", *columns]) for path in paths)) > 0.98
+
+
+def test_a_relations_model_gives_a_status():
+    question = SpatialExtractor("models")("I have no fever. I had a rash as a child. I have pain in my knee.")
+    assert [phrase.status for phrase in question.phrases] == ["denied", "past", "current"]
+
+
+def test_a_run_reads_with_a_status_from_its_flags():
+    mentions = load_table("questions", "mentions")
+    complaints = mentions[mentions.kind != "anatomy"]
+    assert mentions.status.notna().sum() == len(complaints)
+    assert (complaints.status == "denied").tolist() == complaints.negated.tolist()

@@ -81,7 +81,13 @@ def test_questions_come_back_as_they_went(text, places, data):
     )
     flags = st.tuples(st.booleans(), st.booleans(), st.sampled_from(["self", "other"]))
     mentions = tuple(
-        MentionLabel(*span, data.draw(kinds), *data.draw(flags), *data.draw(st.sampled_from(concepts)))
+        MentionLabel(
+            *span,
+            data.draw(kinds),
+            *data.draw(flags),
+            *data.draw(st.sampled_from(concepts)),
+            past=data.draw(st.booleans()),
+        )
         for span in places
     )
     pairs = [(one, other) for one in range(len(places)) for other in range(len(places)) if one != other]

@@ -13,7 +13,8 @@ def test_both_extractions_run_in_a_users_pipeline():
         prepped = (notes | ExtractNotes())["events"] | beam.Filter(lambda event: event["text"] == "prepped")
         assert_that(prepped | beam.Map(lambda e: (e["note_id"], *e["steps"])), equal_to([("7", "APP04")]), "events")
 
-        questions = pipeline | "Questions" >> beam.Create([("a", "I have pain in my left leg."), ("b", float("nan"))])
-        tables = questions | ExtractQuestions()
+        questions = pipeline | "Questions" >> beam.Create([("a", "She has pain in her left leg."), ("b", float("nan"))])
+        tables = questions | ExtractQuestions(written_by="clinician")
         assert_that(tables["phrases"] | beam.Map(lambda p: p["concept_id"]), equal_to(["ICD10CM:M79.605"]), "phrases")
+        assert_that(tables["phrases"] | "Status" >> beam.Map(lambda p: p["status"]), equal_to(["current"]), "statuses")
         assert_that(tables["rejects"] | beam.Map(lambda r: r["question_id"]), equal_to(["b"]), "rejects")

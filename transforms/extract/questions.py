@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from ...models.extraction import Document
+from ...models.extraction import Document, WrittenBy, checked_writer
 from ...models.learning.storage import StoredModel
 from ...models.phrase import Node
 from ...models.spatial import Mention, Question, Relation, SpatialExtractor
@@ -27,21 +27,32 @@ class QuestionModels(ExtractionModels):
     model: ModelChoice
     vocabulary: VocabularyChoice
     parser: ParserChoice
+    written_by: WrittenBy = "patient"
 
     @classmethod
     def read(
-        cls, models: str | Path | None = None, vocabulary: str | Path | None = None, parser: str | Path | None = None
+        cls,
+        models: str | Path | None = None,
+        vocabulary: str | Path | None = None,
+        parser: str | Path | None = None,
+        written_by: WrittenBy = "patient",
     ) -> Self:
-        return cls(ModelChoice.of(QUESTIONS.model, models), VocabularyChoice.of(vocabulary), ParserChoice.of(parser))
+        return cls(
+            model=ModelChoice.of(QUESTIONS.model, models),
+            vocabulary=VocabularyChoice.of(vocabulary),
+            parser=ParserChoice.of(parser),
+            written_by=checked_writer(written_by),
+        )
 
     def fingerprints(self) -> dict[str, str]:
-        return super().fingerprints() | {"vocabulary": self.vocabulary.fingerprint}
+        return super().fingerprints() | {"vocabulary": self.vocabulary.fingerprint, "written_by": self.written_by}
 
     def places(self) -> dict[str, str | None]:
         return super().places() | {"vocabulary": self.vocabulary.folder}
 
     def decode(self, stored: StoredModel) -> SpatialExtractor:
-        return SpatialExtractor(stored, parser=self.parser.load())
+        vocabulary = self.vocabulary.load().vocabulary
+        return SpatialExtractor(stored, parser=self.parser.load(), vocabulary=vocabulary, written_by=self.written_by)
 
     def tabulate(
         self, rows: Rows, documents: Sequence[Document], results: Sequence[Question]
@@ -82,6 +93,8 @@ class QuestionModels(ExtractionModels):
                 "question_id": phrases.owners,
                 "mention_id": phrases.ids("m", [phrase.mention for phrase in phrases.records]),
                 "text": [phrase.text for phrase in phrases.records],
+                "status": [phrase.status for phrase in phrases.records],
+                "status_confidence": [phrase.status_confidence for phrase in phrases.records],
                 "tree": [json.dumps(_as_json(phrase.tree)) for phrase in phrases.records],
             },
         }

@@ -92,6 +92,7 @@ NOTE_TABLES: dict[str, pa.Schema] = {
 
 _CONCEPT = {"concept_id": STRING, "concept_name": STRING, "cui": STRING}
 _MATCH = {"match": STRING, "broader_id": STRING, "broader_name": STRING}
+_STATUS = {"status": STRING, "status_confidence": NUMBER}
 
 QUESTION_TABLES: dict[str, pa.Schema] = {
     "questions": pa.schema({"question_id": STRING, "english": FLAG, "words": INTEGER}),
@@ -110,6 +111,7 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
             **_CONCEPT,
             "region": STRING,
             **_MATCH,
+            **_STATUS,
         }
     ),
     "relations": pa.schema(
@@ -135,6 +137,7 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
             "expression": STRING,
             "region": STRING,
             **_MATCH,
+            **_STATUS,
         }
     ),
     **_shared("question_id"),

@@ -21,7 +21,7 @@ const RELATIONS = {
     "A disease, injury, symptom or abnormal thing, in the shortest phrase that names it: “pain” in “severe sharp pain”, but all of “blood clot”. Not a procedure, test or drug.",
   Anatomy:
     "A body part or region, with the side and region words before it: “left leg”, “lower back”. No article or possessive.",
-  Predicate: "A complaint said with a verb or an adjective: “my leg hurts”.",
+  Predicate: "A complaint said with a verb, an adjective or a phrase: “my leg hurts”, “dizzy”, “can’t sleep”.",
   Relation:
     "Press T on what is located, I on the word that says where (in, on, of, behind), and L on each place. “Pain for two weeks” and “surgery on my knee” have none.",
   Compound:

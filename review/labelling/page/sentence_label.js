@@ -6,6 +6,7 @@ import { when } from "./dom.js";
 export const STATUSES = {
   negated: { key: "n", name: "Denied" },
   hypothetical: { key: "h", name: "Hypothetical" },
+  past: { key: "o", name: "Past" },
 };
 
 export const overlaps = (word, base, start, end) => word.start - base < end && start < word.end - base;

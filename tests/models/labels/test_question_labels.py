@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from situs.models.errors import SitusError
 from situs.models.labels.markup import read_marked_notes, unmark_note, unmark_question
-from situs.models.labels.question_files import read_questions
-from situs.models.labels.records import MentionLabel, RelationLabel
+from situs.models.labels.question_files import question_tables, read_questions
+from situs.models.labels.records import Marks, MentionLabel, RelationLabel
 from situs.models.learning.scores import Tally
 from situs.models.spatial.noise import careless
 from situs.models.spatial.scoring import compare, items
@@ -33,7 +33,7 @@ def test_label_files_are_read_and_what_they_lack_stays_unknown(tmp_path, path):
     (example,) = read(tmp_path, path, mentions={"negated": [True, False]})
     assert example.mentions[0] == MentionLabel(10, 14, "disorder", negated=True, hypothetical=None, experiencer=None)
     assert example.relations == [RelationLabel(0, 1, (15, 17))]
-    assert (example.regions, example.marks_predicates, example.fold) == ([(7, 26)], False, None)
+    assert (example.regions, example.marks, example.fold) == ([(7, 26)], Marks.SITES | Marks.KINDS, None)
 
 
 def test_a_compound_may_have_nan_for_its_indicator(tmp_path):
@@ -63,8 +63,8 @@ def test_bad_labels_get_one_clear_line(tmp_path, changes, message):
 def test_markup():
     example = unmark_question("No {pain!} <in> the [back] <of 2:3,4> my [head] or [neck], but her [knee] *hurts^:5*.")
     assert example.document.text == "No pain in the back of my head or neck, but her knee hurts."
-    assert example.mentions[0] == MentionLabel(3, 7, "disorder", negated=True)
-    assert example.mentions[5] == MentionLabel(53, 58, "predicate", experiencer="other")
+    assert example.mentions[0] == MentionLabel(3, 7, "disorder", negated=True, past=False)
+    assert example.mentions[5] == MentionLabel(53, 58, "predicate", experiencer="other", past=False)
     assert example.relations == [
         RelationLabel(*each) for each in [(0, 1, (8, 10)), (1, 2, (20, 22)), (1, 3, (20, 22)), (5, 4, None)]
     ]
@@ -104,3 +104,26 @@ def test_scoring_allows_for_boundaries_and_counts_each_role_once():
     assert tally.score("triple") == tally.score("landmark") == (1, 1, 2)
     score = tally.score("triple")
     assert (score.precision, score.recall, score.f1) == pytest.approx((100, 50, 66.667), abs=0.001)
+
+
+@pytest.mark.parametrize("status", ["current", "past", "denied", "hypothetical", "other"])
+def test_a_status_is_kept_in_markup_and_in_files(status, tmp_path):
+    mark = {"current": "", "past": "~", "denied": "!", "hypothetical": "?", "other": "^"}[status]
+    question = unmark_question(f"a {{rash{mark}}} <on> the [arm]", "q")
+    for name, table in question_tables([question]).items():
+        pq.write_table(table, tmp_path / f"{name}.parquet")
+    (read,) = read_questions(tmp_path, lambda _: {"q": question.text})
+    assert [mention.status for mention in read.mentions] == [status, None]
+    assert read.marks == Marks.EVERYTHING
+
+
+def test_one_file_may_label_complaints_alone(tmp_path):
+    file, texts = tmp_path / "complaints.parquet", {"a": "I feel dizzy", "b": "Thank you"}
+    rows = {"question_id": ["a", "b"], "start": [7, None], "end": [12, None], "status": ["past", None]}
+    pq.write_table(pa.table(rows), file)
+    dizzy, thanks = read_questions(file, lambda _: texts)
+    assert [(mention.span, mention.status) for mention in dizzy.mentions] == [((7, 12), "past")]
+    assert (thanks.mentions, thanks.regions, thanks.marks) == ([], [(0, 9)], Marks.ALL_PREDICATES)
+    pq.write_table(pa.table(rows | {"status": ["gone", None]}), file)
+    with pytest.raises(SitusError, match="row 1: the label has an unknown status"):
+        read_questions(file, lambda _: texts)

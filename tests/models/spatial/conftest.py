@@ -27,8 +27,8 @@ def check(extractor):
         }
         if flags:
             found = [m for m in question.mentions if m.kind != "anatomy"]
-            assert [(m.negated, m.hypothetical, m.experiencer == "other") for m in found] == [
-                (m.negated, m.hypothetical, m.other) for m in example.mentions if m.kind != "anatomy"
+            assert [(m.status, m.experiencer) for m in found] == [
+                (m.status, m.experiencer) for m in example.mentions if m.kind != "anatomy"
             ]
 
     return check

@@ -45,7 +45,7 @@ def test_decoding_finds_the_best_spans(seed, extractor):
             yield []
             return
         yield from tilings(first + 1)
-        for last, kind in product(range(first, at[-1] + 1), (0, 1)):
+        for last, kind in product(range(first, at[-1] + 1), (0, 1, 2)):
             yield from ([(first, last, kind), *rest] for rest in tilings(last + 1))
 
     best = max(score(Spans.of([np.array(rows, np.intp).reshape(-1, 3)])) for rows in tilings(at[0]))

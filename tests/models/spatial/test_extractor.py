@@ -107,7 +107,7 @@ def test_a_chain_of_coordinated_sites_gives_a_bounded_tree(extractor):
 def test_scoring_in_pieces_changes_nothing(extractor, monkeypatch):
     text = "No pain or rash in my left arm and leg, but her knee and hip pain is back and her feet are swollen."
     whole = extractor(text)
-    monkeypatch.setattr("situs.models.spatial.joint._PIECE", 2)
+    monkeypatch.setattr("situs.models.spatial.classifier._PIECE", 2)
     pieces = extractor(text)
     assert (pieces.mentions, pieces.phrases) == (whole.mentions, whole.phrases)
 

@@ -31,6 +31,10 @@ def test_mentions(marked, check):
         "I had surgery on my [knee] and now I have {pain} for two weeks.",
         "[knee] {pain:1}",
         "[neck] and [shoulder] {pain:1,2}",
+        "{swelling:2}, [left ankle]",
+        "[abd] {cramps:1} x 2 days",
+        "I *can't bend:2* my [elbow].",
+        "I feel *dizzy* and my [ear] *hurts:2*.",
         "my [leg] *hurts:1*",
         "her [knee] is *swollen:1*",
         "I *broke:2* my [ankle] in June.",
@@ -88,7 +92,7 @@ def test_a_site_is_a_landmark_or_in_a_compound(marked, check):
 @pytest.mark.parametrize(
     "marked",
     [
-        "^ She denies {fever!}, {chills!} or {nausea!} and complains of [back] {pain:4}.",
+        "^ My mother denies {fever!}, {chills!} or {nausea!} and complains of [back] {pain:4}.",
         "I have no {cough!} and the {wheezing} is mild.",
         "The xray didn't show {pneumonia!}.",
         "My [knee] no longer *hurts!:1*.",

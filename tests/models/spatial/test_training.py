@@ -6,6 +6,7 @@ import pytest
 
 from situs.models.errors import SitusError
 from situs.models.labels.markup import read_marked_questions, unmark_question
+from situs.models.labels.records import Marks
 from situs.models.learning.card import Card
 from situs.models.spatial import SpatialExtractor
 from situs.models.spatial.gold import Gold
@@ -43,8 +44,20 @@ def test_building_on_the_starter_learns_a_new_word_and_keeps_the_rest(extractor,
 
 
 def test_labels_that_mark_no_predicates_do_not_unteach_them(extractor, check):
-    silent = [replace(unmark_question("my [leg] hurts"), marks_predicates=False)] * 30
+    silent = [replace(unmark_question("my [leg] hurts"), marks=Marks.SITES | Marks.KINDS)] * 30
     check("my [leg] *hurts:1*", SpatialExtractor(adapt(silent, extractor.model, extractor.parser)))
+
+
+def test_labels_of_complaints_alone_do_not_unteach_sites(extractor, check):
+    silent = [replace(unmark_question("a {rash} on my chest"), marks=Marks.COMPLAINTS)] * 30
+    check("a {rash} <on> my [chest]", SpatialExtractor(adapt(silent, extractor.model, extractor.parser)))
+
+
+def test_a_status_is_learned_from_labels(extractor, check):
+    lines = [f"My {{{complaint}~}} is kaput." for complaint in ("rash", "cough", "fever", "headache", "cold", "acne")]
+    assert extractor("My nausea is kaput.").mentions[0].status == "current"
+    model = adapt([unmark_question(line) for line in lines * 2], extractor.model, extractor.parser)
+    check("My {nausea~} is kaput.", SpatialExtractor(model), flags=True)
 
 
 def test_the_papers_post_processors(extractor):
