@@ -22,6 +22,8 @@ MARK = re.compile(r"\[(.+?)(?:\|(.+?))?\]", re.DOTALL)
 
 
 def coded(text):
+    if text == "cyst":
+        return {"broader_id": "SITUS:cyst", "broader_name": "Cyst"}
     return dict(zip(("concept_id", "concept_name", "cui"), CONCEPTS.get(text, ())))
 
 

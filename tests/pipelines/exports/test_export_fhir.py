@@ -37,6 +37,19 @@ def test_a_landmark_is_not_coded_as_the_site(questions, export, read):
     assert read("Condition")[0]["bodySite"] == [{"text": "behind ear"}]
 
 
+def test_a_broader_code_says_so(questions, export, read):
+    export("fhir", questions({1: "[cyst]", 2: "[fever]"}, patient_id=["p", "p"]))
+    cyst, fever = read("Condition")
+    assert codes(cyst["code"]) == ["cyst"]
+    assert [[tag["code"] for tag in each["meta"]["tag"]][1:] for each in (cyst, fever)] == [["broader-code"], []]
+
+
+def test_a_name_that_is_not_uberons_is_no_display(questions, export, read):
+    export("fhir", questions({1: "[pain] in my [left leg|in]"}, patient_id=["p"]))
+    (site,) = read("Condition")[0]["bodySite"]
+    assert site["text"] == "left leg" and [sorted(coding) for coding in site["coding"]] == [["code", "system"]]
+
+
 def test_a_repeated_complaint_is_one_condition(questions, export, read):
     export("fhir", questions({1: "[Fever], [fever], [odd\0\nfeeling]", "a b/c": "[fever]"}, patient_id=["p", "p"]))
     assert [each["code"]["text"] for each in read("Condition")] == ["Fever", "odd feeling", "fever"]

@@ -72,6 +72,14 @@ def test_only_the_writers_own_complaints_exist(flag, questions, export, select):
     assert {"cui=C0030193", "laterality=left", "site=left leg"} < set(select("term_modifiers")[1][0].split("; "))
 
 
+def test_a_broader_concept_says_so(questions, export, select):
+    export("omop", questions({1: "[cyst], [pain] in my [ear|in], [fever]"}))
+    broader = [
+        dict(pair.split("=") for pair in row.split("; ")).get("broader_id") for (row,) in select("term_modifiers")
+    ]
+    assert broader == ["SITUS:cyst", "HP:0012531", None, None]
+
+
 def test_notes(notes, export, select, tmp_path):
     export("omop", notes, "--concept", write_table(tmp_path / "CONCEPT.csv", CONCEPT))
     assert select('"offset", lexical_variant, term_exists, note_nlp_concept_id') == [
