@@ -60,7 +60,7 @@ def test_training_from_scratch_says_what_the_labels_cannot_teach(labelled, tmp_p
     assert card(tmp_path)["built_on"] is None
     mentions = SpatialExtractor(tmp_path)("no pain in my hip, but my leg hurts").mentions
     assert [(mention.text, mention.negated) for mention in mentions] == [
-        ("pain", False),
+        ("pain", True),
         ("hip", False),
         ("leg", False),
     ]
