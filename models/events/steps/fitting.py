@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Flags, Indices
 from ...event_types import STEPLESS
 from ...labels.records import LabelledNote
-from ...learning.features import Features, hashes
+from ...learning.features import Features, Keys, hashes
 from ...learning.linear import Scores
 from ..network import Network
 from .inputs import gather, line_inputs, word_inputs
@@ -93,7 +93,7 @@ def _shortened(story: Story, told: Flags) -> list[Flags]:
     is_left_out = random.random((notes, story.width)) < 0.35
     place = (np.arange(len(story)) - story.first) / (story.stop - story.first)
     in_scrap = np.abs(place - random.random(notes)[story.note]) < 0.08
-    return [~(told & is_left_out[story.note]).any(1), in_scrap, story.note % 2 == 0]
+    return [(told & is_left_out[story.note]).sum(1) == 0, in_scrap, story.note % 2 == 0]
 
 
 def _guess_words(story: Story, matches: Matches, told: Flags) -> Scores:
@@ -105,7 +105,7 @@ def _guess_words(story: Story, matches: Matches, told: Flags) -> Scores:
     return shares / (story.best_word(shares)[story.line] + 1e-12)
 
 
-def _fit_wording(story: Story, labels: _Labels, performs: Scores, texts: Indices) -> tuple[Wording, Evidence]:
+def _fit_wording(story: Story, labels: _Labels, performs: Scores, texts: Keys) -> tuple[Wording, Evidence]:
     """With what it would say of each line and word had it not been fitted on their note."""
     is_main = story.tabulate(lambda _, step: step.shared_kind == "main", bool)
 
@@ -116,7 +116,7 @@ def _fit_wording(story: Story, labels: _Labels, performs: Scores, texts: Indices
             note=texts[lines],
             targets=targets.astype(np.float32),
             is_labelled=labels.is_labelled[lines],
-            is_particular=((targets > 0.5) & is_main[lines]).any(1),
+            is_particular=((targets > 0.5) & is_main[lines]).sum(1) > 0,
         )
 
     lines, by_line = fit_wording(rows(line_features(story), np.arange(len(story)), labels.told), penalty=_LINE_PENALTY)

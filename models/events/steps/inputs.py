@@ -1,4 +1,4 @@
-"""What the step model weighs. Each input is a table with a column a step, or one column that holds for all steps."""
+"""What the step model weighs."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,7 +9,7 @@ from ...event_types import STEPLESS
 from ...learning.linear import Scores
 from ..procedure import PHASES
 from .matching import Matches
-from .story import Story
+from .story import Measures, Story
 from .wording import Evidence
 
 _WINDOWS = (1, 3, 10_000)
@@ -18,13 +18,13 @@ _UNIT = 1024
 """Chances are summed in whole numbers of this part, so that a note's sums do not depend on the notes before it."""
 
 
-def gather(tables: Iterable[Scores], chosen: Flags) -> Scores:
+def gather(tables: Iterable[Measures], chosen: Flags) -> Scores:
     """A row for each chosen pair, and a column a table."""
     rows, cells = np.nonzero(chosen)[0], np.flatnonzero(chosen)
     return np.array([each.take(cells if each.shape[1] > 1 else rows) for each in tables], np.float32).T
 
 
-def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Scores]:
+def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Measures]:
     """What a line says of a step by itself."""
     described = matches.of_lines
     worded = [2 * evidence.lines, 2 * story.best_word(evidence.words)]
@@ -49,7 +49,7 @@ def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Scor
     ]
 
 
-def order_inputs(story: Story, chances: Scores) -> Iterator[Scores]:
+def order_inputs(story: Story, chances: Measures) -> Iterator[Measures]:
     """What the rest of the line and of the note says: of the step itself, and of the steps before and after it."""
     yield from (chances, chances.max(1, keepdims=True) - chances, chances.sum(1, keepdims=True) - chances)
     yield from (_best_in_note(story, chances) - chances, _shifted(chances, 1) + _shifted(chances, -1))
@@ -71,7 +71,7 @@ def order_inputs(story: Story, chances: Scores) -> Iterator[Scores]:
     yield from ((so_far + 0.5) / (so_far + to_come + 1) - step_place, np.log1p(so_far + to_come) / 3)
 
 
-def word_inputs(story: Story, matches: Matches, evidence: Evidence, told: Scores) -> list[Scores]:
+def word_inputs(story: Story, matches: Matches, evidence: Evidence, told: Measures) -> list[Measures]:
     """What makes a word the one that performs a step of its line, rather than another word or another step."""
     mentions, others = story.mentions, told[story.line]
     itself, theme, obliques, likeness = matches.of_words
@@ -91,23 +91,23 @@ def word_inputs(story: Story, matches: Matches, evidence: Evidence, told: Scores
     ]
 
 
-def _role_summary(story: Story) -> Scores:
+def _role_summary(story: Story) -> Measures:
     """Each word's chance of being a peripheral act, an observation, access, main work, closure, and of the frame."""
     work = story.roles[:, _WORK]
     return np.column_stack([story.roles[:, 1:3], work, story.roles[:, len(STEPLESS) :].sum(1) - work.sum(1)])
 
 
-def _best_in_note(story: Story, values: Scores) -> Scores:
+def _best_in_note(story: Story, values: Measures) -> Measures:
     firsts: Indices = np.unique(story.first)
     return np.maximum.reduceat(values, firsts)[firsts.searchsorted(story.first)]
 
 
-def _best_other(values: Scores) -> Scores:
+def _best_other(values: Measures) -> Measures:
     """For each step, the largest value of another."""
     second, best = np.hsplit(np.sort(values, 1)[:, -2:], 2)
     return np.where(values == best, second, best)
 
 
-def _shifted(values: Scores, steps: int) -> Scores:
+def _shifted(values: Measures, steps: int) -> Measures:
     """For each step, the value of the one before it, or with -1 of the one after."""
     return np.roll(np.pad(values, ((0, 0), (0, 1))), steps, 1)[:, :-1]

@@ -12,7 +12,7 @@ from ...learning.linear import Scores
 from ...text.parsing.tokens import tokenize
 from ...text.table import NOTHING
 from ...text.vectors import word_vectors
-from .story import Story
+from .story import Measures, Story
 
 _UNRELATED = 0.45
 """Words whose vectors are less alike than this have nothing to do with each other."""
@@ -49,10 +49,10 @@ class Matches:
     """For each token of a story and each step, the likeness of the step's nearest word, from 0 to 1."""
 
     story: Story
-    name: Scores
-    anatomy: Scores
-    whole: Scores
-    telling: Scores
+    name: Measures
+    anatomy: Measures
+    whole: Measures
+    telling: Measures
     """The same, shared out among the steps that the token matches."""
 
     @classmethod
@@ -81,7 +81,7 @@ class Matches:
         return cls(story, *(each[of_token] for each in (likeness[..., 0], likeness[..., 1], whole, telling)))
 
     @cached_property
-    def of_lines(self) -> list[Scores]:
+    def of_lines(self) -> list[Measures]:
         """Measures of each line against each step. The first three are the surest."""
         story, starts = self.story, self.story.first_token
         is_verb = story.mentions.table.is_verb[story.tokens, None]
@@ -97,23 +97,23 @@ class Matches:
             *(np.maximum.reduceat(each, starts) for each in parts),
         ]
 
-    def at(self, values: Scores, places: Indices) -> Scores:
+    def at(self, values: Measures, places: Indices) -> Measures:
         """One of these tables' rows for each word of the story, at a place of its sentence such as its object."""
         return values[self.story.token(places)] * (places != NOTHING)[:, None]
 
     @cached_property
-    def word_fit(self) -> Scores:
+    def word_fit(self) -> Measures:
         itself, theme, obliques, _ = self.of_words
         return itself + theme + obliques / 2
 
     @cached_property
-    def of_words(self) -> list[Scores]:
+    def of_words(self) -> list[Measures]:
         """Measures of each word against each step: of itself, of what it acts on, and of where and with what."""
         mentions = self.story.mentions
         table, words = mentions.table, mentions.word[self.story.words]
         modifier, of = table.child("compound amod", last=True), table.child("nmod")
 
-        def phrase(heads: Indices) -> Scores:
+        def phrase(heads: Indices) -> Measures:
             return np.add.reduce([self.at(self.telling, places) for places in (heads, modifier[heads], of[heads])])
 
         obliques = np.maximum(phrase(table.oblique[words]), phrase(table.last_oblique[words]))

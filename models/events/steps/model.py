@@ -17,7 +17,7 @@ from ..scores import chances
 from ..word_scores import PERIPHERAL, WordScores, phase_columns
 from .inputs import gather, line_inputs, order_inputs, word_inputs
 from .matching import Matches
-from .story import Story, own_steps
+from .story import Measures, Story, own_steps
 from .wording import Evidence, Wording
 
 HOPELESS = -5.5
@@ -58,7 +58,7 @@ class StepModel:
         for procedure, rows in groups:
             yield WordScores(procedure, rows, *_scores(procedure, roles[rows], performs[rows], negation[rows]))
 
-    def _told(self, story: Story, inputs: Sequence[Scores]) -> Scores:
+    def _told(self, story: Story, inputs: Sequence[Measures]) -> Scores:
         odds = first_odds(self.first_reading, story, inputs)
         is_possible = odds > HOPELESS
         odds[is_possible] = self.second_reading.odds(second_inputs(story, inputs, odds, is_possible)) + _LEANING
@@ -113,7 +113,7 @@ def _scores(procedure: Procedure, roles: Scores, performs: Scores, negation: Sco
     return np.log(probabilities / probabilities.sum(1, keepdims=True)), negation, is_performed
 
 
-def first_odds(weights: Scores, story: Story, inputs: Sequence[Scores]) -> Scores:
+def first_odds(weights: Scores, story: Story, inputs: Sequence[Measures]) -> Scores:
     """The log odds that each line tells each step, by that line alone."""
     odds = np.zeros((2, len(story), story.width), np.float32) + weights[:, -1, None, None]
     for of_input, table in zip(weights.T, inputs):
@@ -122,5 +122,5 @@ def first_odds(weights: Scores, story: Story, inputs: Sequence[Scores]) -> Score
     return np.where(story.has_step, np.where(is_taught, odds[1], odds[0]), -np.inf)
 
 
-def second_inputs(story: Story, inputs: Sequence[Scores], odds: Scores, chosen: Flags) -> Scores:
+def second_inputs(story: Story, inputs: Sequence[Measures], odds: Scores, chosen: Flags) -> Scores:
     return np.hstack([gather([*inputs, odds / 3], chosen), gather(order_inputs(story, chances(odds)), chosen)])

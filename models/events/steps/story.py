@@ -16,6 +16,9 @@ from ..frame import FRAME_KINDS
 from ..mentions import Mentions
 from ..procedure import GENERIC, PHASES, Procedure, Procedures, Step
 
+Measures = NDArray[np.floating]
+"""A table with a column a step, or with one column that holds for all steps."""
+
 _LIKELY = 0.15
 _BLOCK = 8
 """NumPy sums a row in blocks of this size, so padding to a multiple of it changes no sum."""
@@ -70,7 +73,7 @@ class Story:
         """A property of each step, with a row a line."""
         return self.spread([[value(each, step) for step in own_steps(each)] for each in self.procedures], dtype)
 
-    def spread(self, values: Sequence[Sequence[Any]], dtype: type = np.float32) -> NDArray[Any]:
+    def spread(self, values: Sequence[Sequence[Any] | NDArray[Any]], dtype: type = np.float32) -> NDArray[Any]:
         """From a value for each step of each procedure, a row a line."""
         table = np.zeros((len(values), self.width), dtype)
         for row, of_steps in zip(table, values):

@@ -23,7 +23,7 @@ class Rows(NamedTuple):
 
     features: Features
     operation: Indices
-    note: Indices
+    note: Keys
     """The same for all copies of one text."""
     targets: Scores
     is_labelled: Flags

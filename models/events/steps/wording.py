@@ -41,7 +41,8 @@ class TaughtStep(NamedTuple):
 
     @classmethod
     def of(cls, step: Step, *, operation: int, column: int, sentences: int) -> Self:
-        return cls(operation, column, *_signature_and_kind(step), sentences)
+        signature, kind = _signature_and_kind(step)
+        return cls(operation=operation, column=column, signature=signature, kind=kind, sentences=sentences)
 
 
 @dataclass(frozen=True)
