@@ -5,7 +5,7 @@ data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 .PHONY: install demo test test-browser lock models vocabulary concepts-model evaluate bench bench-scaling
 .PHONY: assertion-model finder-model facts-model events-model relations-model
-.PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
+.PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-relations evaluate-sites evaluate-concepts
 
 install: .venv/installed
 
@@ -88,6 +88,10 @@ evaluate-relations: install
 	$(TRAIN)/python -m recipes.relations.evaluate $(data)
 	$(TRAIN)/situs evaluate relations --features paper --input $(data)/corpora/questions.parquet --labels $(data)/labels \
 		--extra-input $(data)/corpora/notes.parquet --extra recipes/relations/labels --extra recipes/relations/synthetic
+
+evaluate-sites: install
+	$(TRAIN)/python -m recipes.sites.evaluate $(data) --split test
+	$(TRAIN)/python -m recipes.sites.evaluate $(data) --split notes
 
 evaluate-concepts: install
 	$(BIN)/situs evaluate concepts --labels $(data)/labels/concepts.parquet --folds 2 3 \

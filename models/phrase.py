@@ -8,6 +8,8 @@ from .text.sides import Side
 Kind = Literal["disorder", "anatomy", "predicate"]
 Status = Literal["denied", "hypothetical", "other", "past", "current"]
 """A complaint has the first of these that fits."""
+Role = Literal["at", "radiates_to", "denied"]
+Severity = Literal["mild", "moderate", "severe"]
 
 
 @dataclass(frozen=True, slots=True)

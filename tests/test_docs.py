@@ -12,7 +12,7 @@ from situs.pipelines import cli
 from situs.pipelines.cli.commands import COMMANDS
 from situs.pipelines.cli.parsing import parse
 from situs.pipelines.synthetic import generate_notes, sample_questions
-from situs.transforms.io.tables import INTERNAL_TABLES, NOTE_TABLES, QUESTION_TABLES
+from situs.transforms.io.tables import BODY_PARTS, INTERNAL_TABLES, NOTE_TABLES, QUESTION_TABLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -65,7 +65,7 @@ def test_commands_have_the_options_shown(code):
         assert parse(COMMANDS, "situs", command).execute
 
 
-@pytest.mark.parametrize("schemas", [NOTE_TABLES, QUESTION_TABLES])
+@pytest.mark.parametrize("schemas", [NOTE_TABLES, QUESTION_TABLES, {"body_parts": BODY_PARTS}])
 def test_the_tables_page_lists_each_column(schemas):
     sections = dict(re.findall(r"### (\w+)\n(.*?)(?=\n##)", (ROOT / "docs/tables.md").read_text(), re.DOTALL))
     ids = {"note_id", "question_id"}

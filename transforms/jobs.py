@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
 from .analysis.schemas import NOTE_ANALYSIS, QUESTION_ANALYSIS
-from .io.tables import NORMALIZE_TABLES, NOTE_TABLES, QUESTION_TABLES
+from .io.tables import BODY_PARTS, NORMALIZE_TABLES, NOTE_TABLES, QUESTION_TABLES
 
 
 def _late(name: str) -> Callable[[], Any]:
@@ -17,11 +17,19 @@ def _late(name: str) -> Callable[[], Any]:
     return partial(resolve_name, f"situs.{name}")
 
 
+class FixedTable(NamedTuple):
+    """A table that is the same whatever the documents, and is written once a run."""
+
+    schema: pa.Schema
+    builder: Callable[[], Callable[[], pa.Table]]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Job:
     name: str
     id_column: str
     tables: Mapping[str, pa.Schema]
+    fixed_tables: Mapping[str, FixedTable] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +80,7 @@ QUESTIONS = ExtractionJob(
     name="questions",
     id_column="question_id",
     tables=QUESTION_TABLES,
+    fixed_tables={"body_parts": FixedTable(BODY_PARTS, _late("transforms.extract.sites:body_parts"))},
     model="relations",
     labels_table="mentions",
     analysis_tables=QUESTION_ANALYSIS,
@@ -79,7 +88,7 @@ QUESTIONS = ExtractionJob(
     analysis=_late("transforms.analysis.analyze:AnalyzeQuestions"),
     report=_late("review.pages:questions_report"),
     omop_terms=_late("transforms.exports.terms:QUESTION_TERMS"),
-    fhir_resources=_late("transforms.exports.fhir:QuestionResources"),
+    fhir_resources=_late("transforms.exports.conditions:QuestionResources"),
     backfill={("mentions", "status"): _status_by_flags},
 )
 

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from ..errors import SitusError
 from ..extraction import WrittenBy
-from ..phrase import Kind, Side, Status
+from ..phrase import Kind, Role, Side, Status
 from .files import (
     FLAG,
     NUMBER,
@@ -33,7 +33,14 @@ _SCHEMAS = {
     "texts": {"question_id": TEXT, "text": TEXT},
     "sentences": {"question_id": TEXT, **SPAN, "written_by": TEXT},
     "mentions": {"mention_id": TEXT, "question_id": TEXT, **SPAN, "text": TEXT, "kind": TEXT, **_FLAGS},
-    "relations": {"question_id": TEXT, "trajector_id": TEXT, "landmark_id": TEXT, "indicator": TEXT, **_INDICATOR},
+    "relations": {
+        "question_id": TEXT,
+        "trajector_id": TEXT,
+        "landmark_id": TEXT,
+        "indicator": TEXT,
+        **_INDICATOR,
+        "role": TEXT,
+    },
     "concepts": {"id": TEXT, "text": TEXT, "kind": TEXT, "concept_ids": pa.list_(TEXT)},
 }
 
@@ -148,7 +155,8 @@ def _relations(text: str, rows: list[Row], mentions: list[Row]) -> Iterator[Rela
         start, end = row["indicator_start"], row["indicator_end"]
         # pandas turns a missing integer into NaN, which is the one value unequal to itself.
         indicator = None if start is None or start != start else checked_span(row, text, start, end)
-        yield RelationLabel(numbers[row["trajector_id"]], numbers[row["landmark_id"]], indicator)
+        role = _one_of(row, "role", Role) or "at"
+        yield RelationLabel(numbers[row["trajector_id"]], numbers[row["landmark_id"]], indicator, role)
 
 
 def _rows(question: LabelledQuestion) -> Iterator[tuple[str, Row]]:
@@ -163,7 +171,7 @@ def _rows(question: LabelledQuestion) -> Iterator[tuple[str, Row]]:
         if (question.coded and mention.coded) or concept_ids:
             yield "concepts", {"id": id_, "text": text, "kind": "term", "concept_ids": concept_ids}
     for relation in question.relations:
-        row = {"trajector_id": ids[relation.trajector], "landmark_id": ids[relation.landmark]}
+        row = {"trajector_id": ids[relation.trajector], "landmark_id": ids[relation.landmark], "role": relation.role}
         if relation.indicator:
             start, end = relation.indicator
             row |= {"indicator": question.text[start:end], "indicator_start": start, "indicator_end": end}

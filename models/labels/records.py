@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ..event_types import ACTION, NOT_EVENT, TYPES
 from ..extraction import Document, WrittenBy
-from ..phrase import Kind, Side, Status
+from ..phrase import Kind, Role, Side, Status
 
 Job = Literal["notes", "questions"]
 Span = tuple[int, int]
@@ -104,12 +104,13 @@ class MentionLabel(Struct, frozen=True, forbid_unknown_fields=True):
         return replace(label, experiencer="self", past=status == "past")
 
 
-class RelationLabel(Struct, frozen=True, forbid_unknown_fields=True):
+class RelationLabel(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`trajector` and `landmark` index the mentions. A compound or a predicate has no indicator."""
 
     trajector: int
     landmark: int
     indicator: Span | None = None
+    role: Role = "at"
 
 
 class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=True):
@@ -159,7 +160,7 @@ class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=T
             earlier = len(mentions)
             for each in part.relations:
                 indicator = each.indicator and (each.indicator[0] + offset, each.indicator[1] + offset)
-                relations.append(RelationLabel(each.trajector + earlier, each.landmark + earlier, indicator))
+                relations.append(RelationLabel(each.trajector + earlier, each.landmark + earlier, indicator, each.role))
             mentions += [replace(each, start=each.start + offset, end=each.end + offset) for each in part.mentions]
         return cls(tuple(mentions), tuple(relations))
 

@@ -2,6 +2,6 @@
 
 from .extractor import SpatialExtractor
 from .model import STARTER
-from .records import Mention, Phrase, Question, Relation
+from .records import Mention, Phrase, Question, Relation, Site
 
-__all__ = ["STARTER", "Mention", "Phrase", "Question", "Relation", "SpatialExtractor"]
+__all__ = ["STARTER", "Mention", "Phrase", "Question", "Relation", "Site", "SpatialExtractor"]

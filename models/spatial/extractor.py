@@ -15,6 +15,7 @@ from ..extraction import Document, Extractor, GivenMention, WrittenBy, checked_w
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses, Words
 from .batch import ANATOMY, KINDS, Batch, Spans
+from .laterality import with_bare_sides
 from .model import Model
 from .records import Question
 from .results import questions
@@ -59,7 +60,7 @@ class SpatialExtractor(Extractor[Draft, Question]):
         batch = Batch(documents, self.model.lexicon, self.written_by)
         origins = _origins(batch)
         recognize = any(document.mentions is None for document in documents)
-        found = self._mentions(batch) if recognize else Spans.of([])
+        found = with_bare_sides(batch, self._mentions(batch)) if recognize else Spans.of([])
         table = found.table
         tables, given = [], []
         for number, (start, stop) in enumerate(pairwise(found.first.searchsorted(origins).tolist())):

@@ -3,34 +3,48 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from operator import attrgetter
 
 from ..phrase import Node
+from ..text.sides import joined
+from .qualifiers import UNQUALIFIED, Qualifiers
 from .records import Mention, Phrase
+from .sites import Edge, sites_of
 
 LARGEST_TREE = 64
 """In nodes. Chains of coordinated sites share their branches, and written out they would double at every level."""
 
 
-class Edge(NamedTuple):
-    trajector: int
-    landmark: int
-    indicator: str | None
-
-
-def phrases(mentions: Sequence[Mention], edges: Sequence[Edge]) -> list[Phrase]:
-    """`edges` are ordered by landmark, and have no cycle."""
+def phrases(mentions: Sequence[Mention], edges: Sequence[Edge], qualifiers: Sequence[Qualifiers]) -> list[Phrase]:
+    """`edges` have no cycle. `qualifiers` are those of each mention that was read."""
     below: dict[int, list[Edge]] = defaultdict(list)
-    for edge in edges:
+    placing: dict[int, list[Edge]] = defaultdict(list)
+    for edge in sorted(edges, key=attrgetter("landmark")):
         below[edge.trajector].append(edge)
+        if edge.role == "at":
+            placing[edge.trajector].append(edge)
     found = []
     for root, mention in enumerate(mentions):
         if mention.kind == "anatomy":
             continue
-        text, tree = mention.node.text, mention.node
-        if root in below:
-            text, tree = _TreeBuilder(mentions, below).build(root, None)
-        found.append(Phrase(root, text, tree, mention.status, mention.status_confidence))
+        text, tree, sites = mention.node.text, mention.node, sites_of(root, mentions, below)
+        if root in placing:
+            text, tree = _TreeBuilder(mentions, placing).build(root, None)
+        severity, duration = qualifiers[root] if root < len(qualifiers) and not mention.negated else UNQUALIFIED
+        side = joined(site.laterality for site in sites if site.role == "at") if sites else None
+        phrase = Phrase(
+            mention=root,
+            text=text,
+            tree=tree,
+            status=mention.status,
+            status_confidence=mention.status_confidence,
+            sites=sites,
+            laterality=side or mention.laterality,
+            severity=severity,
+            duration=duration and duration.text,
+            duration_days=duration and duration.days,
+        )
+        found.append(phrase)
     return found
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import UNSET
 
 from ..labels.records import MentionLabel, RelationLabel
-from ..phrase import Kind, Node, Side, Status
+from ..phrase import Kind, Node, Role, Severity, Side, Status
 
 Experiencer = Literal["self", "other"]
 
@@ -50,20 +50,46 @@ class Relation(NamedTuple):
     indicator_start: int | None
     indicator_end: int | None
     confidence: float
+    role: Role = "at"
 
     def label(self) -> RelationLabel:
         start, end = self.indicator_start, self.indicator_end
-        return RelationLabel(self.trajector, self.landmark, None if start is None or end is None else (start, end))
+        indicator = None if start is None or end is None else (start, end)
+        return RelationLabel(self.trajector, self.landmark, indicator, self.role)
+
+
+class Site(NamedTuple):
+    """A place that a phrase names. `mention` names the part, and is the complaint itself in "headache"."""
+
+    mention: int
+    role: Role
+    text: str
+    """All of its words: "back of left knee"."""
+    indicator: str | None
+    laterality: Side | None
+    body_part: str | None
+    """A part of the body map."""
+    node: Node
+    """What to code."""
 
 
 class Phrase(NamedTuple):
-    """A complaint with all that locates it, which may be nothing. `mention` indexes the question's mentions."""
+    """A complaint with all that locates it, which may be nothing. `mention` indexes the question's mentions.
+
+    `text`, `tree` and `laterality` tell only where it is. `sites` also has where it radiates to, and where it is not.
+    """
 
     mention: int
     text: str
     tree: Node
     status: Status | None
     status_confidence: float | None
+    sites: tuple[Site, ...]
+    laterality: Side | None
+    severity: Severity | None
+    duration: str | None
+    """As written: "for 3 days", "since Monday"."""
+    duration_days: float | None
 
 
 @dataclass(frozen=True, slots=True)

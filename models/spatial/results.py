@@ -8,7 +8,7 @@ import numpy as np
 
 from ..extraction import GivenMention
 from ..phrase import Node
-from ..text.parsing import Parses
+from ..text.parsing import Parses, Words
 from ..text.parsing.cleaning import clean
 from ..text.sides import spell_sides
 from .batch import ANATOMY, KINDS, Batch, Spans
@@ -16,8 +16,10 @@ from .laterality import sides
 from .layout import MentionLayout
 from .links import Links, best_of_each
 from .model import Model
-from .phrases import Edge, phrases
+from .phrases import phrases
+from .qualifiers import qualifiers_of
 from .records import Mention, Question, Relation
+from .sites import Edge, with_exceptions, with_roles
 from .status import STATUSES
 
 _LONGEST_NODE = 200
@@ -33,13 +35,18 @@ def questions(
     # In order, and a pair only once, though it be read both as a compound and through an indicator.
     links = links[best_of_each(links.trajector * len(spans) + links.landmark, links.confidence)]
     bounds = batch.owners[batch.sentence[spans.first]].searchsorted(np.arange(len(given) + 1))
-    mentions = _mentions(batch, spans, links, model, given, bounds.tolist())
+    layout = MentionLayout(batch, spans)
+    mentions = _mentions(layout, links, model, given, bounds.tolist())
+    leads, qualifiers = _leads(batch, spans), qualifiers_of(layout)
     rows = list(zip(*(part.tolist() for part in (links.trajector, links.landmark, links.first, links.last))))
     confidences = links.confidence.astype(float).round(4).tolist()
     results = []
-    for document, found, base, (start, stop) in zip(
-        batch.documents, mentions, bounds.tolist(), pairwise(links.trajector.searchsorted(bounds).tolist())
+    for document, found, (base, beyond), (start, stop) in zip(
+        batch.documents, mentions, pairwise(bounds.tolist()), pairwise(links.trajector.searchsorted(bounds).tolist())
     ):
+        if not found:
+            results.append(Question([], [], []))
+            continue
         relations, edges = [], []
         for (trajector, landmark, first, last), confidence in zip(rows[start:stop], confidences[start:stop]):
             ends = trajector - base, landmark - base
@@ -49,19 +56,29 @@ def questions(
             else:
                 relations.append(Relation(*ends, None, None, None, confidence))
             edges.append(Edge(*ends, " ".join(batch.words[first : last + 1]).lower() or None))
-        results.append(Question(found, relations, phrases(found, edges)))
+        own_leads = leads[base:beyond]
+        found, edges = with_exceptions(found, own_leads, with_roles(found, own_leads, edges))
+        relations = [
+            each if edge.role == "at" else each._replace(role=edge.role) for each, edge in zip(relations, edges)
+        ]
+        results.append(Question(found, relations, phrases(found, edges, qualifiers[base:beyond])))
     return results
 
 
+def _leads(batch: Batch, spans: Spans) -> list[Words]:
+    """For each mention, the words since the one before it in its sentence, in lower case."""
+    starts = np.maximum(np.append(0, spans.last + 1)[:-1], batch.begins[batch.sentence[spans.first]])
+    return [tuple(batch.lowered[start:stop]) for start, stop in zip(starts.tolist(), spans.first.tolist())]
+
+
 def _mentions(
-    batch: Batch,
-    spans: Spans,
+    layout: MentionLayout,
     links: Links,
     model: Model,
     given: Sequence[Sequence[GivenMention] | None],
     bounds: list[int],
 ) -> list[list[Mention]]:
-    layout = MentionLayout(batch, spans)
+    batch, spans = layout.batch, layout.mentions
     statuses, complaint = model.status(layout), spans.kind != ANATOMY
     other = statuses.other.tolist()
     # A site is its complaint's owner's. Complaints come first, and chains of sites run from left to right.

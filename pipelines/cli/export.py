@@ -84,7 +84,7 @@ class Fhir(ExportOptions):
         if self.date_column:
             resources = replace(resources, date_format=date_format_of(source, self.date_column, self.date_format))
             options["date_format"] = self.date_format
-        names = [f"{type_}.ndjson" for type_ in resources.types]
-        export("export fhir", self, source, options | {"vocabulary": crosswalk.fingerprint}, names, resources.write)
+        options["vocabulary"] = crosswalk.fingerprint
+        export("export fhir", self, source, options, resources.files, resources.write)
         for reason, count in resources.left_out.items():
             print(f"left out: {count:,} {reason}")

@@ -81,7 +81,8 @@ class Request:
         reads = [file["path"] for file in self.manifest.inputs]
         if self.options.previous:
             reads.append(files.absolute(self.options.previous))
-        return Result(job=self.manifest.job, key=self.manifest.key, tables=self.schemas, reads=reads)
+        tables = [*self.schemas, *self.models.job.fixed_tables]
+        return Result(job=self.manifest.job, key=self.manifest.key, tables=tables, reads=reads)
 
     def plan(self, runner: Runner, destination: Destination) -> tuple[list[Work], int, Completion]:
         """The work items, the number of local processes, and the last step."""

@@ -17,7 +17,8 @@ def summarize(manifest: Manifest, shown_as: str, seconds: float) -> str:
 
 def _lines(manifest: Manifest) -> Iterator[tuple[str, str]]:
     documents = {name: count for name, count in manifest.documents.items() if count or name != "reused"}
-    rows = {name: count for name, count in manifest.rows.items() if name not in (*INTERNAL_TABLES, "rejects")}
+    unlisted = (*INTERNAL_TABLES, *JOBS[manifest.job].fixed_tables, "rejects")
+    rows = {name: count for name, count in manifest.rows.items() if name not in unlisted}
     yield "documents", _listed(documents)
     yield "rows", _listed(rows)
     if manifest.rejects:

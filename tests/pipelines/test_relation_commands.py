@@ -30,7 +30,7 @@ def labelled(tmp_path_factory):
             tables["mentions"] += [row | {"mention_id": number, "start": start, "end": end, "kind": kind}] * nouns[
                 number
             ]
-        for trajector, landmark, indicator in map(astuple, example.relations):
+        for trajector, landmark, indicator, _ in map(astuple, example.relations):
             span = dict(zip(("indicator_start", "indicator_end"), indicator or (None, None)))
             tables["relations"] += [row | {"trajector_id": trajector, "landmark_id": landmark} | span] * nouns[
                 trajector

@@ -27,10 +27,11 @@ from .codes import (
     procedure_codes,
     step_code,
 )
-from .complaints import Site, read_complaints
 from .documents import read_strings
+from .spreadsheets import as_csv, as_text
 
 Json = dict[str, Any]
+LEFT_OUT = "left_out.csv"
 
 _SYSTEMS = {
     SITUS: "urn:situs:code",
@@ -45,17 +46,15 @@ _ONTOLOGIES = {
 }
 _UCUM, _UCUM_UNITS = "http://unitsofmeasure.org", ("mL", "L", "s", "min", "h", "mm", "cm", "mg", "g", "kg", "%")
 _STATUSES = {"documented": "completed", "not_done": "not-done"}
-_UNCONFIRMED = {
-    "coding": [{"system": "http://terminology.hl7.org/CodeSystem/condition-ver-status", "code": "unconfirmed"}]
-}
 _EXTRACTED = {"system": "urn:situs:tag", "code": "extracted", "display": "Extracted from text by software"}
-_BROADER = {"system": "urn:situs:tag", "code": "broader-code", "display": "The code says less than the text"}
 _LOGICAL_ID = re.compile(r"(?!\.\.?\Z)[A-Za-z0-9.-]{1,64}")
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f]+")
 
 
 @dataclass(frozen=True)
-class _Document:
+class Source:
+    """A document, as the source of resources."""
+
     id: str
     subject: Json
     date: str | None
@@ -78,21 +77,35 @@ class Resources:
     date_column: str | None = None
     date_format: DateFormat = field(default_factory=DateFormat)
     left_out: Counter[str] = field(default_factory=Counter)
+    """How many were left out for each reason."""
+    _omitted: list[tuple[str, int | None, str, str]] = field(default_factory=list)
 
     def write(self) -> Iterator[tuple[str, int, bytes]]:
         """A file's name, a count of resources and their bytes, a part at a time."""
+        yield LEFT_OUT, 0, as_csv([(self.run.job.id_column, "start", "text", "reason")])
         for part in self.run.parts():
             lines = {type_: [] for type_ in self.types}
             for resource in self.of_part(part):
                 lines[resource["resourceType"]].append(json.dumps(resource, separators=(",", ":")) + "\n")
             yield from ((f"{type_}.ndjson", len(found), "".join(found).encode()) for type_, found in lines.items())
+            yield LEFT_OUT, len(self._omitted), as_csv(self._omitted)
+            self._omitted.clear()
 
-    def _documents(self, part: str) -> dict[str, _Document]:
+    @property
+    def files(self) -> list[str]:
+        return [*(f"{type_}.ndjson" for type_ in self.types), LEFT_OUT]
+
+    def leave_out(self, document: str, reason: str, start: int | None = None, text: str = "") -> None:
+        self.left_out[reason] += 1
+        self._omitted.append((as_text(document), start, as_text(plain_string(text)), reason))
+
+    def sources(self, part: str) -> dict[str, Source]:
         patients = read_strings(self.run, part, self.patient_column)
         dates = read_strings(self.run, part, self.date_column) if self.date_column else {}
-        self.left_out.update("documents with no patient" for patient in patients.values() if not patient)
+        for id_ in (id_ for id_, patient in patients.items() if not patient):
+            self.leave_out(id_, "documents with no patient")
         return {
-            id_: _Document(id_, self._subject(patient), self._day(dates.get(id_)))
+            id_: Source(id_, self._subject(patient), self._day(dates.get(id_)))
             for id_, patient in patients.items()
             if patient
         }
@@ -115,7 +128,7 @@ class NoteResources(Resources):
     types = ("Procedure", "Observation")
 
     def of_part(self, part: str) -> Iterator[Json]:
-        documents = self._documents(part)
+        documents = self.sources(part)
         events = self.run.read_part("events", part, ["event_id", "instrument", "anatomy"]).to_pylist()
         events = {event["event_id"]: event for event in events}
         texts = dict(zip(*self.run.read_part("texts", part, ["note_id", "text"]).to_pydict().values()))
@@ -131,14 +144,15 @@ class NoteResources(Resources):
             for row in (row for row in steps[document.id] if row["status"] in _STATUSES):
                 code = step_code(row.get("procedure") or note["procedure"], row["step"], names.get(row["step"]))
                 yield _step(document, code, _STATUSES[row["status"]], events.get(row["event_id"], {}), part_of)
-            self.left_out.update("negated findings" for row in findings[document.id] if row["negated"])
+            for row in (row for row in findings[document.id] if row["negated"]):
+                self.leave_out(document.id, "negated findings", row["start"], row["finding"])
             for finding in dict.fromkeys(row["finding"] for row in findings[document.id] if not row["negated"]):
                 yield document.resource(
                     "Observation",
                     finding,
                     partOf=part_of,
                     status="preliminary",
-                    code=_concept([finding_code(finding)], finding),
+                    code=codeable([finding_code(finding)], finding),
                     effectiveDateTime=document.date,
                     valueBoolean=True,
                 )
@@ -151,47 +165,20 @@ class NoteResources(Resources):
         return rows
 
 
-class QuestionResources(Resources):
-    types = ("Condition",)
-
-    def of_part(self, part: str) -> Iterable[Json]:
-        documents, conditions = self._documents(part), {}
-        for complaint in read_complaints(self.run, part, self.crosswalk):
-            if not complaint.phrase or not (document := documents.get(complaint.mention["question_id"])):
-                continue
-            if not complaint.is_the_writers:
-                self.left_out["negated, hypothetical or someone else's complaints"] += 1
-            elif text := _string(complaint.phrase["text"]):
-                condition = document.resource(
-                    "Condition",
-                    text.lower(),
-                    *(site.laterality or "" for site in complaint.sites),
-                    verificationStatus=_UNCONFIRMED,
-                    code=_concept(complaint.codes, text),
-                    bodySite=[_body_site(site) for site in complaint.sites],
-                    recordedDate=document.date,
-                    asserter=document.subject,
-                )
-                if complaint.is_broader:
-                    condition["meta"]["tag"].append(_BROADER)
-                conditions.setdefault(condition["id"], condition)
-        return conditions.values()
-
-
-def _operation(document: _Document, note: Json, status: str) -> Json:
-    surgeon = _string(note["surgeon_id"])
+def _operation(document: Source, note: Json, status: str) -> Json:
+    surgeon = plain_string(note["surgeon_id"])
     approach = note["approach"] and f"Approach: {note['approach']}" + ", converted" * note["converted"]
     return document.resource(
         "Procedure",
         status=status,
-        code=_concept(procedure_codes(note["procedure"]), operation_name(note)),
+        code=codeable(procedure_codes(note["procedure"]), operation_name(note)),
         performedDateTime=document.date,
         performer=surgeon and [{"actor": {"type": "Practitioner", "identifier": {"value": surgeon}}}],
         note=approach and [{"text": approach}],
     )
 
 
-def _step(document: _Document, code: Code, status: str, event: Json, part_of: list[Json]) -> Json:
+def _step(document: Source, code: Code, status: str, event: Json, part_of: list[Json]) -> Json:
     done = {
         "performedDateTime": document.date,
         "bodySite": event.get("anatomy") and [{"text": event["anatomy"]}],
@@ -199,43 +186,38 @@ def _step(document: _Document, code: Code, status: str, event: Json, part_of: li
     }
     elements = done if status == "completed" else {}
     return document.resource(
-        "Procedure", code.code, partOf=part_of, status=status, code=_concept([code], code.name), **elements
+        "Procedure", code.code, partOf=part_of, status=status, code=codeable([code], code.name), **elements
     )
 
 
-def _fact(document: _Document, fact: Json, part_of: list[Json]) -> Json:
+def _fact(document: Source, fact: Json, part_of: list[Json]) -> Json:
     variable, value, unit = fact["variable"], fact["value"], fact["unit"]
     if fact["number"] is not None:
         coded = {"system": _UCUM, "code": unit} if unit in _UCUM_UNITS else {}
-        answer = {"valueQuantity": {"value": fact["number"], "unit": _string(unit), **coded}}
+        answer = {"valueQuantity": {"value": fact["number"], "unit": plain_string(unit), **coded}}
     elif value in (YES, NO):
         answer = {"valueBoolean": value == YES}
     else:
-        answer = {"valueCodeableConcept": _concept([fact_code(variable, value)], value)}
+        answer = {"valueCodeableConcept": codeable([fact_code(variable, value)], value)}
     elements = {"partOf": part_of, "status": "preliminary", "effectiveDateTime": document.date}
-    code = _concept([fact_code(variable)], variable)
+    code = codeable([fact_code(variable)], variable)
     return document.resource("Observation", "fact", variable, code=code, **elements) | answer
 
 
-def _body_site(site: Site) -> Json:
-    side = site.laterality if site.laterality and site.laterality not in site.text.lower() else None
-    return _concept(site.codes, f"{site.text} ({side})" if side else site.text)
-
-
-def _concept(codes: Iterable[Code], text: str | None) -> Json:
-    return _filled(coding=list(map(_coding, codes)), text=_string(text))
+def codeable(codes: Iterable[Code], text: str | None) -> Json:
+    return _filled(coding=list(map(_coding, codes)), text=plain_string(text))
 
 
 def _coding(code: Code) -> Json:
     if code.system in _SYSTEMS:
-        return _filled(system=_SYSTEMS[code.system], code=_string(code.code), display=_string(code.name))
+        return _filled(system=_SYSTEMS[code.system], code=plain_string(code.code), display=plain_string(code.name))
     system = _ONTOLOGIES.get(code.system, "urn:situs:vocabulary")
     # A display must be the system's own name, and Situs gives Uberon's terms their human names: "foot" for "pes".
     display = None if code.system == "UBERON" else code.name
-    return _filled(system=system, code=_string(f"{code.system}:{code.code}"), display=_string(display))
+    return _filled(system=system, code=plain_string(f"{code.system}:{code.code}"), display=plain_string(display))
 
 
-def _string(text: str | None) -> str:
+def plain_string(text: str | None) -> str:
     return _UNPRINTABLE.sub(" ", text or "").strip()
 
 

@@ -1,20 +1,18 @@
 """A run as rows of OMOP CDM 5.4's NOTE_NLP."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
-from typing import Any
 
 from ...models.errors import SitusError
 from ..io.runs import Run
 from .codes import Code, Crosswalk
 from .concept_table import ConceptTable
 from .documents import read_strings
+from .spreadsheets import as_csv, as_text
 from .terms import Term
 
 FILE, ID_MAP = "NOTE_NLP.csv", "NOTE_ID_MAP.csv"
@@ -25,7 +23,6 @@ COLUMNS = (
 )  # fmt: skip
 _LONGEST_TEXT, _LONGEST_MODIFIERS = 250, 2000
 _CONTEXT = 60
-_FORMULA = re.compile(r"[\s\0]*[=+@-]")
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,30}")
 
 
@@ -78,22 +75,22 @@ class NoteNlp:
     def write(self, numbers: dict[str, tuple[int, int]], concepts: ConceptTable) -> Iterator[tuple[str, int, bytes]]:
         """The file's name, a count of rows and their bytes: the header, and then a part at a time."""
         if ID_MAP in self.files:
-            pairs = [(note_id, _as_text(document)) for document, (note_id, _) in numbers.items()]
-            yield ID_MAP, len(pairs), _as_csv([("note_id", "note_source_value"), *pairs])
-        yield FILE, 0, _as_csv([COLUMNS])
+            pairs = [(note_id, as_text(document)) for document, (note_id, _) in numbers.items()]
+            yield ID_MAP, len(pairs), as_csv([("note_id", "note_source_value"), *pairs])
+        yield FILE, 0, as_csv([COLUMNS])
         started = datetime.fromisoformat(self.run.manifest.started)
         made = f"Situs {self.run.manifest.versions['situs']}", f"{started:%Y-%m-%d}", f"{started:%Y-%m-%d %H:%M:%S}"
         for terms, texts in self._parts():
             rows, seen = [], Counter[str]()
             for term in terms:
                 note_id, first = numbers[term.document]
-                words = _snippet(term, texts[term.document]), term.start, _as_text(term.text)[:_LONGEST_TEXT]
-                assertion = "Y" if term.exists else "N", None, _modifiers(term)
+                words = _snippet(term, texts[term.document]), term.start, as_text(term.text)[:_LONGEST_TEXT]
+                assertion = "Y" if term.exists else "N", term.temporal, _modifiers(term)
                 rows.append(
                     (first + seen[term.document], note_id, 0, *words, *concepts.ids(term.codes), *made, *assertion)
                 )
                 seen[term.document] += 1
-            yield FILE, len(rows), _as_csv(rows)
+            yield FILE, len(rows), as_csv(rows)
 
     def _parts(self) -> Iterator[tuple[Iterator[Term], dict[str, str]]]:
         for part in self.run.parts():
@@ -106,12 +103,7 @@ def _snippet(term: Term, text: str) -> str | None:
     if term.start is None:
         return None
     around = text[max(term.start - _CONTEXT, 0) : term.start + min(len(term.text), _LONGEST_TEXT) + _CONTEXT]
-    return _as_text(" ".join(around.split()))[:_LONGEST_TEXT]
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return as_text(" ".join(around.split()))[:_LONGEST_TEXT]
 
 
 def _modifiers(term: Term) -> str:
@@ -122,9 +114,3 @@ def _modifiers(term: Term) -> str:
     return "; ".join(f"{name}={value.replace(';', ',').replace('=', ' ')}" for name, value in given)[
         :_LONGEST_MODIFIERS
     ]
-
-
-def _as_csv(rows: Iterable[Sequence[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().replace("\0", " ").encode()  # PostgreSQL cannot store a NUL.

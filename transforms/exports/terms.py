@@ -10,6 +10,8 @@ from ..io.runs import Run
 from .codes import Code, Crosswalk, fact_code, finding_code, operation_name, procedure_codes, step_code
 from .complaints import read_complaints
 
+_TEMPORAL: dict[str | None, str] = {"current": "present", "past": "past"}
+
 
 class Term(NamedTuple):
     document: str
@@ -18,6 +20,7 @@ class Term(NamedTuple):
     exists: bool
     codes: list[Code]
     modifiers: dict[str, Any]
+    temporal: str | None = None
 
 
 class JobTerms(NamedTuple):
@@ -67,16 +70,21 @@ def _of_notes(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) 
 def _of_questions(run: Run, part: str, texts: dict[str, str], crosswalk: Crosswalk) -> Iterator[Term]:
     for complaint in read_complaints(run, part, crosswalk):
         mention, phrase = complaint.mention, complaint.phrase if complaint.sites else None
-        modifiers = _pick(mention, "kind", "negated", "hypothetical", "experiencer", "concept_id", "cui")
+        modifiers = _pick(mention, "kind", "negated", "hypothetical", "experiencer", "status", "concept_id", "cui")
         sides = dict.fromkeys(filter(None, [mention["laterality"], *(site.laterality for site in complaint.sites)]))
         modifiers["laterality"] = "+".join(sides) or None
         if phrase:
             modifiers |= {"phrase_concept_id": phrase["concept_id"], "region": phrase["region"]}
             modifiers["site"] = "+".join(site.text for site in complaint.sites)
+        if complaint.phrase:
+            modifiers |= _pick(complaint.phrase, "severity", "duration")
+            modifiers["radiates_to"] = "+".join(site.text for site in complaint.radiates_to) or None
+        modifiers["role"] = "+".join(complaint.roles) or None
         if complaint.is_broader:
             modifiers["broader_id"] = (complaint.phrase or mention)["broader_id"] or mention["concept_id"]
         span = mention["question_id"], mention["start"], mention["text"]
-        yield Term(*span, complaint.is_the_writers, complaint.codes, modifiers)
+        exists = complaint.is_the_writers and complaint.roles != ["denied"]
+        yield Term(*span, exists, complaint.codes, modifiers, _TEMPORAL.get(complaint.time))
 
 
 def _pick(row: dict[str, Any], *names: str) -> dict[str, Any]:

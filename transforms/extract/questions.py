@@ -11,12 +11,13 @@ import pyarrow as pa
 from ...models.extraction import Document, WrittenBy, checked_writer
 from ...models.learning.storage import StoredModel
 from ...models.phrase import Node
-from ...models.spatial import Mention, Question, Relation, SpatialExtractor
+from ...models.spatial import Mention, Phrase, Question, Relation, SpatialExtractor
 from ..jobs import QUESTIONS
 from .choices import ModelChoice, ParserChoice
 from .codings import coding_columns
 from .columns import Rows
 from .job_models import ExtractionModels, Labels
+from .sites import region_of, site_columns
 from .vocabulary_choice import VocabularyChoice
 
 
@@ -70,7 +71,7 @@ class QuestionModels(ExtractionModels):
         mentions = rows.flatten([question.mentions for question in results])
         relations = rows.flatten([question.relations for question in results])
         phrases = rows.flatten([question.phrases for question in results])
-        mention, relation = mentions.columns(Mention), relations.columns(Relation)
+        mention, relation, phrase = mentions.columns(Mention), relations.columns(Relation), phrases.columns(Phrase)
         return {
             "questions": {},
             "mentions": {
@@ -88,15 +89,15 @@ class QuestionModels(ExtractionModels):
                 "landmark_id": relations.ids("m", relation["landmark"]),
             },
             "phrases": {
+                **phrase,
                 **coding_columns(phrase_codes),
                 "phrase_id": phrases.ids("p"),
                 "question_id": phrases.owners,
-                "mention_id": phrases.ids("m", [phrase.mention for phrase in phrases.records]),
-                "text": [phrase.text for phrase in phrases.records],
-                "status": [phrase.status for phrase in phrases.records],
-                "status_confidence": [phrase.status_confidence for phrase in phrases.records],
-                "tree": [json.dumps(_as_json(phrase.tree)) for phrase in phrases.records],
+                "mention_id": phrases.ids("m", phrase["mention"]),
+                "region": list(map(region_of, phrases.records, phrase_codes)),
+                "tree": [json.dumps(_as_json(tree)) for tree in phrase["tree"]],
             },
+            "sites": site_columns(rows, results, self.vocabulary.load()),
         }
 
     @staticmethod

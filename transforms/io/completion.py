@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from ...models.errors import JobError
+from ..jobs import JOBS
 from .destination import Destination
 from .inputs.repeats import DIFFERENT_TEXTS, DUPLICATE, OLDER_VERSION
 from .manifest import Manifest
@@ -41,10 +42,15 @@ class Completion:
         if not receipt.parts:
             for name, schema in self.schemas.items():
                 written |= write_part(self.destination.draft, name, "empty", schema.empty_table())
+        rows = {name: receipt.counts[f"rows.{name}"] for name in self.schemas}
+        for name, fixed in JOBS[self.manifest.job].fixed_tables.items():
+            table = fixed.builder()()
+            written |= write_part(self.destination.draft, name, "0", table)
+            rows[name] = len(table)
         manifest = self.manifest.replace(
             files=dict(sorted(written.items())),
             documents=documents,
-            rows={name: receipt.counts[f"rows.{name}"] for name in self.schemas},
+            rows=rows,
             cpu_seconds={step: round(seconds, 3) for step, seconds in receipt.group("cpu_seconds").items()},
             parts=dict(sorted(receipt.parts.items())) or {"empty": 0},
             **{group: receipt.group(group) for group in ("rejects", "text", "sentences", "shifts")},

@@ -12,7 +12,7 @@ ATTEMPT = "_unfinished.json"
 """In a folder of runs, it marks a night that was started and has no result yet."""
 _REPLACEMENT = "_replacement"
 
-_TABLES = {table for job in JOBS.values() for table in job.tables}
+_TABLES = {table for job in JOBS.values() for table in (*job.tables, *job.fixed_tables)}
 _TABLES |= {table for job in EXTRACTIONS.values() for table in job.analysis_tables}
 _PART = re.compile(r"situs-(?:(?:previous-)?\d+|empty)\.parquet")
 _TEMPORARY = re.compile(r"\.situs-[0-9a-f]{32}\.tmp")

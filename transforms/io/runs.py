@@ -96,17 +96,19 @@ class Run:
         manifest = self.manifest
         if manifest.job == ANALYSIS and manifest.run:
             return EXTRACTIONS[manifest.run.job].analysis_tables
-        return JOBS[manifest.job].tables if manifest.job in JOBS else {}
+        if job := JOBS.get(manifest.job):
+            return {**job.tables, **{name: fixed.schema for name, fixed in job.fixed_tables.items()}}
+        return {}
 
     def has(self, table: str) -> bool:
         """False for a table that is newer than the result, whose being empty says nothing about the documents."""
         return table in self.manifest.rows
 
     def parts(self, table: str | None = None) -> list[str]:
-        """The names of a table's parts. An extraction run lists them in its manifest, the same for every table."""
+        """The names of a table's parts. A job's manifest lists those that the tables of its documents share."""
         if table is not None and not self.has(table) and table not in self.schemas:
             raise SitusError(f"{self.folder} has no table {table}. It has {', '.join(self.manifest.rows)}.")
-        if table is None or self.manifest.parts:
+        if table is None or (self.manifest.parts and table in JOBS[self.manifest.job].tables):
             return list(self.manifest.parts)
         if not self.has(table):
             return ["empty"]

@@ -124,6 +124,7 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
             "indicator_start": INTEGER,
             "indicator_end": INTEGER,
             "confidence": NUMBER,
+            "role": STRING,
         }
     ),
     "phrases": pa.schema(
@@ -138,10 +139,31 @@ QUESTION_TABLES: dict[str, pa.Schema] = {
             "region": STRING,
             **_MATCH,
             **_STATUS,
+            "laterality": STRING,
+            "severity": STRING,
+            "duration": STRING,
+            "duration_days": NUMBER,
+        }
+    ),
+    "sites": pa.schema(
+        {
+            "question_id": STRING,
+            "phrase_id": STRING,
+            "mention_id": STRING,
+            "role": STRING,
+            "text": STRING,
+            "indicator": STRING,
+            "laterality": STRING,
+            "body_part": STRING,
+            "region": STRING,
+            **_CONCEPT,
+            **_MATCH,
         }
     ),
     **_shared("question_id"),
 }
+
+BODY_PARTS = pa.schema({"part": STRING, "whole": STRING, "distance": INTEGER})
 
 NORMALIZE_TABLES: dict[str, pa.Schema] = {
     "concepts": pa.schema(

@@ -1,8 +1,18 @@
 """One reading of whether a thing is so: affirmed, denied, tried and failed, only considered, or history."""
 
-from .cues import has_cue
+from .cues import denials, has_cue
 from .reading import Span, read_places, read_spans
 from .settings import Setting, setting_of
 from .values import Assertion, Assertions
 
-__all__ = ["Assertion", "Assertions", "Setting", "Span", "has_cue", "read_places", "read_spans", "setting_of"]
+__all__ = [
+    "Assertion",
+    "Assertions",
+    "Setting",
+    "Span",
+    "denials",
+    "has_cue",
+    "read_places",
+    "read_spans",
+    "setting_of",
+]

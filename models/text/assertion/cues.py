@@ -16,11 +16,18 @@ from ..wordlists import phrase_lists, word_lists
 GROUPS = word_lists(Path(__file__).with_name("groups.toml"))
 _LISTS = phrase_lists(Path(__file__).with_name("cues.toml"))["cues"]
 _PHRASES = Phrases(_LISTS | {"year": [f"in {year}" for year in range(1950, 2050)]})
+_DENYING = ("no", "none", "not", "without", "denies", "rather")
 
 
 def has_cue(words: Words) -> bool:
     """Whether a sentence needs a parse to be read. Without a cue it affirms all that it names."""
     return any(match.name for match in _PHRASES.find(lower(words)))
+
+
+def denials(words: Words) -> set[int]:
+    """The places of the words of each cue that denies what follows it."""
+    cues = (match for match in _PHRASES.find(lower(words)) if match.name in _DENYING)
+    return {place for cue in cues for place in range(cue.first, cue.last + 1)}
 
 
 @dataclass(frozen=True)

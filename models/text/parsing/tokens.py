@@ -29,6 +29,8 @@ _ALTERNATIVES = (
     r"q\.?\d{1,2}(?:-\d{1,2})?h\b",  # q.4-6h
     rf"(?:[a-z]\.){{2,6}}(?:[a-z]{_END})?|[a-hj-z]\.[b-hj-z]{_END}|ph\.d\.",  # b.i.d.  M.D.
     rf"(?-i:(?!MS\.|MR\.|ST\.))(?:{TITLES}|etc|jr|sr|inc)\.(?!\.)",
+    r"(?-i:(?:[RL]t|[Bb]ilat)\.(?= [A-Za-z])|(?:[rl]t|(?<![\d>] )(?<![\w/>])[RL])\.(?= [a-z]))",  # Rt. knee
+    r"\A[rl]t?\.\Z",  # the same, as an entry of a word list
     r"no\.(?= ?\d(?!\.\s))|[qh]\.(?= )|[a-hj-z]\.(?= (?:coli|pylori|diff|aureus|influ|pneumo|albic))",
     rf"(?:s/p|w/o|y/o|r/o|h/o|c/o|b/c|b/l|n/a|f/u|d/c){_END}|w/",
     rf"\d\d?-[0o]{_END}(?![.,]\d)",  # suture sizes

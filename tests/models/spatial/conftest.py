@@ -23,7 +23,7 @@ def check(extractor):
         ]
         assert {(r.trajector, r.landmark, r.indicator, r.indicator_start) for r in question.relations} == {
             (t, site, span and text[slice(*span)], span and span[0])
-            for t, site, span in map(astuple, example.relations)
+            for t, site, span, _ in map(astuple, example.relations)
         }
         if flags:
             found = [m for m in question.mentions if m.kind != "anatomy"]

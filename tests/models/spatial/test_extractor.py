@@ -100,7 +100,7 @@ def test_drafts_can_be_sent_to_another_worker_and_regrouped(extractor):
 def test_a_chain_of_coordinated_sites_gives_a_bounded_tree(extractor):
     complaint, site = extractor("pain in my side").mentions
     edges = [Edge(upper, lower + (upper + 1) // 2 * 2, "of") for upper in range(79) for lower in (1, 2)]
-    (phrase,) = phrases([complaint, *[site] * 82], edges)
+    (phrase,) = phrases([complaint, *[site] * 82], edges, [])
     assert size(phrase.tree) == LARGEST_TREE
 
 

@@ -29,7 +29,7 @@ def coded(text):
 
 def question_rows(id_, marked):
     """ "[pain|negated] in my [left leg|in]": a mark is a complaint and its flag, or a site and its indicator."""
-    text, rows = MARK.sub(r"\1", marked), {"mentions": [], "relations": [], "phrases": []}
+    text, rows = MARK.sub(r"\1", marked), {"mentions": [], "relations": [], "phrases": [], "sites": []}
     for number, mark in enumerate(MARK.finditer(marked)):
         words, note, mention_id = mark[1], mark[2], f"{id_}:m{number}"
         start, is_site = len(MARK.sub(r"\1", marked[: mark.start()])), note in ("in", "behind")
@@ -37,6 +37,8 @@ def question_rows(id_, marked):
         node["laterality"] = "left" if "left" in words else None
         flags = {"negated": note == "negated", "hypothetical": note == "hypothetical"}
         flags["experiencer"] = "other" if note == "other" else "self"
+        if not is_site:
+            flags |= {"status": "denied" if note == "negated" else note or "current", "status_confidence": 0.9}
         place = {"mention_id": mention_id, "question_id": id_}
         rows["mentions"].append({**place, "start": start, "end": start + len(words), **node, **flags, **coded(words)})
         if is_site:
@@ -44,8 +46,12 @@ def question_rows(id_, marked):
             phrase["text"] += f" {note} {words}"
             phrase["tree"]["sites"].append({**node, "indicator": note, "sites": []})
             rows["relations"].append({"trajector_id": phrase["mention_id"], "landmark_id": mention_id})
+            site = {"phrase_id": phrase["phrase_id"], "role": "at", "indicator": note}
+            rows["sites"].append({**place, **node, **site, **coded(words)})
         else:
-            rows["phrases"].append({**place, "text": words, "tree": {**node, "sites": []}})
+            rows["phrases"].append(
+                {**place, "phrase_id": f"{id_}:p{number}", "text": words, "tree": {**node, "sites": []}}
+            )
     rows["phrases"] = [{**row, **coded(row["text"]), "tree": json.dumps(row["tree"])} for row in rows["phrases"]]
     return {**rows, "questions": [{"question_id": id_}], "texts": [{"question_id": id_, "text": text}]}
 

@@ -1,3 +1,4 @@
+import csv
 import json
 from datetime import date, datetime
 
@@ -29,7 +30,38 @@ def test_only_the_writers_own_complaints_are_conditions(flag, questions, export,
     assert condition["subject"] == {"reference": "Patient/12"}
     assert codes(condition["code"]) == ["M79.605", "HP:0012531", "C0030193"]
     assert [(site["text"], codes(site)) for site in condition["bodySite"]] == [("left leg", ["UBERON:0000978"])]
-    assert "left out: 1 negated" in printed
+    reason = {"negated": "denied", "other": "someone else's"}.get(flag, flag)
+    assert f"left out: 1 {reason} complaints" in printed
+
+
+def test_a_complaint_is_resolved_unless_it_is_also_current(questions, export, read):
+    export("fhir", questions({1: "[fever|past], [pain|past], [pain]"}, patient_id=["p"]))
+    assert [codes(each["clinicalStatus"]) for each in read("Condition")] == [["resolved"], ["active"]]
+    assert all(codes(each["category"][0]) == ["health-concern"] for each in read("Condition"))
+
+
+def test_what_is_left_out_is_listed_with_its_reason(questions, export, tmp_path):
+    export("fhir", questions({1: "No [=fever|negated]", 2: "[pain]"}, patient_id=["p", None]))
+    assert (tmp_path / "out/left_out.csv").read_text().splitlines() == [
+        "question_id,start,text,reason",
+        "1,3,'=fever,denied complaints",
+        "2,,,documents with no patient",
+    ]
+
+
+def test_only_where_a_complaint_is_becomes_its_site(situs, export, read, tmp_path):
+    text = "I have pain in my left knee but not in my right knee. Severe chest pain for 2 days radiating to my jaw."
+    (tmp_path / "in.csv").write_text(f"id,patient,text\n1,a,{text}\n")
+    situs("questions", "--input", tmp_path / "in.csv", "--output", tmp_path / "run", "--keep", "patient")
+    export("fhir", tmp_path / "run")
+    knee, chest = read("Condition")
+    assert "right" not in json.dumps(knee).lower()
+    assert [site["text"] for site in knee["bodySite"] + chest["bodySite"]] == ["left knee", "chest"]
+    assert (chest["note"], chest["onsetString"]) == ([{"text": "Radiates to jaw."}], "for 2 days")
+    assert codes(chest["severity"]) == ["24484000"]
+    export("omop", tmp_path / "run", "--output", tmp_path / "omop")
+    rows = csv.DictReader((tmp_path / "omop/NOTE_NLP.csv").read_text().splitlines())
+    assert [row["lexical_variant"] for row in rows if row["term_exists"] == "N"] == ["right knee"]
 
 
 def test_a_landmark_is_not_coded_as_the_site(questions, export, read):

@@ -80,6 +80,11 @@ def test_a_broader_concept_says_so(questions, export, select):
     assert broader == ["SITUS:cyst", "HP:0012531", None, None]
 
 
+def test_a_past_complaint_exists_and_is_marked(questions, export, select):
+    export("omop", questions({5: "A [fever|past], no [cough|negated], now [pain] in my [ear|in]."}))
+    assert select("term_exists, term_temporal") == [("Y", "past"), ("N", None), ("Y", "present"), ("Y", None)]
+
+
 def test_notes(notes, export, select, tmp_path):
     export("omop", notes, "--concept", write_table(tmp_path / "CONCEPT.csv", CONCEPT))
     assert select('"offset", lexical_variant, term_exists, note_nlp_concept_id') == [

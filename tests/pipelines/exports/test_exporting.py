@@ -12,7 +12,7 @@ def test_a_retry_is_a_success_and_another_export_needs_overwrite(notes, question
     assert "--overwrite" in export("fhir", other, status=2)
     assert contents(tmp_path / "out") == before
     export("fhir", other, "--overwrite")
-    assert set(contents(tmp_path / "out")) == {"Condition.ndjson", "manifest.json"}
+    assert set(contents(tmp_path / "out")) == {"Condition.ndjson", "left_out.csv", "manifest.json"}
 
 
 def test_the_users_own_files_are_safe(notes, export, tmp_path):
