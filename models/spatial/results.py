@@ -90,8 +90,8 @@ def _mentions(
         spans.last - batch.begins[numbers],
         numbers - batch.first_sentences[batch.owners[numbers]],
         spans.kind,
-        np.where(complaint, np.array(STATUSES, object)[statuses.status], None),
-        np.where(complaint, statuses.confidence.astype(float).round(4), None),
+        np.where(complaint, np.array(STATUSES, object)[statuses.status], np.array(None)),
+        np.where(complaint, statuses.confidence.astype(float).round(4), np.array(None)),
     )
     rows = list(zip(*(column.tolist() for column in columns), other, sides(layout)))
     results = []

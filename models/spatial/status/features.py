@@ -118,7 +118,7 @@ class Reading:
         columns["read.cue"] = batch.form[assertions.cue]
         log_odds = np.log(assertions.probabilities + _LEAST_CHANCE) / 4
         read = log_odds - log_odds[:, :1], assertions.probabilities
-        dense = np.hstack([layout.vectors(mentions.last), *read, *self._vectors(mentions)])
+        dense = np.hstack([layout.vectors(mentions.last), *read, *self._vectors(mentions)], dtype=np.float32)
         bags = self._words(mentions), self._kinds(mentions, columns)
         return {name: templates(columns, dense, *bags) for name, templates in _TEMPLATES.items()}
 
@@ -126,8 +126,10 @@ class Reading:
         batch = self.layout.batch
         settings: list[Assertion | None] = [None] * len(batch.sentences)
         for number in np.unique(batch.sentence[mentions.first]).tolist():
-            document = batch.owners[number]
-            settings[number] = setting_of(batch.documents[document].sentences, number - batch.first_sentences[document])
+            document = int(batch.owners[number])
+            settings[number] = setting_of(
+                batch.documents[document].sentences, number - int(batch.first_sentences[document])
+            )
         return read_places(batch, mentions.first, mentions.last, settings)
 
     def _neighbours(self, mentions: Spans, assertions: Assertions) -> Columns:

@@ -110,7 +110,8 @@ def _in_agreement(layout: MentionLayout, log_odds: Scores) -> Scores:
 
     document = batch.owners[batch.sentence[mentions.first]]
     repeats = mean_of_others(document << 32 | batch.stem[mentions.last])
-    return log_odds + _SHARE_OF_REPEATS * repeats + _SHARE_OF_MESSAGE * mean_of_others(document)
+    agreed = log_odds + _SHARE_OF_REPEATS * repeats + _SHARE_OF_MESSAGE * mean_of_others(document)
+    return agreed.astype(np.float32)
 
 
 def training_sets(gold: Gold, found: Spans) -> Iterator[tuple[str, TrainingSet]]:
