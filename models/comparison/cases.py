@@ -1,21 +1,17 @@
-"""A note as the comparisons see it, and the sum of a surgeon's notes."""
+"""A note as the comparisons see it: its surgeon, its cohort and its traits."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
 from ..events.operations import group_of
 from ..events.procedure import GENERIC
-from ..events.records import Status
 
-PROBLEMS = ("missing", "out_of_order")
-"""What a surgeon can be flagged for."""
+_NOBODY = frozenset(("unknown", "n/a", "none", "null", "nan", "-", "?"))
 
 
 def surgeon_key(surgeon_id: str | None) -> str:
-    """The same for ids that differ only in case or spacing. Empty for the unknown surgeon."""
-    return "".join((surgeon_id or "").casefold().split())
+    """The same for ids that differ only in case or spacing. Empty where no surgeon is named."""
+    key = "".join((surgeon_id or "").casefold().split())
+    return "" if key in _NOBODY else key
 
 
 class Cohort(NamedTuple):
@@ -23,12 +19,21 @@ class Cohort(NamedTuple):
 
     procedure: str | None
     operation: str | None
-    """The procedure's name; for a generic note, its `operation_group`."""
+    """The procedure's name; for a generic note, its `operation_group`; or the user's own code."""
     approach: str | None
 
     @classmethod
-    def of(cls, procedure: str | None, written: str | None, approach: str | None, group: str | None = None) -> Self:
+    def of(
+        cls,
+        procedure: str | None,
+        written: str | None,
+        approach: str | None,
+        group: str | None = None,
+        code: str | None = None,
+    ) -> Self:
         """A run that is older than `operation_group` has only the written name to go by."""
+        if procedure and code:
+            return cls(procedure, code, None)
         return cls(procedure, (group or group_of(written)) if procedure == GENERIC else procedure, approach)
 
     @property
@@ -37,53 +42,32 @@ class Cohort(NamedTuple):
         return self.operation is not None
 
 
+EVERY_OPERATION = Cohort(None, None, None)
+"""In the rows of a comparison across operations."""
+
+Kind = Literal[
+    # Of a step. One that is "equipped" has some instrument named.
+    "documented", "not_done", "missing", "not_applicable", "out_of_order", "instrument", "equipped",
+    # Of the case. A variable is "stated" if it has any value, and "confirmed" if a note with a narrative says yes.
+    "finding", "fact", "number", "stated", "confirmed",
+    # Of the user's own columns.
+    "outcome", "has_outcome", "case_mix",
+    # These count something other than notes.
+    "total", "event_type", "step_events",
+]  # fmt: skip
+
+
 class Trait(NamedTuple):
-    """Something that a note says, or fails to. "equipped" is a step for which it names some instrument."""
+    """Something that a note says, fails to say, or has an amount of."""
 
-    kind: Status | Literal["out_of_order", "instrument", "equipped", "finding"]
+    kind: Kind
     subject: str
-    """A step's id, or a finding."""
-    instrument: str = ""
+    """A step's id, a finding, a variable or a column."""
+    value: str = ""
 
 
-class Case(NamedTuple):
-    """A note that has a narrative."""
+OF_ANY_OPERATION = "any operation"
+"""The value of a step's trait whose subject is a kind of step, such as "prep", in place of an id."""
 
-    note_id: str
-    part: int
-    """Where the run has it."""
-    surgeon: str | None
-    cohort: Cohort
-    traits: tuple[Trait, ...]
-
-
-@dataclass
-class Practice:
-    """What one surgeon's notes of one cohort add up to."""
-
-    totals: Counter[str] = field(default_factory=Counter)
-    """Of notes, narrated notes, events and words; and the sums behind `likeness`."""
-    event_types: Counter[str] = field(default_factory=Counter)
-    step_events: Counter[str] = field(default_factory=Counter)
-    traits: Counter[Trait] = field(default_factory=Counter)
-    """The notes that have each."""
-    dated: Counter[tuple[str, Trait]] = field(default_factory=Counter)
-    """The same, by period."""
-    examples: dict[Trait, tuple[str, int]] = field(default_factory=dict)
-    """For each of the PROBLEMS, the id and part of a note that has it."""
-
-    def offer(self, examples: Mapping[Trait, tuple[str, int]]) -> None:
-        for trait, example in examples.items():
-            self.examples[trait] = min(example, self.examples.get(trait, example))
-
-    @classmethod
-    def sum(cls, practices: Iterable["Practice"]) -> Self:
-        total = cls()
-        for practice in practices:
-            total.totals.update(practice.totals)
-            total.event_types.update(practice.event_types)
-            total.step_events.update(practice.step_events)
-            total.traits.update(practice.traits)
-            total.dated.update(practice.dated)
-            total.offer(practice.examples)
-        return total
+NOTES, NARRATED, FURTHER, CONVERTIBLE = (Trait("total", name) for name in ("notes", "narrated", "further", "convertible"))
+"""A note counts as FURTHER, and as nothing else, in the cohort of an operation that is not its main one."""

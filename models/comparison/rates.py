@@ -1,55 +1,80 @@
-"""A surgeon's rate, its confidence interval, and whether it stands out from the other surgeons'."""
+"""A rate's confidence interval, and whether one group's rate stands out from another's."""
 
+from functools import reduce
 from math import sqrt
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 FEWEST_NOTES = 5
 """Below this a surgeon is neither ranked nor flagged."""
 _Z = 1.959964
 _FALSE_ALARMS = 0.01
-"""The chance of any flag of one table in a cohort whose surgeons are all alike."""
+"""The chance of any flag of one family of tests, where all surgeons are alike and none changes."""
 
 
-class Rate(NamedTuple):
-    notes: int
-    among: int
-    all_notes: int
-    """Those of every surgeon, this one too."""
-    all_among: int
+def wilson(notes: float, among: float) -> tuple[float, float]:
+    """Wilson's interval, at 95%. It holds up for few notes, and at 0% and 100%."""
+    centre = notes + _Z**2 / 2
+    spread = _Z * sqrt(notes * (among - notes) / among + _Z**2 / 4)
+    return abs(round((centre - spread) / (among + _Z**2), 6)), round((centre + spread) / (among + _Z**2), 6)
+
+
+def rate_columns(name: str, notes: int, among: int, others: float | None) -> dict[str, float | None]:
+    low, high = wilson(notes, among) if among else (None, None)
+    rate = notes / among if among else None
+    return {f"{name}_rate": rate, f"{name}_low": low, f"{name}_high": high, f"{name}_others": others}
+
+
+def share(notes: float, among: float) -> float | None:
+    return notes / among if among else None
+
+
+class Contrast(NamedTuple):
+    """One group's notes against another's. Each array has an element a stratum of like operations."""
+
+    notes: NDArray[np.int64]
+    among: NDArray[np.int64]
+    other_notes: NDArray[np.int64]
+    other_among: NDArray[np.int64]
+
+    def _in_common(self) -> "Contrast":
+        has_both = (self.among > 0) & (self.other_among > 0)
+        return Contrast(*(counts[has_both] for counts in self))
 
     @property
-    def value(self) -> float | None:
-        return self.notes / self.among if self.among else None
-
-    @property
-    def others(self) -> float | None:
-        among = self.all_among - self.among
-        return (self.all_notes - self.notes) / among if among else None
-
-    @property
-    def interval(self) -> tuple[float, float] | tuple[None, None]:
-        """Wilson's, at 95%. It holds up for few notes, and at 0% and 100%."""
-        if not self.among:
-            return None, None
-        centre = self.notes + _Z**2 / 2
-        spread = _Z * sqrt(self.notes * (self.among - self.notes) / self.among + _Z**2 / 4)
-        low, high = (round((centre + sign * spread) / (self.among + _Z**2), 6) for sign in (-1, 1))
-        return abs(low), high
-
-    def columns(self, name: str) -> dict[str, float | None]:
-        values = (self.value, *self.interval, self.others)
-        return {f"{name}_{column}": value for column, value in zip(("rate", "low", "high", "others"), values)}
+    def expected(self) -> float | None:
+        """The other group's rate, had it done the same operations as the first."""
+        _, among, other_notes, other_among = self._in_common()
+        return round(float(among @ (other_notes / other_among) / among.sum()), 12) if len(among) else None
 
     def stands_out(self, *, margin: float, tests: int) -> bool:
-        """Whether it is above the others' by `margin`, and by more than chance would give in so many tests.
+        """Whether the rate is above the expected one by `margin`, and by more than chance would give in so many tests.
 
         The margin matters in a large corpus, where a difference too small to act on is still significant.
         """
-        if min(self.among, self.all_among - self.among) < FEWEST_NOTES:
+        common = self._in_common()
+        if min(common.among.sum(), common.other_among.sum()) < FEWEST_NOTES:
             return False
-        if (self.value or 0) - (self.others or 0) < margin:
+        if common.notes.sum() / common.among.sum() - (self.expected or 0) < margin:
             return False
+        return common.p_value() * tests < _FALSE_ALARMS  # Bonferroni's correction.
+
+    def p_value(self) -> float:
+        """The exact Cochran-Mantel-Haenszel test, one-sided. With one stratum it is Fisher's."""
         from scipy.stats import hypergeom  # Slow to import, and seldom reached.
 
-        # Fisher's exact test, one-sided, with Bonferroni's correction.
-        return float(hypergeom.sf(self.notes - 1, self.all_among, self.all_notes, self.among)) * tests < _FALSE_ALARMS
+        chances = (
+            np.exp(hypergeom.logpmf(np.arange(min(among, hits) + 1), among + other_among, hits, among))
+            for hits, among, other_among in zip(self.notes + self.other_notes, self.among, self.other_among)
+        )
+        return float(reduce(np.convolve, chances)[self.notes.sum() :].sum())
+
+
+def may_stand_out(notes: NDArray, among: NDArray, other_notes: NDArray, other_among: NDArray) -> NDArray[np.bool_]:
+    """A quick sieve before the exact test, which needs more than 2.3 standard deviations. Strata are the first axis."""
+    hits, whole = notes + other_notes, np.maximum(among + other_among, 2)
+    mean = among * hits / whole
+    variance = mean * (1 - hits / whole) * other_among / (whole - 1)
+    return ((notes - mean) * (among * other_among > 0)).sum(0) > 2 * np.sqrt(variance.sum(0))

@@ -13,6 +13,7 @@ from ..options import (
     JobOptions,
     RunsPipeline,
     option,
+    repeated,
     required,
 )
 from .vocab import METHODS
@@ -84,8 +85,11 @@ class Analyze(RunsPipeline):
     date_column: str | None = option("NAME", "one that the run kept (default: the date of the operation)")
     date_format: str | None = option("FORMAT", DATE_FORMAT_HELP)
     period: Literal["month", "quarter", "year"] = option(None, "of trends (default: quarter)", "quarter")
+    outcome: list[str] = repeated("COLUMN", "a kept flag or number, to give by instrument and by fact")
+    adjust_for: list[str] = repeated("COLUMN", "a kept column, such as age, that is case mix for the outcomes")
+    cohort_column: str | None = option("COLUMN", "a kept code, by which to group like operations")
 
     def execute(self) -> None:
         from ..analyze import run_analysis
 
-        run_analysis(self, self.run, self.date_column, self.date_format, self.period)
+        run_analysis(self)

@@ -90,7 +90,7 @@ class Request:
         share_to_do = 1 - len(difference.unchanged) / max(survey.documents, 1) if difference else 1
         size = int(survey.size * share_to_do)
         if runner.is_local:
-            workers = options.workers or _workers_for(size + (difference.effort if difference else 0))
+            workers = options.workers or workers_for(size + (difference.effort if difference else 0))
             # Several pieces for each worker, so that they finish together.
             least_pieces = workers * (4 if workers > 1 and size > 4 * workers * BATCH_BYTES else 1)
         else:
@@ -130,6 +130,6 @@ def _kept_types(base: Run, keep: list[str]) -> pa.Schema | None:
     return pa.schema([listed.field(name) for name in keep])
 
 
-def _workers_for(size: float) -> int:
+def workers_for(size: float) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min(cores, int(size) // _BYTES_A_PROCESS))

@@ -6,7 +6,9 @@ Beam's own multi-process mode listens on every interface without authentication,
 import multiprocessing
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, cast
@@ -18,8 +20,8 @@ from tqdm import tqdm
 from ...models.errors import JobError, SitusError
 from ...transforms.io.reading import Work
 from ...transforms.io.writing import Receipt, add_up
-from .runners import Runner
-from .worker import serve
+from .runners import WORKER_DIED, Runner
+from .worker import join_pool, serve
 
 Build = Callable[[beam.Pipeline, Sequence[Work]], beam.PCollection]
 
@@ -46,6 +48,21 @@ def run_locally(
     return add_up(receipts)
 
 
+@contextmanager
+def process_pool(runner: Runner, workers: int, verbose: bool) -> Iterator[Executor]:
+    """For a pipeline that shuffles, which cannot be run in shares."""
+    with ProcessPoolExecutor(workers, _context(), join_pool, (runner.arguments, verbose)) as pool:
+        pool.submit(int).result()  # The processes start now, before Beam has threads.
+        yield pool
+
+
+def _context() -> Any:
+    # A fork starts with Beam imported and the model decoded, but is safe only on Linux, with no other thread, and
+    # before torch may have opened a GPU.
+    forks = sys.platform == "linux" and threading.active_count() == 1 and "torch" not in sys.modules
+    return multiprocessing.get_context("fork" if forks else "spawn")
+
+
 def _run_share(runner: Runner, build: Build, share: Sequence[Work], send: Callable[[Receipt], object]) -> None:
     _listener[:] = [send]
     FileSystems.set_options(runner.options())
@@ -59,11 +76,7 @@ def _report(receipt: Receipt) -> None:
 def _run_in_processes(
     runner: Runner, build: Build, shares: list[Sequence[Work]], verbose: bool, receive: Callable[[Receipt], None]
 ) -> None:
-    # A fork starts with Beam imported and the model decoded, but is safe only on Linux, with no other thread, and
-    # before torch may have opened a GPU.
-    forks = sys.platform == "linux" and threading.active_count() == 1 and "torch" not in sys.modules
-    context: Any = multiprocessing.get_context("fork" if forks else "spawn")
-    running = {}
+    context, running = _context(), {}
     try:
         for _ in shares:
             ours, theirs = context.Pipe()
@@ -83,9 +96,7 @@ def _run_in_processes(
                 else:
                     receive(message)
     except (EOFError, ConnectionError):
-        raise JobError(
-            "A worker process died, perhaps for lack of memory. Run again, or with fewer --workers."
-        ) from None
+        raise JobError(WORKER_DIED) from None
     finally:
         for process in running.values():
             process.kill()

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from typing import Self
 
@@ -22,6 +23,7 @@ from apache_beam.runners.runner import PipelineState, create_runner
 from ...models.errors import JobError, SitusError
 from ..options import UsesBeam
 
+WORKER_DIED = "A worker process died, perhaps for lack of memory. Run again, or with fewer --workers."
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "bundlebaseddirect", "fnapi")
 _OWN_ERROR = re.compile(r"situs\.models\.errors\.(?:Situs|Job)Error: (.+?)(?: \[while running|$)", re.MULTILINE)
 _STEP = re.compile(r" \[while running '.*")
@@ -110,6 +112,8 @@ def _one_line(error: BaseException) -> SitusError:
     while cause is not None:
         if isinstance(cause, SitusError):
             return JobError(_STEP.sub("", str(cause)))
+        if isinstance(cause, BrokenExecutor):
+            return JobError(WORKER_DIED)
         if isinstance(cause, OSError) and cause.strerror:
             return JobError(
                 f"The job failed: {_STEP.sub('', cause.strerror)}. Mend that, and run the same command again."

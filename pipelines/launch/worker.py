@@ -5,6 +5,7 @@ import gc
 import logging
 import multiprocessing
 import os
+import signal
 import threading
 import warnings
 from typing import TYPE_CHECKING
@@ -46,6 +47,17 @@ def serve(pipe: "Connection", verbose: bool) -> None:
         pass
     # Unloading Beam and the models takes longer than a small task.
     os._exit(0)
+
+
+def join_pool(beam_arguments: tuple[str, ...], verbose: bool) -> None:
+    """Prepare a process of a pool. On Ctrl-C the launcher winds the pool down."""
+    configure_process(verbose)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    from apache_beam.io.filesystems import FileSystems
+    from apache_beam.options.pipeline_options import PipelineOptions
+
+    FileSystems.set_options(PipelineOptions(list(beam_arguments)))
 
 
 def _end_with_parent() -> None:

@@ -1,18 +1,22 @@
-"""Which of a run's kept columns dates its notes, and the period of a date."""
+"""Which of a run's kept columns dates its notes, and the month of a date."""
 
 import re
 from dataclasses import dataclass
-from typing import Literal, Self
+from datetime import date
+from typing import Self
 
 import pyarrow as pa
 
+from ...models.comparison.periods import Period
 from ...models.errors import SitusError
 from ..io.dates import DateFormat
 from ..io.inputs.sources import as_strings
 from ..io.runs import Run
+from .kept import check_kept
 
-Period = Literal["month", "quarter", "year"]
-
+_PLAUSIBLE_YEARS = range(1950, 2099)
+_EPOCH = date(1970, 1, 1)
+"""Databases write it, 1900 or 9999 where they have no date."""
 _LIKE_A_DATE = re.compile(r"(?i)date|time|dttm|_dt$|^dos$")
 _OF_BIRTH = re.compile(r"(?i)birth|dob|death")
 _OF_THE_RECORD = re.compile(r"(?i)updat|modif|edit|chang|creat|load|etl|extract|export|ingest|insert|store|refresh")
@@ -33,11 +37,8 @@ class Calendar:
     def of(cls, run: Run, column: str | None, period: Period, pattern: str | None = None) -> Self | None:
         """By default, the kept column that is likeliest to hold the day of the operation."""
         kept = run.manifest.kept if run.job.has_trends else []
-        if column is not None and column not in kept:
-            raise SitusError(
-                f"--date-column {column}: the run kept {', '.join(kept) or 'no columns'}. "
-                f"Run `situs notes` with --keep {column}."
-            )
+        if column is not None:
+            check_kept(run, "--date-column", column)
         if not kept:
             return None
         table = run.read(run.job.name, [column] if column else kept)
@@ -55,11 +56,10 @@ class Calendar:
         # The summary then says that the notes have no date in this column.
         return calendars[0] if calendars else None
 
-    def period_of(self, text: str | None) -> str | None:
-        if not (day := self.dates.day(text)):
-            return None
-        quarter = (day.month + 2) // 3
-        return {"month": f"{day:%Y-%m}", "quarter": f"{day:%Y}-Q{quarter}", "year": f"{day:%Y}"}[self.period]
+    def month_of(self, text: str | None) -> str | None:
+        """None for a placeholder too."""
+        day = self.dates.day(text)
+        return f"{day:%Y-%m}" if day and day.year in _PLAUSIBLE_YEARS and day != _EPOCH else None
 
 
 def _candidates(kept: pa.Schema) -> list[str]:

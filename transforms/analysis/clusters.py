@@ -11,10 +11,11 @@ from apache_beam.pvalue import AsDict, TaggedOutput
 
 from ...models.similarity import cluster, shingles
 from ...models.similarity.minhash import band_keys
-from .items import EXAMPLE, MEMBER
+from .items import EXAMPLE, MEMBER, NO_SURGEON
 from .results import Results, Written
-from .shuffles import Regroup, aggregate, buckets_for, pack, scatter, split, unpack
+from .shuffles import Bucket, aggregate, buckets_for, pack, scatter, split, unpack
 from .source import Source, look_up, tuples
+from .spread import Spread
 
 LARGEST_BLOCK = 200_000
 """The distinct contexts that one worker takes. A larger block is divided, which may part some near-duplicates."""
@@ -38,92 +39,81 @@ class Cluster(beam.PTransform):
         self.source, self.results, self.read_items, self.items = source, results, read_items, items
 
     def expand(self, input_or_inputs: Any) -> Any:
-        buckets = buckets_for(self.items)
-        read = input_or_inputs | beam.FlatMap(_read, self.source, self.read_items).with_outputs(
-            "members", main="contexts"
+        buckets, results = buckets_for(self.items), self.results
+        read = input_or_inputs | Spread(_read_items, self.source, self.read_items, buckets, tags=("members",))
+        contexts = read.main | "By context" >> beam.GroupByKey() | Spread(_collapse, buckets, tags=("large",))
+        large = AsDict(contexts.large | beam.CombinePerKey(max))
+        clustered = (
+            contexts.main
+            | Spread(_divide, large, buckets)
+            | "By block" >> beam.GroupByKey()
+            | Spread(_cluster, buckets, tags=("heads",))
         )
-        contexts = read.contexts | "Collapse" >> Regroup(["context"], buckets, _collapse)
-        large = AsDict(contexts | beam.FlatMap(_large_blocks, buckets) | beam.CombinePerKey(max))
-        clustered = contexts | beam.Map(_divide, large) | "Verify" >> Regroup(["block"], buckets, _cluster)
-
         members = (
-            (read.members | beam.MapTuple(_keep), clustered | beam.FlatMap(_to_parts))
-            | "Members" >> beam.CoGroupByKey()
-            | beam.FlatMap(_write_members, self.results).with_outputs("votes", main="written")
+            (read.members, clustered.main)
+            | "By part" >> beam.CoGroupByKey()
+            | Spread(_write_members, results, buckets, tags=("votes",))
         )
-        votes = members.votes | "Count" >> Regroup(_VOTE[:2], buckets, _count)
-        clusters = (
-            (
-                clustered | beam.Map(_representatives) | "Heads" >> beam.FlatMap(scatter, ["cluster"], buckets),
-                votes | "Votes" >> beam.FlatMap(scatter, ["cluster"], buckets),
-            )
-            | "Clusters" >> beam.CoGroupByKey()
-            | beam.Map(_write_clusters, self.results)
-        )
-        return (members.written, clusters) | beam.Flatten()
+        votes = members.votes | "By voter" >> beam.GroupByKey() | Spread(_add_votes, buckets)
+        clusters = (clustered.heads, votes) | "By cluster" >> beam.CoGroupByKey() | Spread(_write_clusters, results)
+        return (members.main, clusters) | beam.Flatten()
 
 
-def _read(part: int, source: Source, read_items: ReadItems) -> Iterator[Any]:
+def _read_items(part: int, source: Source, read_items: ReadItems, buckets: int) -> Iterator[Any]:
     items = read_items(part, source)
-    yield TaggedOutput("members", (part, items))
+    yield TaggedOutput("members", (part, pack(items.select(list(MEMBER)))))
     items = items.append_column("count", [np.ones(len(items), np.int64)])
-    yield _distinct(items.append_column("part", [np.full(len(items), part, np.int32)]), part="first")
+    contexts = _distinct(items.append_column("part", [np.full(len(items), part, np.int32)]), part="first")
+    yield from scatter(contexts, ["context"], buckets)
 
 
 def _distinct(items: pa.Table, part: str) -> pa.Table:
     """A row a context, whose example is the item with the least id, whatever part that fell in."""
-    example = dict.fromkeys(("id", *EXAMPLE, "block", "words"), "first")
-    return aggregate(items.sort_by("id"), ["context"], **example, count="sum", part=part)
+    totals = aggregate(items, ["context"], id="min", count="sum", part=part)
+    examples = look_up(items.select(["id", *EXAMPLE, "block", "words"]), "id", totals["id"]).drop_columns("id")
+    return pa.table(totals.columns + examples.columns, totals.column_names + examples.column_names)
 
 
-def _collapse(contexts: pa.Table) -> pa.Table:
-    return _distinct(contexts, part="list")
-
-
-def _large_blocks(contexts: pa.Table, buckets: int) -> Iterator[tuple[int, int]]:
-    """Blocks with the number of pieces that they need. Each bucket is an even sample of every block."""
+def _collapse(bucket: Bucket, buckets: int) -> Iterator[Any]:
+    """Also gives the large blocks, with the pieces that each needs. A bucket is an even sample of every block."""
+    contexts = _distinct(unpack(bucket[1]), part="list")
+    yield pack(contexts)
     blocks, counts = np.unique(contexts["block"].to_numpy(), return_counts=True)
     pieces = -(-counts * buckets // LARGEST_BLOCK)
-    return zip(blocks[pieces > 1].tolist(), pieces[pieces > 1].tolist())
+    yield from (TaggedOutput("large", pair) for pair in zip(blocks[pieces > 1].tolist(), pieces[pieces > 1].tolist()))
 
 
-def _divide(contexts: pa.Table, large: Mapping[int, int]) -> pa.Table:
+def _divide(packed: bytes, large: Mapping[int, int], buckets: int) -> Iterator[tuple[int, bytes]]:
     """By a MinHash band, so that the contexts most alike stay together."""
+    contexts = unpack([packed])
     blocks = contexts["block"].to_numpy().copy()
     for row in np.flatnonzero(np.isin(blocks, list(large))).tolist():
         band = int(band_keys([shingles(contexts["words"][row].as_py().split())])[0, 0]) >> 8
         blocks[row] ^= band % large[int(blocks[row])]
-    return contexts.drop_columns("block").append_column("block", [blocks])
+    return scatter(contexts.drop_columns("block").append_column("block", [blocks]), ["block"], buckets)
 
 
-def _cluster(contexts: pa.Table) -> pa.Table:
-    """The contexts that are in a cluster of two items or more, each with its `cluster` and `similarity`."""
-    contexts = contexts.sort_by([("block", "ascending"), ("count", "descending"), ("context", "ascending")])
+def _cluster(bucket: Bucket, buckets: int) -> Iterator[Any]:
+    """Tells each part the `cluster` and `similarity` of its contexts that are in a cluster of two items or more."""
+    contexts = unpack(bucket[1]).sort_by([("block", "ascending"), ("count", "descending"), ("context", "ascending")])
     found = np.array(list(cluster(tuples(contexts, "block", "words"))))
     representatives = found[:, 0].astype(np.int64)
     sizes = np.bincount(representatives, contexts["count"].to_numpy())
     contexts = contexts.append_column("cluster", contexts["context"].take(representatives))
-    return contexts.append_column("similarity", [found[:, 1]]).drop_columns("words").filter(sizes[representatives] > 1)
+    clustered = contexts.append_column("similarity", [found[:, 1]]).filter(sizes[representatives] > 1)
 
-
-def _keep(part: int, items: pa.Table) -> tuple[int, bytes]:
-    return part, pack(items.select(list(MEMBER)))
-
-
-def _to_parts(clustered: pa.Table) -> Iterator[tuple[int, bytes]]:
     parts = clustered["part"].combine_chunks()
     rows = clustered.select(["context", "cluster", "similarity"]).take(pc.list_parent_indices(parts))
-    return split(rows, parts.flatten().to_numpy())
+    yield from split(rows, parts.flatten().to_numpy())
+    heads = clustered.filter(pc.equal(clustered["context"], clustered["cluster"])).select(["cluster", "id", *EXAMPLE])
+    yield from (TaggedOutput("heads", pair) for pair in scatter(heads, ["cluster"], buckets))
 
 
-def _representatives(clustered: pa.Table) -> pa.Table:
-    return clustered.filter(pc.field("context") == pc.field("cluster")).select(["cluster", "id", *EXAMPLE])
-
-
-def _write_members(joined: Joined, results: Results) -> Iterator[Any]:
-    part, (items, clustered) = joined[0], map(unpack, joined[1])
-    if items is None or clustered is None:
+def _write_members(joined: Joined, results: Results, buckets: int) -> Iterator[Any]:
+    part, packed = joined[0], [list(each) for each in joined[1]]
+    if not all(packed):
         return
+    items, clustered = map(unpack, packed)
     items = items.filter(pc.is_in(items["context"], clustered["context"]))
     found = look_up(clustered, "context", items["context"])
     columns = [_ids(found["cluster"]), *items.select(["id", "document", "start", "end"]).columns, found["similarity"]]
@@ -133,17 +123,22 @@ def _write_members(joined: Joined, results: Results) -> Iterator[Any]:
     votes["count"] = np.ones(len(items), np.int64)
     votes["scored"] = pc.is_valid(items["confidence"]).cast(pa.int64())
     votes["confidence"] = pc.round(pc.multiply(items["confidence"].fill_null(0), _MILLION)).cast(pa.int64())
-    yield TaggedOutput("votes", _count(pa.table(votes)))
+    yield from (TaggedOutput("votes", pair) for pair in scatter(_count(pa.table(votes)), _VOTE[:2], buckets))
+
+
+def _add_votes(bucket: Bucket, buckets: int) -> Iterator[tuple[int, bytes]]:
+    return scatter(_count(unpack(bucket[1])), ["cluster"], buckets)
 
 
 def _count(votes: pa.Table) -> pa.Table:
     return aggregate(votes, _VOTE, count="sum", scored="sum", confidence="sum")
 
 
-def _write_clusters(joined: Joined, results: Results) -> Written:
+def _write_clusters(joined: Joined, results: Results) -> Iterator[Written]:
     bucket, (heads, votes) = joined[0], map(unpack, joined[1])
-    assert heads is not None and votes is not None
     heads = heads.sort_by("cluster")
+    named = pc.if_else(pc.equal(votes["surgeon"], NO_SURGEON), None, votes["surgeon"])
+    votes = votes.drop_columns("surgeon").append_column("surgeon", named)
     sums = aggregate(votes, ["cluster"], count="sum", scored="sum", confidence="sum", surgeon="count_distinct")
     labels = aggregate(votes, ["cluster", "label"], count="sum").sort_by(
         [("count", "descending"), ("label", "ascending")]
@@ -165,7 +160,7 @@ def _write_clusters(joined: Joined, results: Results) -> Written:
         "agreement": commonest["count"].to_numpy() / size,
         "confidence": pa.array(confidence, mask=scored == 0),
     }
-    return results.write("clusters", bucket, pa.table(clusters))
+    yield results.write("clusters", bucket, pa.table(clusters))
 
 
 def _ids(clusters: pa.ChunkedArray) -> pa.Array:

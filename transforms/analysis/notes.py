@@ -1,38 +1,30 @@
 """Each note against like operations: the most similar ones, and how unusual it is."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import repeat
 from typing import Any
 
 import apache_beam as beam
+import numpy as np
+import pyarrow as pa
 
-from ...models.comparison import Case, Cohort, Norms, most_similar
-from .practices import Cases
-from .results import Results, Row, Written
+from ...models.comparison.cases import NARRATED, OF_ANY_OPERATION, Cohort, Trait
+from ...models.comparison.neighbours import is_compared, most_similar
+from ...models.comparison.norms import Norms
+from ...models.comparison.tally import Tally, distinct
+from .results import Results, Written
 from .shuffles import stable_hash
 from .source import Source
+from .spread import Spread
 
 SHARD_NOTES = 3000
 """Up to this many notes in a cohort, each is compared with every other. A larger cohort is cut into shards, and
 each shard's notes are compared with a sample: about this many notes, and more for each rare trait."""
 _SAMPLED_A_TRAIT = 30
-
-Shard = tuple[Cohort, int]
-
-
-@dataclass(frozen=True)
-class Parcel:
-    """Some of a shard's own cases, and some of the sample that it compares them with."""
-
-    shard: Shard
-    own: list[Case]
-    sample: list[Case]
+_UNUSED = ("event_type", "step_events", "equipped", "stated", "confirmed", "number", "outcome", "has_outcome", "case_mix")
 
 
 class CompareNotes(beam.PTransform):
-    """Cases in; writes `note_scores` and `similar_notes`, and gives what was Written."""
+    """Cases in, a Tally a part; writes `note_scores` and `similar_notes`, and gives what was Written."""
 
     def __init__(self, source: Source, results: Results, large: Any) -> None:
         """`large` is a side input with the Norms of each cohort that needs shards."""
@@ -42,9 +34,9 @@ class CompareNotes(beam.PTransform):
     def expand(self, input_or_inputs: Any) -> Any:
         return (
             input_or_inputs
-            | beam.FlatMap(_deal, 1 + self.source.rows("notes") // SHARD_NOTES, self.large)
+            | Spread(_deal, 1 + self.source.rows("notes") // SHARD_NOTES, self.large)
             | beam.GroupByKey()
-            | beam.FlatMap(_compare, self.source, self.results, self.large)
+            | Spread(_compare_notes, self.source, self.results, self.large)
         )
 
 
@@ -52,50 +44,50 @@ def needs_shards(notes: int) -> bool:
     return notes > SHARD_NOTES
 
 
-def _deal(part: Cases, buckets: int, large: Mapping[Cohort, Norms]) -> Iterator[tuple[int, Any]]:
-    own: dict[Shard, list[Case]] = defaultdict(list)
-    samples: dict[Shard, list[Case]] = defaultdict(list)
-    for case in part.cases:
-        norms, lot = large.get(case.cohort), stable_hash(case.note_id)
-        shards = -(-norms.notes // SHARD_NOTES) if norms else 1
-        own[case.cohort, lot % shards].append(case)
-        if norms and case.cohort.is_comparable and lot / 2**63 < _chance(case, norms):
-            for shard in range(shards):
-                samples[case.cohort, shard].append(case)
-    for cohort, shard in own.keys() | samples.keys():
-        parcel = Parcel((cohort, shard), own[cohort, shard], samples[cohort, shard])
-        yield (stable_hash(repr(cohort)) + shard) % buckets, parcel
+def _is_used(trait: Trait) -> bool:
+    return trait.kind not in _UNUSED and trait.value != OF_ANY_OPERATION
 
 
-def _chance(case: Case, norms: Norms) -> float:
+def _deal(part: Tally, buckets: int, large: Mapping[Cohort, Norms]) -> Iterator[tuple[int, Tally]]:
+    """Each note goes to its `shard`, and a sampled one to every shard of its cohort, where it is marked `sampled`."""
+    cases = part.keeping(_is_used).take(np.flatnonzero(part.sums([[NARRATED]])))
+    cohorts, numbers = distinct(*cases.rows.select(Cohort._fields).columns)
+    lots = np.array([stable_hash(id_) for id_ in cases.rows["note_id"].to_pylist()], np.int64)
+    shards = np.array([-(-large[each].notes // SHARD_NOTES) if each in large else 1 for each in cohorts], int)
+    rows, dealt = [np.arange(len(cases))], [lots % shards[numbers]]
+    for number, cohort in enumerate(cohorts):
+        if (norms := large.get(cohort)) and norms.cohort.is_comparable:
+            own = np.flatnonzero(numbers == number)
+            sample = own[lots[own] / 2**63 < _chances(cases.take(own), norms)]
+            rows.append(np.tile(sample, shards[number]))
+            dealt.append(np.repeat(np.arange(shards[number]), len(sample)))
+    taken, shard = np.concatenate(rows), np.concatenate(dealt)
+    marked = cases.rows.take(taken).append_column("shard", [shard]).append_column("sampled", [np.arange(len(taken)) >= len(cases)])
+    firsts = np.array([stable_hash(repr(cohort)) % buckets for cohort in cohorts], int)
+    return Tally(marked, cases.traits, cases.counts[taken]).split((firsts[numbers[taken]] + shard) % buckets)
+
+
+def _chances(cases: Tally, norms: Norms) -> Any:
     """Of being in the sample. An unusual operation's neighbours are the few that share its rare traits."""
-    rarest = min(norms.traits[trait] for trait in case.traits)
-    return max(SHARD_NOTES / norms.notes, _SAMPLED_A_TRAIT / rarest)
+    chances = np.array([_SAMPLED_A_TRAIT / norms.traits[trait] * is_compared(trait) for trait in cases.traits])
+    return np.maximum.reduceat(chances[cases.counts.indices], cases.counts.indptr[:-1]).clip(SHARD_NOTES / norms.notes)
 
 
-def _compare(
-    bucket: tuple[int, Iterable[Parcel]], source: Source, results: Results, large: Mapping[Cohort, Norms]
+def _compare_notes(
+    bucket: tuple[int, Iterable[Tally]], source: Source, results: Results, large: Mapping[Cohort, Norms]
 ) -> Iterator[Written]:
-    own, samples = defaultdict(list), defaultdict(list)
-    for parcel in bucket[1]:
-        own[parcel.shard] += parcel.own
-        samples[parcel.shard] += parcel.sample
-    scores: list[Row] = []
-    similar: list[Row] = []
-    for shard in sorted(own, key=repr):
-        cohort, cases = shard[0], sorted(own[shard])
-        norms = large.get(cohort) or Norms.of(cases)
-        steps = {step.id: step for step in source.procedures[cohort.procedure].steps}
-        neighbours = most_similar(cases, sorted(samples[shard]) or cases) if cohort.is_comparable else repeat([])
-        for case, nearest in zip(cases, neighbours):
-            unusualness, reason = norms.judge(case, steps)
-            scores.append(
-                {"note_id": case.note_id, "surgeon_id": case.surgeon, **cohort._asdict(), "part": case.part}
-                | {"unusualness": unusualness, "reason": reason, "similar": ", ".join(id_ for id_, _ in nearest)}
-            )
-            similar += [
-                {"note_id": case.note_id, "rank": rank, "similar_note_id": other, "similarity": similarity}
-                for rank, (other, similarity) in enumerate(nearest, 1)
-            ]
-    yield results.write("note_scores", bucket[0], scores)
-    yield results.write("similar_notes", bucket[0], similar)
+    scores, similar = [], []
+    for (*fields, _), cases in Tally.join(bucket[1]).sorted_by("note_id").groups(*Cohort._fields, "shard"):
+        cohort, candidates, is_sampled = Cohort(*fields), cases, cases.rows["sampled"].to_numpy()
+        if is_sampled.any():
+            cases, candidates = cases.take(np.flatnonzero(~is_sampled)), cases.take(np.flatnonzero(is_sampled))
+        norms = large.get(cohort) or Norms(cohort, cases.totals())
+        verdicts = list(norms.judge(cases, source.procedures[cohort.procedure or ""]))
+        unusualness = pa.array([score for score, _ in verdicts], pa.float64())
+        reasons = pa.array([reason for _, reason in verdicts], pa.string())
+        scores.append(cases.rows.append_column("unusualness", unusualness).append_column("reason", reasons))
+        if cohort.is_comparable and len(cases) and len(candidates) > 1:
+            similar.append(most_similar(cases, candidates))
+    yield results.write("note_scores", bucket[0], pa.concat_tables(scores))
+    if similar:
+        yield results.write("similar_notes", bucket[0], pa.concat_tables(similar))

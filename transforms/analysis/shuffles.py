@@ -1,16 +1,17 @@
 """Shuffle Arrow tables by hashed bucket. An element a row would cost more than all of the analysis."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from typing import Any
 
-import apache_beam as beam
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 _ROWS_A_BUCKET = 100_000
+
+Bucket = tuple[int, Iterable[bytes]]
+"""What grouping gives: a bucket's number, and its packed tables."""
 
 
 def buckets_for(rows: int) -> int:
@@ -29,9 +30,8 @@ def pack(table: pa.Table) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def unpack(packed: Iterable[bytes]) -> pa.Table | None:
-    tables = [pa.ipc.open_stream(each).read_all() for each in packed]
-    return pa.concat_tables(tables) if tables else None
+def unpack(packed: Iterable[bytes]) -> pa.Table:
+    return pa.concat_tables(pa.ipc.open_stream(each).read_all() for each in packed)
 
 
 def split(table: pa.Table, buckets: NDArray[np.int64]) -> Iterator[tuple[int, bytes]]:
@@ -51,20 +51,3 @@ def aggregate(table: pa.Table, keys: Sequence[str], **functions: str) -> pa.Tabl
     """Group by `keys`, and apply a function to each column named, which keeps its name. "first" follows the rows."""
     grouped = table.group_by(list(keys), use_threads=False).aggregate(list(functions.items()))
     return grouped.rename_columns({f"{name}_{function}": name for name, function in functions.items()})
-
-
-class Regroup(beam.PTransform):
-    """Tables in; out, `function` of each bucket's table, in which all the rows with the same `keys` are together."""
-
-    def __init__(self, keys: Sequence[str], buckets: int, function: Callable[..., Any], *side_inputs: Any) -> None:
-        super().__init__()
-        self.keys, self.buckets, self.function, self.arguments = keys, buckets, function, side_inputs
-
-    def expand(self, input_or_inputs: Any) -> Any:
-        function = self.function
-        return (
-            input_or_inputs
-            | beam.FlatMap(scatter, self.keys, self.buckets)
-            | beam.GroupByKey()
-            | "Apply" >> beam.Map(lambda bucket, *rest: function(unpack(bucket[1]), *rest), *self.arguments)
-        )

@@ -1,36 +1,63 @@
 """The run that is analyzed, as a worker reads it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
-import apache_beam as beam
+import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...models.events.procedure import Procedure, load_procedures
+from ...models.comparison.outcomes import Outcome
+from ...models.comparison.periods import Period
+from ...models.events.procedure import Procedures, load_procedures
 from ..io.runs import Run
 from .calendar import Calendar
+from .kept import Adjustment
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What the analysis reads from the columns that the run kept."""
+
+    calendar: Calendar | None = None
+    cohort_column: str | None = None
+    outcomes: tuple[Outcome, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def period(self) -> Period:
+        return self.calendar.period if self.calendar else "quarter"
 
 
 @dataclass(frozen=True)
 class Source:
     """Its work items are the numbers of the run's parts. A document's rows are all in one part, so joins stay in it."""
 
-    run: Run
-    parts: list[str]
-    procedures: dict[str, Procedure]
-    calendar: Calendar | None
+    run: Run = field(compare=False)
+    id: str
+    settings: Settings
 
     @classmethod
-    def of(cls, run: Run, calendar: Calendar | None) -> Self:
-        return cls(run, run.parts(), load_procedures(run.manifest.procedure_files), calendar)
+    def of(cls, run: Run, settings: Settings | None = None) -> Self:
+        return cls(run, run.id, settings or Settings())
+
+    @classmethod
+    def of_analysis(cls, run: Run, analysis: Run) -> Self:
+        """As that analysis read it."""
+        manifest = analysis.manifest
+        return cls.of(run, msgspec.convert({**manifest.options, "calendar": manifest.dates}, Settings))
+
+    @property
+    def parts(self) -> list[str]:
+        return self.run.parts()
+
+    @property
+    def procedures(self) -> Procedures:
+        return _procedures(tuple(self.run.manifest.procedure_files.items()))
 
     def rows(self, table: str) -> int:
         return self.run.manifest.rows.get(table, 0)
-
-    def work(self) -> beam.PTransform:
-        return beam.Create(range(len(self.parts)))
 
     def read(self, table: str, part: int, *columns: str) -> pa.Table:
         return self.run.read_part(table, self.parts[part], columns or None)
@@ -38,10 +65,10 @@ class Source:
     def tuples(self, table: str, part: int, *columns: str) -> list[tuple[Any, ...]]:
         return tuples(self.read(table, part, *columns), *columns)
 
-    def document(self, part: int, id_: str, tables: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
-        """One document's rows of each table."""
-        is_own = pc.field(self.run.job.id_column) == id_
-        return {table: self.read(table, part).filter(is_own).to_pylist() for table in tables}
+
+@lru_cache(2)
+def _procedures(files: tuple[tuple[str, str], ...]) -> Procedures:
+    return load_procedures(dict(files))
 
 
 def tuples(table: pa.Table, *columns: str) -> list[tuple[Any, ...]]:

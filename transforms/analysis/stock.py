@@ -1,107 +1,104 @@
 """Stock sentences, and the sums from which the likeness of notes follows. Both count each sentence's notes."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
 import apache_beam as beam
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from apache_beam.pvalue import TaggedOutput
+from scipy import sparse
 
-from ...models.comparison import FEWEST_NOTES, Cohort, Practice
-from ..io.tables import INTEGER, NUMBER, STRING
-from .practices import Roster, owners
+from ...models.comparison.cases import Cohort, Trait
+from ...models.comparison.tally import Tally, distinct, number_rows
+from ..io.tables import INTEGER, STRING
+from .census import Census, describe_notes
 from .results import Results
-from .shuffles import Regroup, aggregate, buckets_for, scatter, stable_hash, unpack
-from .source import Source, look_up, tuples
+from .shuffles import Bucket, aggregate, buckets_for, scatter, stable_hash, unpack
+from .source import Source, look_up
+from .spread import Spread
+from .surgeons import to_cohorts
 
 _FEWEST_USES, _LEAST_SHARE = 3, 0.1
-_WHOSE = (*Cohort._fields, "surgeon_id")
-_USES = pa.schema(
-    {
-        **dict.fromkeys((*_WHOSE, "sentence"), STRING),
-        **dict.fromkeys(("key", "practice", "notes"), INTEGER),
-        "weight": NUMBER,
-    }
-)
+_WHOSE = ("surgeon_id", *Cohort._fields)
 
 
 class CountSentences(beam.PTransform):
-    """Part numbers in; writes `stock_sentences`. Out, what was Written, and (Whose, Practice) with likeness's sums."""
+    """Part numbers in; writes `stock_sentences`. Out, what was Written, and likeness's sums for `CompareSurgeons`."""
 
-    def __init__(self, source: Source, results: Results, roster: Any) -> None:
+    def __init__(self, source: Source, results: Results, census: Any) -> None:
         super().__init__()
-        self.source, self.results, self.roster = source, results, roster
+        self.source, self.results, self.census = source, results, census
 
     def expand(self, input_or_inputs: Any) -> Any:
-        buckets = buckets_for(self.source.rows("sentences"))
-        read = input_or_inputs | beam.FlatMap(_read, self.source, self.roster).with_outputs("practices", main="uses")
+        source, buckets = self.source, buckets_for(self.source.rows("sentences"))
+        read = input_or_inputs | Spread(_read_sentences, source, self.census, buckets, tags=("cells",))
         counted = (
             # By practice first, so that a sentence in every note reaches its bucket as one row a practice.
-            read.uses
-            | Regroup(["key", "practice"], buckets, _add)
-            | beam.FlatMap(scatter, ["key"], buckets)
-            | beam.GroupByKey()
-            | beam.FlatMap(_finish, self.results, self.roster).with_outputs("practices", main="written")
+            read.main
+            | "By practice" >> beam.GroupByKey()
+            | Spread(_add_uses, buckets)
+            | "By sentence" >> beam.GroupByKey()
+            | Spread(_write_stock, source, self.results, self.census, tags=("cells",))
         )
-        return counted.written, (read.practices, counted.practices) | beam.Flatten()
+        return counted.main, (read.cells, counted.cells) | beam.Flatten()
 
 
-def _read(part: int, source: Source, roster: Roster) -> Iterator[Any]:
+def _read_sentences(part: int, source: Source, census: Census, buckets: int) -> Iterator[Any]:
     """Only sentences with an event count, which leaves out headings and the hospital's boilerplate."""
-    sentences = source.read("sentences", part, "sentence_id", "note_id", "text")
-    told = pc.is_in(sentences["sentence_id"], source.read("events", part, "sentence_id")["sentence_id"])
-    read, notes = cache(_read_sentence), defaultdict(dict)
-    for id_, text in tuples(sentences.filter(told), "note_id", "text"):
-        key, sentence = read(text)
-        notes[id_].setdefault(key, sentence)
+    sentences, notes = source.read("sentences", part, "sentence_id", "note_id", "text"), describe_notes(part, source, census)
+    told = sentences.filter(pc.is_in(sentences["sentence_id"], source.read("events", part, "sentence_id")["sentence_id"]))
+    texts, numbers = distinct(told["text"])
+    spaced = [" ".join(text.split()) for (text,) in texts]
+    keys = pa.array([stable_hash(text.lower()) for text in spaced], INTEGER).take(numbers)
+    once, _ = number_rows(told["note_id"], keys)
+    rows = pc.index_in(told["note_id"], notes["note_id"]).to_numpy()[once]
+    sizes = np.bincount(rows, minlength=len(notes))
+    practices, practice = distinct(*notes.select(_WHOSE).columns)
+    uses = {
+        **{name: notes[name].take(rows) for name in _WHOSE},
+        "sentence": pa.array(spaced, STRING).take(numbers[once]),
+        "key": keys.take(once),
+        "practice": np.array([stable_hash(repr(each)) for each in practices], np.int64)[practice[rows]],
+        "notes": np.ones(len(rows), np.int64),
+        "weight": sizes[rows] ** -0.5,
+    }
+    yield from scatter(_add(pa.table(uses)), ["key", "practice"], buckets)
+    yield from _as_cells(notes, source, worded=(sizes > 0) * 1.0)
 
-    whose, rows = owners(part, source, roster), []
-    for id_, own in notes.items():
-        practice, weight = stable_hash(repr(whose[id_])), len(own) ** -0.5
-        rows += [(*whose[id_], sentence, key, practice, 1, weight) for key, sentence in own.items()]
-    if rows:
-        yield _add(pa.table(list(zip(*rows)), schema=_USES))
-    for key, count in Counter(whose[id_] for id_ in notes).items():
-        yield TaggedOutput("practices", (key, Practice(Counter(worded=count))))
 
-
-def _read_sentence(text: str) -> tuple[int, str]:
-    sentence = " ".join(text.split())
-    return stable_hash(sentence.lower()), sentence
+def _as_cells(whose: pa.Table, source: Source, **totals: Any) -> Iterator[TaggedOutput]:
+    rows = whose.select(_WHOSE).append_column("month", pa.nulls(len(whose), STRING))
+    tally = Tally(rows, [Trait("total", name) for name in totals], sparse.csr_array(np.column_stack([*totals.values()])))
+    return (TaggedOutput("cells", pair) for pair in to_cohorts(tally, source))
 
 
 def _add(uses: pa.Table) -> pa.Table:
-    return aggregate(uses, ["key", "practice", *_WHOSE], sentence="min", notes="sum", weight="sum")
+    firsts, numbers = number_rows(uses["key"], uses["practice"])
+    sums = aggregate(uses.append_column("number", [numbers]), ["number"], sentence="min", notes="sum", weight="sum")
+    whose = uses.select(["key", "practice", *_WHOSE]).take(firsts[sums["number"].to_numpy()])
+    return pa.table({name: table[name] for table in (whose, sums.drop_columns("number")) for name in table.column_names})
 
 
-def _finish(bucket: tuple[int, Iterable[bytes]], results: Results, roster: Roster) -> Iterator[Any]:
+def _add_uses(bucket: Bucket, buckets: int) -> Iterator[tuple[int, bytes]]:
+    return scatter(_add(unpack(bucket[1])), ["key"], buckets)
+
+
+def _write_stock(bucket: Bucket, source: Source, results: Results, census: Census) -> Iterator[Any]:
+    """Also gives, for each practice, the dot products of its notes' sum with itself and with the rest of its cohort's."""
     uses = unpack(bucket[1])
-    assert uses is not None
-    yield results.write("stock_sentences", bucket[0], _stock(uses, roster))
-    for *whose, own, other in tuples(_products(uses), *_WHOSE, "own", "other"):
-        sums = Practice(Counter({"own_product": own, "other_product": other}))
-        yield TaggedOutput("practices", (tuple(whose), sums))
+    yield results.write("stock_sentences", bucket[0], _stock(uses, census))
+    _, numbers = number_rows(*uses.select(["key", *Cohort._fields]).columns)
+    own = uses["weight"].to_numpy()
+    yield from _as_cells(uses, source, own_product=own * own, other_product=own * (np.bincount(numbers, own)[numbers] - own))
 
 
-def _products(uses: pa.Table) -> pa.Table:
-    """For each practice, the dot products of its notes' sum with itself and with that of the rest of its cohort."""
-    keys = ["key", *Cohort._fields]
-    numbered = uses.append_column("row", [pa.arange(0, len(uses))])
-    cohorts = aggregate(numbered, keys, weight="sum", row="list")
-    uses = uses.take(pc.list_flatten(cohorts["row"]))
-    own, whole = uses["weight"].to_numpy(), cohorts["weight"].take(pc.list_parent_indices(cohorts["row"])).to_numpy()
-    products = uses.append_column("own", [own * own]).append_column("other", [own * (whole - own)])
-    return aggregate(products, _WHOSE, own="sum", other="sum")
-
-
-def _stock(uses: pa.Table, roster: Roster) -> pa.Table:
-    notes_of = {surgeon.id: surgeon.notes for surgeon in roster.values()}
+def _stock(uses: pa.Table, census: Census) -> pa.Table:
+    notes_of = {surgeon.id: surgeon.notes for surgeon in census.roster.values()}
     own = aggregate(uses, ["key", "surgeon_id"], sentence="min", notes="sum")
-    whole = aggregate(own.append_column("surgeons", own["key"]), ["key"], notes="sum", surgeons="count")
-    own = own.filter(pc.field("notes") >= _FEWEST_USES).sort_by([("notes", "descending"), ("key", "ascending")])
+    whole = aggregate(own, ["key"], notes="sum", surgeon_id="count")
+    own = own.filter(pc.greater_equal(own["notes"], _FEWEST_USES)).sort_by([("notes", "descending"), ("key", "ascending")])
     whole = look_up(whole, "key", own["key"])
     surgeons = pa.array([notes_of[id_] for id_ in own["surgeon_id"].to_pylist()], INTEGER).to_numpy()
     notes, others = own["notes"].to_numpy(), sum(notes_of.values()) - surgeons
@@ -111,8 +108,7 @@ def _stock(uses: pa.Table, roster: Roster) -> pa.Table:
         **{name: own[name] for name in ("surgeon_id", "sentence", "notes")},
         "share": share,
         "other_notes": other_notes,
-        "other_surgeons": whole["surgeons"].to_numpy() - 1,
+        "other_surgeons": whole["surgeon_id"].to_numpy() - own["surgeon_id"].is_valid().to_numpy(),
         "other_share": pa.array(other_share, mask=others == 0),
-        "personal": (share - other_share) * (surgeons >= FEWEST_NOTES),
     }
     return pa.table(stock).filter(share >= _LEAST_SHARE)

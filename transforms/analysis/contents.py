@@ -1,0 +1,70 @@
+"""A run and its analysis as the pages read them: some rows of a table, or a few documents."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..io.runs import Run
+from .results import Row
+from .source import Source
+
+_KEPT_ROWS = 500_000
+"""A table of up to this many rows is read once. A larger one is read a part at a time, whenever it is asked for."""
+
+
+class Tables:
+    def __init__(self, run: Run, analysis: Run) -> None:
+        self.run, self.analysis = run, analysis
+        source = Source.of_analysis(run, analysis)
+        self.procedures, self.settings, self.made = source.procedures, source.settings, analysis.manifest.started
+        self.sizes = dict.fromkeys((*run.schemas, *analysis.schemas), 0) | run.manifest.rows | analysis.manifest.rows
+        self._kept: dict[str, pa.Table] = {}
+        self._ids: pa.ChunkedArray | None = None
+
+    def rows(
+        self, table: str, order: str = "", limit: int | None = None, unless: Row | None = None, **equal: Any
+    ) -> list[Row]:
+        """Those of the analysis whose columns have these values, or one of a list, and none of those in `unless`.
+
+        `order` names columns, each with a minus if the largest comes first.
+        """
+        keys = [(name.lstrip("-"), "descending" if name[0] == "-" else "ascending") for name in order.split()]
+        found = self.analysis.schemas[table].empty_table()
+        for rows in self._parts(table):
+            tests = [_has(rows[name], value) for name, value in equal.items()]
+            tests += [pc.invert(_has(rows[name], value)) for name, value in (unless or {}).items()]
+            found = pa.concat_tables([found, rows.filter(reduce(pc.and_, tests)) if tests else rows])
+            found = found.take(pc.sort_indices(found, keys)[:limit]) if keys else found[:limit]
+        return found.to_pylist()
+
+    def documents(self, ids: Collection[str], tables: Iterable[str]) -> dict[str, dict[str, list[Row]]]:
+        """By id, a document's rows in some of the run's tables. An id that the run lacks is left out."""
+        column, parts, wanted = self.run.job.id_column, self.run.parts(), pa.array(list(ids), pa.string())
+        if self._ids is None:
+            read = (self.run.read_part(self.run.job.name, part, [column])[column].combine_chunks() for part in parts)
+            self._ids = pa.chunked_array(list(read), pa.string())
+        tables, documents = list(tables), {}
+        for part, own in zip(parts, self._ids.chunks):
+            if found := own.filter(pc.is_in(own, wanted)).to_pylist():
+                documents |= {id_: {table: [] for table in tables} for id_ in found}
+                for table in tables:
+                    rows = self.run.read_part(table, part)
+                    for row in rows.filter(pc.is_in(rows[column], wanted)).to_pylist():
+                        documents[row[column]][table].append(row)
+        return documents
+
+    def _parts(self, table: str) -> Iterator[pa.Table]:
+        names = self.analysis.schemas[table].names
+        if self.sizes[table] > _KEPT_ROWS:
+            return (self.analysis.read_part(table, part, names) for part in self.analysis.parts(table))
+        if table not in self._kept:
+            self._kept[table] = self.analysis.read(table, names)
+        return iter([self._kept[table]])
+
+
+def _has(column: pa.ChunkedArray, value: Any) -> pa.ChunkedArray:
+    """None is a value like any other."""
+    return pc.is_in(column, pa.array(value if isinstance(value, list) else [value], column.type))
