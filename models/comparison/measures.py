@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..events.procedure import Procedure
-from ..facts.variables import NO, YES, Variable, common_variables
+from ..facts.variables import NO, NOT_YES, YES, Variable, common_variables
 from .cases import CONVERTIBLE, FURTHER, NARRATED, NOTES, OF_ANY_OPERATION, Trait
 from .tally import Tally
 
 STEP_PROBLEMS = ("missing", "not_done", "out_of_order")
-NOT_YES = "not yes"
 CONVERTED = "converted"
 MISHAPS = (CONVERTED, "injury", "complications")
 """They may change the approach, so across operations they are compared whatever it was."""
@@ -29,6 +28,7 @@ SHARED_STEPS = {
     "transfer_out": "transfer to recovery",
 }
 """The kinds of step that mean the same in every operation, with their names."""
+_ALWAYS_DONE = ("anesthesia", "prep", "drape")
 
 _MISHAP_MARGIN, _CRITICAL_MARGIN, _ROUTINE_MARGIN = 0.02, 0.05, 0.1
 HABIT_MARGIN = 0.25
@@ -69,8 +69,8 @@ def cohort_measures(procedure: Procedure, totals: Mapping[Trait, float]) -> list
     steps = sorted(procedure.steps, key=lambda step: not step.critical)
     critical = {step.fact for step in steps if step.critical}
     own = {variable.name: variable for variable in procedure.variables}
-    measures = [each for step in steps for each in _of_step(step.id, step.name, critical=step.critical)]
-    for name, variable in (own | common_variables() | own).items():
+    measures = [each for step in steps for each in _of_step(step.id, step.name, step.importance)]
+    for name, variable in (common_variables() | own).items():
         measures += _of_variable(variable, totals, is_own=name in own, critical=name in critical)
     names = {step.id: step.name for step in steps}
     return measures + [
@@ -100,7 +100,7 @@ def shared_measures(totals: Mapping[Trait, float]) -> list[Measure]:
         among=(CONVERTIBLE,),
         margin=_MISHAP_MARGIN,
     )
-    steps = [each for kind, name in SHARED_STEPS.items() for each in _of_step(kind, name, scope=OF_ANY_OPERATION)]
+    steps = [each for kind, name in SHARED_STEPS.items() for each in _of_shared_step(kind, name)]
     facts = [each for variable in common_variables().values() for each in _of_variable(variable, totals)]
     return [*steps, conversion, *facts]
 
@@ -116,7 +116,14 @@ def shared_steps(procedure: Procedure) -> dict[str, str]:
     return {step: kind for kind, step in last.items()}
 
 
-def _of_step(step: str, name: str, *, critical: bool = False, scope: str = "") -> Iterator[Measure]:
+def _of_shared_step(kind: str, name: str) -> Iterator[Measure]:
+    return _of_step(kind, name, "routine" if kind in _ALWAYS_DONE else "optional", OF_ANY_OPERATION)
+
+
+def _of_step(step: str, name: str, importance: str, scope: str = "") -> Iterator[Measure]:
+    """To write that an optional step was not done, where others write nothing, is no cause for concern."""
+    critical = importance == "critical"
+    margin = _CRITICAL_MARGIN if critical else _ROUTINE_MARGIN
     documented = Trait("documented", step, scope)
     expected = (documented, Trait("not_done", step, scope), Trait("missing", step, scope))
     for problem in STEP_PROBLEMS:
@@ -127,7 +134,7 @@ def _of_step(step: str, name: str, *, critical: bool = False, scope: str = "") -
             critical=critical,
             counted=(Trait(problem, step, scope),),
             among=(documented,) if problem == "out_of_order" else expected,
-            margin=_CRITICAL_MARGIN if critical else _ROUTINE_MARGIN,
+            margin=None if (problem, importance) == ("not_done", "optional") else margin,
         )
 
 

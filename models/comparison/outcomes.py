@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..events.procedure import Procedure
-from ..facts.variables import YES
+from ..facts.variables import NOT_YES, YES
 from .cases import Cohort, Trait
-from .measures import NOT_YES, Measure, count, is_silence
+from .measures import Measure, count, is_silence
 from .norms import MISHAP_FINDINGS
 from .rates import FEWEST_NOTES, wilson
 from .regression import Effect, Patients, Vector, estimate_effect

@@ -13,6 +13,8 @@ from ..text.parsing.tokens import tokenize
 from ..text.phrases import Phrases
 
 YES, NO = "yes", "no"
+NOT_YES = "not yes"
+"""As a `concern`: no, or silence."""
 OF_THE_OPERATION = ("approach", "converted")
 """Facts that come with recognizing the operation, and have no terms."""
 
@@ -36,6 +38,8 @@ class Variable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ranked: bool = False
     is_test: bool = False
     implied_by: tuple[_Name, ...] = ()
+    concern: _Value | None = None
+    case_mix: bool = False
 
     def __post_init__(self) -> None:
         if self.name in OF_THE_OPERATION:
@@ -46,6 +50,8 @@ class Variable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"Variable {self.name} has a unit, and needs the `terms` that name its number")
         if self.choices and self.terms and not self.unit:
             raise ValueError(f"Variable {self.name} has both `terms` and `choices`. List each term under its choice")
+        if self.concern not in (None, *self.values, *[NOT_YES] * self.is_yes_or_no):
+            raise ValueError(f"Variable {self.name} has a `concern` that is none of its values")
         if not (self.terms or self.signs or self.against or self.choices or self.implied_by):
             raise ValueError(f"Variable {self.name} needs `terms` or `choices`")
 

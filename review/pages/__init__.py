@@ -1,7 +1,20 @@
-"""report.html: one file, with no script and no link to anything outside it."""
+"""The pages about an analysis. report.html is one of them, with no script and no link to anything outside it."""
 
-from .notes import notes_report
-from .page import SIGNATURE, Contents
+from .documents import shown_note, shown_question
+from .notes import cohort_page, notes_report, surgeon_page
+from .page import SIGNATURE, Contents, render
 from .questions import questions_report
+from .selection import Selection
 
-__all__ = ["SIGNATURE", "Contents", "notes_report", "questions_report"]
+__all__ = [
+    "SIGNATURE",
+    "Contents",
+    "Selection",
+    "cohort_page",
+    "notes_report",
+    "questions_report",
+    "render",
+    "shown_note",
+    "shown_question",
+    "surgeon_page",
+]

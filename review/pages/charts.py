@@ -1,118 +1,140 @@
-"""Arrange a cohort's rows as a heat map, technique bars and trend lines."""
+"""A rate over time, on an axis that keeps its gaps."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from ...models.comparison import Excerpt
-from .page import Row
+from ...models.comparison.cases import EVERY_OPERATION
+from ...models.comparison.measures import STEP_PROBLEMS
+from ...models.comparison.periods import months_of, period_at, place_of
+from ...models.comparison.rates import share
+from .heat import MOST_COLUMNS, Column
+from .page import Contents
+from .subjects import Rate, Subject, notes_of, step_counts
 
-_MOST_FINDINGS, _MOST_CHARTS, _MOST_INSTRUMENTS, _MOST_PERIODS = 5, 4, 5, 36
-_FEWEST_A_POINT = 3
-"""Notes in an average period. With fewer, a line is all noise."""
-
-
-class HeatRow(NamedTuple):
-    practice: Row
-    steps: list[Row]
-    """Each with the `problems` that it is flagged for."""
-    findings: list[Row]
-
-
-class Bar(NamedTuple):
-    surgeon: str | None
-    uses: list[Row]
-    """Most used first. Each has a `colour`, and its `width` as a share of the bar."""
+_MOST_PERIODS, _MOST_TICKS, _MOST_LABELLED = 36, 5, 13
+_STRAY_SHARE, _STRAY_YEARS = 0.02, 2
+"""So few notes, so far from all others, have a mistaken date."""
 
 
-class TechniqueChart(NamedTuple):
-    step: Row
-    instruments: list[str]
-    bars: list[Bar]
+class Point(NamedTuple):
+    period: str
+    x: float
+    """From 0 to 1."""
+    rate: Rate
+    others: float | None
 
 
-class Trend(NamedTuple):
-    subject: Row
-    """A flag, or a step of the pooled notes."""
-    periods: list[str]
-    points: list[Row]
-    """Each with its `x`, from 0 to 1."""
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    title: str
+    axis: list[str]
+    points: list[Point]
+    undated: Rate
+    """The surgeon's notes of the cohort that have no date."""
+    is_cut: bool
+    """Whether there are dated notes beyond the axis."""
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether there is room for each point's value."""
+        return len(self.axis) <= _MOST_LABELLED
+
+    @property
+    def ticks(self) -> list[tuple[str, float]]:
+        step = -(-len(self.axis) // _MOST_TICKS)
+        return [(period, _x(place, self.axis)) for place, period in enumerate(self.axis)][::-step]
+
+    @cached_property
+    def lines(self) -> list[list[Point]]:
+        """A period with no notes breaks the line."""
+        runs = groupby(enumerate(self.points), lambda pair: place_of(pair[1].period) - pair[0])
+        return [[point for _, point in run] for _, run in runs]
 
 
-@dataclass(frozen=True)
-class Charts:
-    excerpt: Excerpt
-    pooled: HeatRow
-    heat: list[HeatRow]
-    techniques: list[TechniqueChart]
-    trends: list[Trend]
+class History:
+    """One subject's counts, by period and surgeon."""
 
-    @classmethod
-    def of(cls, excerpt: Excerpt) -> Self:
-        commonest = sorted(excerpt.pooled["surgeon_findings"], key=lambda row: -row["notes"])
-        findings = [row["finding"] for row in commonest[:_MOST_FINDINGS]]
-        (pooled,), heat = (list(_heat(tables, findings)) for tables in (excerpt.pooled, excerpt.tables))
-        return cls(excerpt, pooled, heat, _techniques(excerpt), list(_trends(excerpt)))
+    def __init__(self, contents: Contents, subject: Subject) -> None:
+        self._tables, self._subject, cohort = contents.tables, subject, subject.cohort._asdict()
+        self._counts: dict[str, dict[str | None, tuple[int, int]]] = defaultdict(dict)
+        self._others: dict[tuple[str, str | None], float | None] = {}
+        if subject.measure in STEP_PROBLEMS and subject.cohort != EVERY_OPERATION:
+            for row in self._tables.rows("surgeon_trends", step=subject.key, **cohort):
+                self._counts[row["period"]][row["surgeon_id"]] = step_counts(row, subject.measure)
+        else:
+            key = {"variable" if subject.measure == "fact" else "step": subject.key}
+            for row in self._tables.rows("measure_trends", measure=subject.measure, value=subject.value, **key, **cohort):
+                self._counts[row["period"]][row["surgeon_id"]] = row["notes"], row["among"]
+                self._others[row["period"], row["surgeon_id"]] = row["trend_others"]
+        self._axis = _axis({period: self._sums(period)[1] for period in self._counts})
 
+    def _sums(self, period: str) -> tuple[int, int]:
+        pairs = self._counts.get(period, {}).values()
+        return sum(notes for notes, _ in pairs), sum(among for _, among in pairs)
 
-def _grouped(rows: Iterable[Row], *columns: str) -> dict[Any, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[tuple(row[name] for name in columns)].append(row)
-    return groups
+    @property
+    def notes_a_period(self) -> float:
+        return sum(self._sums(period)[1] for period in self._axis) / max(len(self._axis), 1)
 
+    def chart(self, surgeon: str | None = None) -> Chart | None:
+        """Of one surgeon, or of all together. None without two periods to draw."""
+        points = []
+        for place, period in enumerate(self._axis):
+            everyone = self._sums(period)
+            notes, among = self._counts.get(period, {}).get(surgeon, (0, 0)) if surgeon else everyone
+            if among:
+                since, before = months_of(period)
+                others = self._others.get((period, surgeon), share(everyone[0] - notes, everyone[1] - among))
+                rate = self._subject.rate(notes, among, surgeon=surgeon, since=since, before=before)
+                points.append(Point(period, _x(place, self._axis), rate, others))
+        if len(points) < 2:
+            return None
+        is_cut = any(period not in self._axis and (not surgeon or surgeon in own) for period, own in self._counts.items())
+        return Chart(title=self._subject.title, axis=self._axis, points=points, undated=self._undated(surgeon), is_cut=is_cut)
 
-def _heat(tables: dict[str, list[Row]], findings: list[str]) -> Iterator[HeatRow]:
-    steps, flags = _grouped(tables["surgeon_steps"], "surgeon_id"), _grouped(tables["flags"], "surgeon_id", "step")
-    found = _grouped(tables["surgeon_findings"], "surgeon_id", "finding")
-    for practice in tables["surgeon_operations"]:
-        surgeon = practice["surgeon_id"]
-        cells = [
-            row | {"problems": [flag["problem"] for flag in flags[surgeon, row["step"]]]} for row in steps[surgeon,]
+    def by_period(self, column: Column) -> list[Column]:
+        """The latest periods as columns of a table."""
+        return [
+            replace(
+                column,
+                heading=self._subject.title,
+                label=period,
+                is_critical=False,
+                counts=self._counts.get(period, {}),
+                flagged=set(),
+                where=dict(zip(("since", "before"), months_of(period))),
+            )
+            for period in (self._axis[-MOST_COLUMNS:] if len(self._axis) > 1 else ())
         ]
-        yield HeatRow(practice, cells, [found[surgeon, finding][0] for finding in findings])
+
+    def _undated(self, surgeon: str | None) -> Rate:
+        cohort, whose = self._subject.cohort, {"surgeon_id": surgeon} if surgeon else {}
+        if cohort == EVERY_OPERATION:
+            shared = {(row["procedure"], row["operation"]) for row in self._tables.rows("operations", shared=True)}
+            rows = [row for row in self._tables.rows("surgeon_operations", **whose) if (row["procedure"], row["operation"]) in shared]
+        else:
+            rows = self._tables.rows("surgeon_operations", **whose, **cohort._asdict())
+        narrated, dated = (sum(row[name] for row in rows) for name in ("narrated", "dated"))
+        notes = notes_of(cohort).where(narrated=True, surgeon=surgeon)
+        return Rate(narrated - dated, narrated, notes.where(dated=False), notes)
 
 
-def _techniques(excerpt: Excerpt) -> list[TechniqueChart]:
-    """For the steps in which surgeons differ, and the critical ones."""
-    uses = _grouped(excerpt.tables["surgeon_techniques"], "step")
-    differing = {row["step"] for row in excerpt.tables["surgeon_techniques"] if row["distinctive"]}
-    steps = [
-        step
-        for step in excerpt.pooled["surgeon_steps"]
-        if (step["critical"] or step["step"] in differing)
-        and sum(row["notes"] for row in uses[step["step"],]) * 4 >= step["documented"] > 0
-    ]
-    steps.sort(key=lambda step: (not step["critical"], step["step"] not in differing))
-    return [_technique(step, uses[step["step"],]) for step in steps[:_MOST_CHARTS]]
+def _x(place: int, axis: list[str]) -> float:
+    return (place + 0.5) / len(axis)
 
 
-def _technique(step: Row, uses: list[Row]) -> TechniqueChart:
-    totals = Counter()
-    for row in uses:
-        totals[row["instrument"]] += row["notes"]
-    instruments = [name for name, _ in totals.most_common(_MOST_INSTRUMENTS)]
-    colours = {name: number for number, name in enumerate(instruments)}
-    bars = []
-    for (surgeon,), own in _grouped(uses, "surgeon_id").items():
-        total = sum(row["notes"] for row in own)
-        own = [row | {"width": row["notes"] / total, "colour": colours.get(row["instrument"], "other")} for row in own]
-        bars.append(Bar(surgeon, sorted(own, key=lambda row: -row["notes"])[: 2 * _MOST_INSTRUMENTS]))
-    return TechniqueChart(step, instruments, bars)
-
-
-def _trends(excerpt: Excerpt) -> Iterator[Trend]:
-    """Of each flagged omission; where there is none, of the critical steps over all surgeons."""
-    periods = sorted({row["period"] for row in excerpt.pooled["surgeon_trends"]})[-_MOST_PERIODS:]
-    if len(periods) < 2:
-        return
-    places = {period: number / (len(periods) - 1) for number, period in enumerate(periods)}
-    flags = [flag for flag in excerpt.tables["flags"] if flag["problem"] == "missing"]
-    subjects = flags or [step for step in excerpt.pooled["surgeon_steps"] if step["critical"]]
-    lines = _grouped((excerpt.tables if flags else excerpt.pooled)["surgeon_trends"], "surgeon_id", "step")
-    for subject in sorted(subjects, key=lambda row: not row["critical"])[: 2 * _MOST_CHARTS]:
-        rows = [row for row in lines[subject["surgeon_id"], subject["step"]] if row["missing_rate"] is not None]
-        points = [row | {"x": places[row["period"]]} for row in rows if row["period"] in places]
-        if len(points) > 1 and sum(point["notes"] for point in points) >= _FEWEST_A_POINT * len(points):
-            yield Trend(subject, periods, points)
+def _axis(notes: Mapping[str, int]) -> list[str]:
+    """Every period from the first to the last, with or without notes."""
+    if not (periods := sorted(period for period, count in notes.items() if count)):
+        return []
+    spells, spell = Counter({0: notes[periods[0]]}), {periods[0]: 0}
+    for earlier, period in pairwise(periods):
+        spell[period] = spell[earlier] + (int(period[:4]) - int(earlier[:4]) > _STRAY_YEARS)
+        spells[spell[period]] += notes[period]
+    least = min(_STRAY_SHARE * spells.total(), max(spells.values()))
+    places = [place_of(period) for period in periods if spells[spell[period]] >= least]
+    return [period_at(place, periods[0]) for place in range(places[0], places[-1] + 1)[-_MOST_PERIODS:]]

@@ -1,6 +1,7 @@
 """Cut a document into the stretches that are highlighted and those that are not."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -14,18 +15,32 @@ _LEAD = 600
 class Stretch(NamedTuple):
     text: Markup
     span: Row | None = None
+    is_evidence: bool = False
 
 
-def highlight(text: str, spans: Sequence[Row]) -> Iterator[Stretch]:
-    """`spans` have a start and an end. A long text is cut to a stretch that opens shortly before the first."""
+def highlight(text: str, spans: Sequence[Row], evidence: Sequence[Row] = (), longest: int = _LONGEST_TEXT) -> Iterator[Stretch]:
+    """`spans` and `evidence` have a start and an end, and may overlap each other.
+
+    A long text is cut to a stretch that opens shortly before the first span.
+    """
     spans = sorted(spans, key=lambda span: (span["start"], -span["end"]))
-    done = max(0, min(spans[0]["start"] - _LEAD, len(text) - _LONGEST_TEXT)) if spans else 0
-    last = done + _LONGEST_TEXT
+    done = max(0, min(spans[0]["start"] - min(_LEAD, longest // 3), len(text) - longest)) if spans else 0
+    last = done + longest
+
+    def is_evidence(start: int) -> bool:
+        return any(each["start"] <= start < each["end"] for each in evidence)
+
+    def plain(first: int, stop: int) -> Iterator[Stretch]:
+        edges = {edge for each in evidence for edge in (each["start"], each["end"]) if first < edge < stop}
+        return (Stretch(escape(text[a:b]), None, is_evidence(a)) for a, b in pairwise([first, *sorted(edges), stop]))
+
     if done:
         yield Stretch(Markup("[…] "))
     for span in spans:
         if done <= span["start"] < span["end"] <= last:
-            yield Stretch(escape(text[done : span["start"]]))
-            yield Stretch(escape(text[span["start"] : span["end"]]), span)
+            yield from plain(done, span["start"])
+            yield Stretch(escape(text[span["start"] : span["end"]]), span, is_evidence(span["start"]))
             done = span["end"]
-    yield Stretch(escape(text[done:last] + " […]" * (last < len(text))))
+    yield from plain(done, last)
+    if last < len(text):
+        yield Stretch(Markup(" […]"))

@@ -1,41 +1,50 @@
 """Fill a template. All text is escaped and cut short, so neither a note's content nor its length can harm the page."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ...models.comparison import Excerpt
-from ...models.events.procedure import Procedures
-from .selection import Selection
+from ...models.fingerprints import fingerprint
+from .selection import ANY, NONE, Selection
+
+if TYPE_CHECKING:
+    from ...transforms.analysis.contents import Tables
 
 Row = dict[str, Any]
+Link = Callable[[Selection], str | None]
 
 SIGNATURE = Markup('<meta name="generator" content="Situs">')
 """Tells a report, which may be replaced, from a user's own file."""
-_LONGEST_VALUE = 600
+_LONGEST_VALUE, _LONGEST_NAME = 600, 100
 
 
-@dataclass(frozen=True)
+def _no_link(selection: Selection) -> None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Contents:
-    rows: Mapping[str, int]
-    """The size of each table, of the run and of its analysis."""
-    shown: Mapping[str, list[Row]]
-    """The first rows of those that the report lists."""
-    document: Callable[[int, str, Iterable[str]], dict[str, list[Row]]]
-    """From a part, a document's id and some of the run's tables, to the document's rows in them."""
-    made: str
-    procedures: Procedures
-    excerpts: Sequence[Excerpt]
-    link: Callable[[Selection], str | None] = lambda selection: None
+    tables: "Tables"
+    link: Link = _no_link
     """The address of a figure's notes, where there is one."""
+    templates: str | None = None
+    """A package whose templates come before these. Its base.html then frames every page."""
 
 
 def render(template: str, contents: Contents, **values: Any) -> str:
+    tables, page = contents.tables, _environment(contents.templates, contents.link).get_template(template)
+    return page.render(rows=tables.sizes, made=tables.made, signature=SIGNATURE, **values)
+
+
+@lru_cache(4)
+def _environment(templates: str | None, link: Link) -> Environment:
+    packages = [package for package in (templates, __name__.rpartition(".")[0]) if package]
     environment = Environment(
-        loader=PackageLoader(__name__.rpartition(".")[0]),
+        loader=ChoiceLoader(list(map(PackageLoader, packages))),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_cut_short,
@@ -44,15 +53,14 @@ def render(template: str, contents: Contents, **values: Any) -> str:
     )
     environment.filters |= {
         "count": _count,
-        "percent": _percent,
+        "percent": percent,
         "surgeon": _surgeon,
-        "cohort": _cohort,
-        "words": _words,
+        "cohort": cohort_name,
+        "words": words,
+        "sentence": _sentence,
     }
-    environment.globals.update(link=contents.link, select=Selection)
-    return environment.get_template(template).render(
-        rows=contents.rows, shown=contents.shown, made=contents.made, signature=SIGNATURE, **values
-    )
+    environment.globals.update({"link": link, "select": Selection, "ANY": ANY, "NONE": NONE})
+    return environment
 
 
 def _cut_short(value: Any) -> Any:
@@ -64,7 +72,7 @@ def _count(number: int, noun: str = "") -> str:
     return f"{number:,} {noun}{'s' if noun and number != 1 else ''}".strip()
 
 
-def _percent(share: float | None) -> str:
+def percent(share: float | None) -> str:
     if share is None:
         return "–"
     # Rounding must not make "never" or "always" out of "seldom" or "nearly always".
@@ -72,16 +80,26 @@ def _percent(share: float | None) -> str:
 
 
 def _surgeon(surgeon_id: str | None) -> str:
-    return "Unknown surgeon" if surgeon_id is None else surgeon_id[:40] + "…" * (len(surgeon_id) > 40)
+    return "No surgeon named" if surgeon_id is None else _bounded(surgeon_id)
 
 
-def _cohort(row: Row) -> str:
-    if row["procedure"] is None:
-        return "not an operation"
-    name, approach = _words(row["operation"] or "unnamed operation")[:80], row["approach"] or ""
+def _bounded(name: str) -> str:
+    """A name that is cut ends in its fingerprint, so that no two look the same."""
+    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}… ({fingerprint(name)[:6]})"
+
+
+def cohort_name(row: Row) -> str:
+    name, approach = _bounded(words(row["operation"] or "unnamed operation")), row["approach"] or ""
+    if row["procedure"] not in (row["operation"], "generic"):
+        return f"{name} ({words(row['procedure'])})" if row["procedure"] else "all operations"
     goes_without_saying = approach in name or (approach.endswith("scopic") and name.endswith("scopy"))
-    return name if goes_without_saying else f"{approach} {name}"
+    return "all operations" if row["procedure"] is None else name if goes_without_saying else f"{approach} {name}"
 
 
-def _words(name: str) -> str:
+def words(name: str) -> str:
     return name.replace("_", " ")
+
+
+def _sentence(text: str) -> str:
+    """With a capital first, and the others as they are."""
+    return text[:1].upper() + text[1:]

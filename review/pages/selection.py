@@ -16,7 +16,7 @@ class Selection:
     approach: str | None = None
     """These three are a cohort's, as the analysis names it."""
     further: bool | None = None
-    """True also takes the notes in which the cohort's operation is not the main one."""
+    """True also takes the notes with a narrative in which the cohort's operation is not the main one."""
     shared: bool | None = None
     """Of an operation that `operations.shared` marks."""
     narrated: bool | None = None
@@ -32,7 +32,7 @@ class Selection:
     step: str | None = None
     """A step's id."""
     kind: str | None = None
-    """In place of `step`: the main operation's last step whose `kind` this is, such as "prep"."""
+    """In place of `step`: the main operation's last step whose `shared_kind` this is, such as "prep"."""
     status: str | None = None
     """Of the step: one of `note_steps`, "out_of_order", or "expected" for any but not_applicable. Of a complaint: its
     own."""
@@ -40,12 +40,11 @@ class Selection:
     """Named by an event of the step that is not negated."""
     variable: str | None = None
     value: str | None = None
-    """The fact's value; "not yes", which a silent note also is; ">50" for a number over 50; or "#" for any number.
-    With the variable "converted", "*" is a note that was converted or is not open."""
+    """The fact's value; "not yes", which a silent note also is; or ">50" for a number over 50.
+    The variable "converted" is that of `notes`, and with it "*" is a note that was converted or is not open."""
     finding: str | None = None
     outcome: str | None = None
     """A kept column that has a value."""
-    had_outcome: bool | None = None
     sentence: str | None = None
     """A sentence with an event, case and spacing aside."""
 

@@ -122,7 +122,9 @@ class _Reader:
         self._mark_each(lambda name: Trait("finding", name), found, findings["finding"])
 
         rows, facts = self._read("facts", "variable", "value", "number")
-        variables, values, cases = facts["variable"], facts["value"], self._cases_of_facts(rows, facts["variable"])
+        places, cases = self._cases_of_facts(rows, facts["variable"])
+        rows, facts = rows[places], facts.take(places)
+        variables, values = facts["variable"], facts["value"]
         self._mark_each(lambda name: Trait("stated", name), cases, variables)
 
         def trait_of(name: str, value: str, number: float | None) -> Trait:
@@ -132,16 +134,15 @@ class _Reader:
         confirmed = np.where(self.is_narrated[rows] & _flags(pc.equal(values, YES)), cases, -1)
         self._mark_each(lambda name: Trait("confirmed", name), confirmed, variables)
 
-    def _cases_of_facts(self, rows: Indices, variables: Column) -> Indices:
-        """A variable that only a further operation has belongs to that one."""
-        is_read = self.is_operation[rows] & ~_flags(pc.is_in(variables, pa.array(OF_THE_OPERATION)))
-        cases, procedures, owners = np.where(is_read, rows, -1), self.source.procedures, {}
+    def _cases_of_facts(self, rows: Indices, variables: Column) -> tuple[Indices, Indices]:
+        """Pairs of a fact and a case. A further operation has the facts of its own variables."""
+        own = np.flatnonzero(self.is_operation[rows] & ~_flags(pc.is_in(variables, pa.array(OF_THE_OPERATION))))
+        places, cases = own.tolist(), rows[own].tolist()
         for (row, name), case in self.further.items():
-            taken = {each.name for each in procedures[self.notes["procedure"][row].as_py()].variables}
-            owners = {(row, each.name): case for each in procedures[name].variables if each.name not in taken} | owners
-        for place in np.flatnonzero(np.isin(rows, [row for row, _ in self.further])).tolist():
-            cases[place] = owners.get((rows[place], variables[place].as_py()), cases[place])
-        return cases
+            declared = {variable.name for variable in self.source.procedures[name].variables}
+            found = [place for place in np.flatnonzero(rows == row).tolist() if variables[place].as_py() in declared]
+            places, cases = places + found, cases + [case] * len(found)
+        return np.array(places, int), np.array(cases, int)
 
     def read_kept_columns(self) -> None:
         settings, operations = self.source.settings, np.flatnonzero(self.is_operation)
