@@ -50,7 +50,7 @@ class Variable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"Variable {self.name} has a unit, and needs the `terms` that name its number")
         if self.choices and self.terms and not self.unit:
             raise ValueError(f"Variable {self.name} has both `terms` and `choices`. List each term under its choice")
-        if self.concern not in (None, *self.values, *[NOT_YES] * self.is_yes_or_no):
+        if self.concern not in (None, *self.values, NOT_YES if self.is_yes_or_no else None):
             raise ValueError(f"Variable {self.name} has a `concern` that is none of its values")
         if not (self.terms or self.signs or self.against or self.choices or self.implied_by):
             raise ValueError(f"Variable {self.name} needs `terms` or `choices`")

@@ -1,5 +1,6 @@
 """The `demo` command."""
 
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,19 +8,20 @@ from ...models.errors import SitusError
 from ..options import Command, option, switch
 from .jobs import Analyze, Notes, Questions
 
-_NOTES = 1410
+_APPENDECTOMIES = 1410
 """Half of the paper's corpus: enough for every planted omission to stand out."""
 
 
 @dataclass(kw_only=True)
 class Demo(Command):
-    """Run everything on synthetic examples, and print the path of the report."""
+    """Run everything on synthetic examples, and say how to open the results."""
 
     output: str = option("DIR", "a local folder (default: situs-demo)", "situs-demo")
     overwrite: bool = switch("replace the results in that folder")
 
     def execute(self) -> None:
         from ...transforms.io.manifest import REPORT
+        from ..synthetic import OUTCOME
 
         if "://" in self.output:
             raise SitusError("The demo writes to this machine. Give --output a local folder.")
@@ -27,24 +29,26 @@ class Demo(Command):
         notes, questions = _write_inputs(folder / "input")
         print("The notes and questions of this demo are synthetic: they describe nobody.")
         for command in (
-            Notes(input=str(notes), output=f"{folder}/notes", keep=["date"], workers=1),
+            Notes(input=str(notes), output=f"{folder}/notes", keep=["date", OUTCOME], workers=1),
             Questions(input=str(questions), output=f"{folder}/questions"),
             Analyze(run=f"{folder}/questions", output=f"{folder}/questions-analysis"),
-            Analyze(run=f"{folder}/notes", output=f"{folder}/analysis"),
+            Analyze(run=f"{folder}/notes", output=f"{folder}/analysis", outcome=[OUTCOME]),
         ):
             print()
             replace(command, overwrite=self.overwrite, verbose=self.verbose).execute()
+        explore = shlex.join(["situs", "explore", "--run", f"{folder}/notes", "--analysis", f"{folder}/analysis"])
+        print(f"\nTo see the notes behind each figure, run:\n{explore}")
         print(f"\nOpen the report in a browser:\n{folder / 'analysis' / REPORT}")
 
 
 def _write_inputs(folder: Path) -> list[Path]:
     import pyarrow.parquet as pq
 
-    from ..synthetic import generate_notes, sample_questions
+    from ..synthetic import generate_hospital, sample_questions
 
     folder.mkdir(parents=True, exist_ok=True)
     inputs = {
-        folder / "synthetic-notes.parquet": generate_notes(_NOTES),
+        folder / "synthetic-notes.parquet": generate_hospital(_APPENDECTOMIES),
         folder / "synthetic-questions.parquet": sample_questions(),
     }
     for path, table in inputs.items():

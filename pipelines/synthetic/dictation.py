@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -43,7 +43,8 @@ class Dictation:
         self._tastes: dict[object, float] = {}
         self._wordiness = self._fit_wordiness()
 
-    def note(self, year: int, random: Random) -> str:
+    def note(self, year: int, random: Random) -> tuple[str, frozenset[str]]:
+        """With the kinds of case that it is, such as "perforated"."""
         return self._note(year, random, self._wordiness)
 
     def _fit_wordiness(self) -> float:
@@ -51,7 +52,7 @@ class Dictation:
         low, high = 0.0, 1.0
         for _ in range(7):
             middle, random = (low + high) / 2, Random(self._name)
-            words = sum(len(self._note(trial % 3, random, middle).split()) for trial in range(_TRIAL_NOTES))
+            words = sum(len(self._note(trial % 3, random, middle)[0].split()) for trial in range(_TRIAL_NOTES))
             too_short = words / _TRIAL_NOTES < self.surgeon.words / self.surgeon.notes
             low, high = (middle, high) if too_short else (low, middle)
         return (low + high) / 2
@@ -62,7 +63,7 @@ class Dictation:
             self._tastes[subject] = Random(f"{self._name} {subject}").random()
         return self._tastes[subject]
 
-    def _note(self, year: int, random: Random, wordiness: float) -> str:
+    def _note(self, year: int, random: Random, wordiness: float) -> tuple[str, frozenset[str]]:
         approach = "open" if random.random() < _OPEN else "laparoscopic"
         case = {None, approach, "perforated" if random.random() < self.surgeon.perforated else "simple"}
         case |= {
@@ -75,7 +76,8 @@ class Dictation:
                 (late if is_late else told).append(self._say(number, random, wordiness))
             if passage.step == "APP06" and passage.when in case:
                 told += late
-        return f"PROCEDURE: {approach.capitalize()} appendectomy.\n\nDESCRIPTION OF PROCEDURE: {' '.join(told)}\n"
+        text = f"PROCEDURE: {approach.capitalize()} appendectomy.\n\nDESCRIPTION OF PROCEDURE: {' '.join(told)}\n"
+        return text, frozenset(filter(None, case))
 
     def _rate(self, number: int, year: int, wordiness: float) -> float:
         passage = _PASSAGES[number]
@@ -96,11 +98,19 @@ class Dictation:
         usual = passage.rate == 1 and random.random() < _SAME_WORDING
         wording = wordings[int(place * len(wordings))] if usual else random.choice(wordings)
 
-        def choose(match: re.Match[str]) -> str:
-            if match[1] is None:
-                return str(random.randint(int(match[2]), int(match[3])))
-            words = match[1].split("|")
+        def choose(words: Sequence[str]) -> str:
             usual = passage.rate == 1 and random.random() < _SAME_WORD
-            return words[int(self._taste(match[1]) * len(words))] if usual else random.choice(words)
+            return words[int(self._taste("|".join(words)) * len(words))] if usual else random.choice(words)
 
-        return _CHOICE.sub(choose, wording)
+        return vary(wording, random, choose)
+
+
+def vary(wording: str, random: Random, choose: Callable[[Sequence[str]], str] | None = None) -> str:
+    """Fill each {a|b} with one of its words, at random by default, and each <2-9> with a number."""
+
+    def fill(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return str(random.randint(int(match[2]), int(match[3])))
+        return (choose or random.choice)(match[1].split("|"))
+
+    return _CHOICE.sub(fill, wording)

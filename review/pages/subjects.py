@@ -1,6 +1,6 @@
 """What a rate is a rate of: its name on a page, and the notes that it counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from ...models.comparison.cases import EVERY_OPERATION, Cohort
@@ -47,7 +47,7 @@ class Subject:
     """The step, variable or finding."""
     value: str | None
     name: str
-    variable: Variable | None = None
+    variable: Variable | None = field(default=None, compare=False)
     is_own: bool = False
     """Whether the variable is the procedure's."""
 
