@@ -25,7 +25,7 @@ from situs.transforms.analysis.items import event_items
 from situs.transforms.analysis.source import Source, tuples
 from situs.transforms.io.runs import Run, write_part
 
-COPIED = ("notes", "events", "note_steps", "findings", "sentences", "texts")
+COPIED = ("notes", "events", "note_steps", "findings", "facts", "sentences", "texts")
 VARIED = 0.2
 
 
@@ -37,7 +37,7 @@ def clusters(scratch: Path, data: Path) -> None:
     job("notes", data / "corpora/notes.parquet", scratch / "real")
     analyze(scratch / "real", scratch / "real-analysis")
     purity(Run.open(scratch / "real-analysis"), data)
-    recall(Source.of(Run.open(scratch / "real"), None))
+    recall(Source.of(Run.open(scratch / "real")))
 
 
 def purity(analysis: Run, data: Path) -> None:

@@ -36,6 +36,8 @@ def outcome_rows(
 ) -> list[Row]:
     """`cases` has a row a note, and may be of several cohorts. `cohorts` is how many are tested in all."""
     values, is_known = cases.sums([[Trait(kind, outcome.column)] for kind in ("outcome", "has_outcome")]).T
+    if is_known.sum() < FEWEST_NOTES:
+        return []
     exposures = [m for m in measures if m.kind in ("fact", "instrument") and m.value != NOT_YES and not is_silence(m)]
     exposed, among = count(exposures, cases)
     terms = _case_mix(cases, procedure)
@@ -45,7 +47,7 @@ def outcome_rows(
     for number, measure in enumerate(exposures):
         own = np.flatnonzero(among[:, number] * is_known)
         has = exposed[own, number] > 0
-        if not has.any():
+        if len(own) < FEWEST_NOTES or not has.any():
             continue
         row = {"outcome": outcome.column, "is_flag": outcome.is_flag, **cohort._asdict(), **measure.columns()}
         row["instrument"] = measure.value if measure.kind == "instrument" else None

@@ -38,7 +38,7 @@ def shown_question(contents: Contents, id_: str) -> ShownQuestion | None:
 
 def shown_notes(contents: Contents, ids: Collection[str]) -> dict[str, ShownNote]:
     documents = contents.tables.documents(ids, ("notes", "texts", "events", "note_steps", "findings", "facts"))
-    return {id_: _note(id_, tables, contents.tables.procedures) for id_, tables in documents.items()}
+    return {id_: note_from_rows(id_, tables, contents.tables.procedures) for id_, tables in documents.items()}
 
 
 def shown_questions(contents: Contents, ids: Collection[str]) -> dict[str, ShownQuestion]:
@@ -46,7 +46,7 @@ def shown_questions(contents: Contents, ids: Collection[str]) -> dict[str, Shown
     return {id_: _question(id_, tables) for id_, tables in documents.items()}
 
 
-def _note(id_: str, tables: dict[str, list[Row]], procedures: Procedures) -> ShownNote:
+def note_from_rows(id_: str, tables: dict[str, list[Row]], procedures: Procedures) -> ShownNote:
     text, procedure = tables["texts"][0]["text"], tables["notes"][0]["procedure"]
     names = step_names(procedures, procedure) if procedure else {}
     steps = [step | {"name": step["name"] or names.get(step["step"], step["step"])} for step in tables["note_steps"]]

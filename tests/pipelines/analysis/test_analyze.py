@@ -64,7 +64,7 @@ def test_an_awkward_run(tmp_path, situs, monkeypatch):
     assert [row["size"] for row in sorted(found["clusters"], key=lambda row: row["size"])] == [8, 11]
     page = (tmp_path / "one/report.html").read_text("utf-8")
     assert "<script" not in page and "<mesh>" not in page and "&lt;script&gt;" in page
-    assert "Unknown surgeon" in page and "holds patient text" in page and len(page) < 200_000
+    assert "No surgeon named" in page and "holds patient text" in page and len(page) < 200_000
     assert "Nothing was done" in situs(*command)
 
     # Neither the parts nor the buckets that the rows fall in may matter.

@@ -13,6 +13,11 @@ def test_the_stretches_are_the_text_whatever_the_spans(text, offsets):
     assert not any("<" in stretch.text for stretch in stretches)
 
 
+def test_evidence_is_marked_round_the_events_in_it():
+    stretches = highlight("Dry. A drain was left. End.", [{"start": 17, "end": 21}], [{"start": 5, "end": 22}])
+    assert [stretch.text for stretch in stretches if stretch.is_evidence] == ["A drain was ", "left", "."]
+
+
 def test_a_long_text_is_cut_round_its_first_span():
     text = "x" * 50_000 + "cut" + "y" * 50_000
     shown = "".join(stretch.text for stretch in highlight(text, [{"start": 50_000, "end": 50_003}]))
