@@ -69,5 +69,7 @@ class Trait(NamedTuple):
 OF_ANY_OPERATION = "any operation"
 """The value of a step's trait whose subject is a kind of step, such as "prep", in place of an id."""
 
-NOTES, NARRATED, FURTHER, CONVERTIBLE = (Trait("total", name) for name in ("notes", "narrated", "further", "convertible"))
+NOTES, NARRATED, FURTHER, CONVERTIBLE = (
+    Trait("total", name) for name in ("notes", "narrated", "further", "convertible")
+)
 """A note counts as FURTHER, and as nothing else, in the cohort of an operation that is not its main one."""

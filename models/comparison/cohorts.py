@@ -54,7 +54,9 @@ class Comparison:
         tables["surgeon_techniques"] = [row for row in measured if "instrument" in row]
         tables["surgeon_trends"] = list(self._step_trends(period))
         if self.cohort.is_comparable:
-            charted = [n for n, m in enumerate(self.measures) if m.kind == "instrument" or (m.kind == "fact" and m.margin)]
+            charted = [
+                n for n, m in enumerate(self.measures) if m.kind == "instrument" or (m.kind == "fact" and m.margin)
+            ]
             tables["measure_trends"] = list(measure_trends(self.practices, charted, period))
         return tables
 

@@ -112,7 +112,12 @@ class Practices:
             if measure.margin and tested.stands_out(margin=measure.margin, tests=tests):
                 notes, among = int(contrast.notes.sum()), int(contrast.among.sum())
                 yield Flag(
-                    surgeon=surgeon, cohort=self.cohort, measure=measure, notes=notes, among=among, others=contrast.expected
+                    surgeon=surgeon,
+                    cohort=self.cohort,
+                    measure=measure,
+                    notes=notes,
+                    among=among,
+                    others=contrast.expected,
                 )
 
     def _changes(self, surgeon: str, practices: int, explained: Explained) -> Iterator[Flag]:
@@ -122,7 +127,9 @@ class Practices:
         if len(months) < 2:
             return
         # Row i has the sums from month i on.
-        notes, among = (add_by(numbers, each[rows], len(months))[::-1].cumsum(0)[::-1] for each in (self.notes, self.among))
+        notes, among = (
+            add_by(numbers, each[rows], len(months))[::-1].cumsum(0)[::-1] for each in (self.notes, self.among)
+        )
         margins = [HABIT_MARGIN if each.kind == "instrument" else each.margin for each in self.measures]
         tests = practices * sum(map(bool, margins)) * (len(months) - 1)
         evidence = _evidence_of_a_rise(notes, among)

@@ -1,19 +1,20 @@
 """An outcome's rate by instrument and by fact, crude and adjusted. It shows association, never cause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from scipy.special import stdtrit
 
+from ..arrays import Indices
 from ..events.procedure import Procedure
 from ..facts.variables import NOT_YES, YES
 from .cases import Cohort, Trait
 from .measures import Measure, count, is_silence
-from .norms import MISHAP_FINDINGS
 from .rates import FEWEST_NOTES, wilson
 from .regression import Effect, Patients, Vector, estimate_effect
-from .tally import Tally, distinct
+from .tally import Tally, number_rows
 
 Row = dict[str, Any]
 
@@ -22,8 +23,11 @@ FEWEST_PATIENTS = 20
 _FALSE_ALARMS = 0.05
 """The chance that anything at all is called associated with an outcome that depends on nothing."""
 _PATIENTS_A_TERM = 10
-_SAME_THING = 0.7
-"""The correlation at which a finding is taken to restate a fact of the case mix."""
+_ARISING = frozenset(
+    ("injury", "conversion", "bile_leak", "csf leak", "dural tear", "capsular tear", "vitreous prolapse", "pneumothorax",
+     "arterial puncture", "extravasation", "extension", "atony")
+)  # fmt: skip
+"""Findings that arise in the operation. They may follow from the technique, so they are no case mix."""
 
 
 class Outcome(NamedTuple):
@@ -32,7 +36,12 @@ class Outcome(NamedTuple):
 
 
 def outcome_rows(
-    outcome: Outcome, cohort: Cohort, cases: Tally, measures: Sequence[Measure], procedure: Procedure | None, cohorts: int
+    outcome: Outcome,
+    cohort: Cohort,
+    cases: Tally,
+    measures: Sequence[Measure],
+    procedure: Procedure | None,
+    cohorts: int,
 ) -> list[Row]:
     """`cases` has a row a note, and may be of several cohorts. `cohorts` is how many are tested in all."""
     values, is_known = cases.sums([[Trait(kind, outcome.column)] for kind in ("outcome", "has_outcome")]).T
@@ -41,9 +50,13 @@ def outcome_rows(
     exposures = [m for m in measures if m.kind in ("fact", "instrument") and m.value != NOT_YES and not is_silence(m)]
     exposed, among = count(exposures, cases)
     terms = _case_mix(cases, procedure)
+    # A finding weighs differently in each operation, so across them it makes strata in place of a term.
+    findings = [] if procedure else [trait for trait in terms if trait.kind == "finding"]
+    terms = [trait for trait in terms if trait not in findings]
     case_mix = cases.sums([[trait] for trait in terms])
-    surgeon, stratum = (distinct(*cases.rows.select(names).columns)[1] for names in (["surgeon_id"], Cohort._fields))
+    surgeon, stratum = number_rows(cases.rows["surgeon_id"])[1], _strata(cases, findings)
     has_surgeon, rows = cases.rows["surgeon_id"].is_valid().to_numpy(), []
+    stratified = () if procedure else ("operation", "findings")
     for number, measure in enumerate(exposures):
         own = np.flatnonzero(among[:, number] * is_known)
         has = exposed[own, number] > 0
@@ -54,12 +67,16 @@ def outcome_rows(
         row["surgeons"] = len(np.unique(surgeon[own][has & has_surgeon[own]]))
         row |= _crude(values[own][has], values[own][~has], outcome.is_flag)
         if len(own) >= FEWEST_PATIENTS and min(has.sum(), (~has).sum()) >= FEWEST_NOTES:
-            used = list(_usable(terms, case_mix[own], measure, has))
+            used = _usable(terms, case_mix[own], measure)
             patients = Patients(
-                outcome=values[own], exposed=has * 1.0, case_mix=case_mix[own][:, used], surgeon=surgeon[own], stratum=stratum[own]
+                outcome=values[own],
+                exposed=has * 1.0,
+                case_mix=case_mix[own][:, used],
+                surgeon=surgeon[own],
+                stratum=stratum[own],
             )
             if effect := estimate_effect(patients):
-                names = ", ".join(dict.fromkeys(terms[term].subject for term in used))
+                names = ", ".join(dict.fromkeys([*stratified, *(terms[term].subject for term in used)]))
                 row |= _adjusted(effect, outcome.is_flag) | {"adjusted_for": names}
         rows.append(row)
     tests = cohorts * sum("p_value" in row for row in rows)
@@ -67,8 +84,8 @@ def outcome_rows(
 
 
 def is_case_mix(trait: Trait) -> bool:
-    """What the patient came with, in any operation. What went wrong may follow from the technique, and is left out."""
-    return trait.kind == "case_mix" or (trait.kind == "finding" and trait.subject not in MISHAP_FINDINGS)
+    """What the patient came with, in any operation."""
+    return trait.kind == "case_mix" or (trait.kind == "finding" and trait.subject not in _ARISING)
 
 
 def _case_mix(cases: Tally, procedure: Procedure | None) -> list[Trait]:
@@ -83,17 +100,21 @@ def _case_mix(cases: Tally, procedure: Procedure | None) -> list[Trait]:
     return sorted(filter(is_term, totals), key=lambda t: (t.kind != "case_mix", t.kind != "case_mix" and -totals[t], t))
 
 
-def _usable(terms: Sequence[Trait], case_mix: Any, measure: Measure, has: Any) -> Iterator[int]:
-    """The terms that vary, as many as the patients can bear. A fact of the case mix is not adjusted for itself."""
+def _usable(terms: Sequence[Trait], case_mix: Any, measure: Measure) -> list[int]:
+    """The terms that vary, as many as the patients can bear.
+
+    A fact that is itself case mix is adjusted only for the user's columns, since the findings restate it.
+    """
     is_term = any(trait[:2] == ("fact", measure.subject) for trait in terms)
-    varying = np.flatnonzero(np.ptp(case_mix, axis=0) > 0).tolist() if terms else []
-    for term in varying[: len(has) // _PATIENTS_A_TERM]:
-        restates = is_term and (
-            terms[term][:2] == ("fact", measure.subject)
-            or (terms[term].kind == "finding" and np.corrcoef(case_mix[:, term], has)[0, 1] > _SAME_THING)
-        )
-        if not restates:
-            yield term
+    varying = np.flatnonzero(np.ptp(case_mix, axis=0) > 0).tolist()
+    usable = [term for term in varying if not is_term or terms[term].kind == "case_mix"]
+    return usable[: len(case_mix) // _PATIENTS_A_TERM]
+
+
+def _strata(cases: Tally, findings: Sequence[Trait]) -> Indices:
+    """A number for each cohort and set of these findings."""
+    found = cases.sums([[trait] for trait in findings]).T
+    return number_rows(*cases.rows.select(Cohort._fields).columns, *map(pa.array, found))[1]
 
 
 def _crude(own: Vector, others: Vector, is_flag: bool) -> Row:
@@ -117,7 +138,15 @@ def _crude(own: Vector, others: Vector, is_flag: bool) -> Row:
 def _adjusted(effect: Effect, is_flag: bool) -> Row:
     difference, rate = effect.difference, effect.rate
     rates = np.array([rate.value, *rate.interval, rate.value - difference.value])
-    names = ("adjusted_rate", "adjusted_low", "adjusted_high", "adjusted_others", "difference", "difference_low", "difference_high")
+    names = (
+        "adjusted_rate",
+        "adjusted_low",
+        "adjusted_high",
+        "adjusted_others",
+        "difference",
+        "difference_low",
+        "difference_high",
+    )
     values = _rounded(*(rates.clip(0, 1) if is_flag else rates), difference.value, *difference.interval)
     tested = {"p_value": float(f"{difference.p_value:.4g}"), "within_surgeons": effect.within_surgeons}
     return dict(zip(names, values)) | tested

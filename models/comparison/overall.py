@@ -54,4 +54,8 @@ class Overall:
                 if among := int(contrast.among.sum()):
                     notes = int(contrast.notes.sum())
                     row = {"surgeon_id": surgeon, **measure.columns(), "concern": bool(measure.margin)}
-                    yield row | {"notes": notes, "among": among} | rate_columns("overall", notes, among, contrast.expected)
+                    yield (
+                        row
+                        | {"notes": notes, "among": among}
+                        | rate_columns("overall", notes, among, contrast.expected)
+                    )

@@ -80,7 +80,10 @@ def estimate_effect(patients: Patients) -> Effect | None:
     if not (fixed and random):
         return fixed or random
     # Hausman's test: where the two disagree, the surgeons who favour the exposure differ in some other way too.
-    gap, spread = fixed.difference.value - random.difference.value, fixed.difference.error**2 - random.difference.error**2
+    gap, spread = (
+        fixed.difference.value - random.difference.value,
+        fixed.difference.error**2 - random.difference.error**2,
+    )
     agree = gap**2 <= 4 * spread
     return random if agree and np.ptp(random.difference.interval) < np.ptp(fixed.difference.interval) else fixed
 
@@ -89,7 +92,9 @@ class _Model:
     def __init__(self, patients: Patients) -> None:
         self.patients, self.surgeons, self.strata = patients, _Groups(patients.surgeon), _Groups(patients.stratum)
         case_mix = patients.case_mix[:, np.ptp(patients.case_mix, axis=0) > 0]
-        self.columns = self.strata.centred(np.column_stack([patients.outcome, patients.exposed, case_mix / case_mix.std(0)]))
+        self.columns = self.strata.centred(
+            np.column_stack([patients.outcome, patients.exposed, case_mix / case_mix.std(0)])
+        )
         self.within = self.surgeons.centred(self.columns)
         residuals, rank = _residuals(self.within[:, 0], self.within[:, 1:])
         self.freedom = len(residuals) - rank - len(self.surgeons.sizes) - len(self.strata.sizes) + 1
@@ -109,7 +114,9 @@ class _Model:
         patients, sizes, count = self.patients, self.surgeons.sizes, len(self.columns)
         if self.freedom < 10:
             return None
-        share = np.sqrt((self.patient_variance + _TINY) / (self.patient_variance + _TINY + sizes * self.surgeon_variance))
+        share = np.sqrt(
+            (self.patient_variance + _TINY) / (self.patient_variance + _TINY + sizes * self.surgeon_variance)
+        )
         removed = 1.0 if within_surgeons else 1 - share
         columns = self.surgeons.centred(np.column_stack([self.columns, np.ones(count)]), removed)
         exposure, _ = _residuals(columns[:, 1], columns[:, 2:])

@@ -65,4 +65,9 @@ def _cases(appendectomies: int, seed: int) -> Iterator[dict]:
     for operation in operations.values():
         for surgeon, day in authors_and_days(appendectomies * operation.notes // 1000, random):
             traits = operation.draw(surgeon.id, day, random)
-            yield {"surgeon_id": surgeon.id, "text": operation.note(traits, random), "date": day, OUTCOME: OUTCOME in traits}
+            yield {
+                "surgeon_id": surgeon.id,
+                "text": operation.note(traits, random),
+                "date": day,
+                OUTCOME: OUTCOME in traits,
+            }

@@ -67,7 +67,9 @@ class History:
                 self._counts[row["period"]][row["surgeon_id"]] = step_counts(row, subject.measure)
         else:
             key = {"variable" if subject.measure == "fact" else "step": subject.key}
-            for row in self._tables.rows("measure_trends", measure=subject.measure, value=subject.value, **key, **cohort):
+            for row in self._tables.rows(
+                "measure_trends", measure=subject.measure, value=subject.value, **key, **cohort
+            ):
                 self._counts[row["period"]][row["surgeon_id"]] = row["notes"], row["among"]
                 self._others[row["period"], row["surgeon_id"]] = row["trend_others"]
         self._axis = _axis({period: self._sums(period)[1] for period in self._counts})
@@ -93,8 +95,12 @@ class History:
                 points.append(Point(period, _x(place, self._axis), rate, others))
         if len(points) < 2:
             return None
-        is_cut = any(period not in self._axis and (not surgeon or surgeon in own) for period, own in self._counts.items())
-        return Chart(title=self._subject.title, axis=self._axis, points=points, undated=self._undated(surgeon), is_cut=is_cut)
+        is_cut = any(
+            period not in self._axis and (not surgeon or surgeon in own) for period, own in self._counts.items()
+        )
+        return Chart(
+            title=self._subject.title, axis=self._axis, points=points, undated=self._undated(surgeon), is_cut=is_cut
+        )
 
     def by_period(self, column: Column) -> list[Column]:
         """The latest periods as columns of a table."""
@@ -115,7 +121,11 @@ class History:
         cohort, whose = self._subject.cohort, {"surgeon_id": surgeon} if surgeon else {}
         if cohort == EVERY_OPERATION:
             shared = {(row["procedure"], row["operation"]) for row in self._tables.rows("operations", shared=True)}
-            rows = [row for row in self._tables.rows("surgeon_operations", **whose) if (row["procedure"], row["operation"]) in shared]
+            rows = [
+                row
+                for row in self._tables.rows("surgeon_operations", **whose)
+                if (row["procedure"], row["operation"]) in shared
+            ]
         else:
             rows = self._tables.rows("surgeon_operations", **whose, **cohort._asdict())
         narrated, dated = (sum(row[name] for row in rows) for name in ("narrated", "dated"))

@@ -48,7 +48,9 @@ def _shown(contents: Contents, row: Row, example: ShownNote) -> ShownFlag:
         row=row,
         subject=subject,
         rate=subject.rate(row["notes"], row["among"], surgeon=surgeon, since=since),
-        earlier=subject.rate(row["earlier_notes"], row["earlier_among"], surgeon=surgeon, before=since) if since else None,
+        earlier=subject.rate(row["earlier_notes"], row["earlier_among"], surgeon=surgeon, before=since)
+        if since
+        else None,
         chart=History(contents, subject).chart(surgeon),
         example=example,
     )

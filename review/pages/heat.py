@@ -18,7 +18,13 @@ from .subjects import Rate, Subject, step_counts
 MOST_COLUMNS = 12
 """So many fit a tablet and a printed page. A wider table goes on beneath."""
 _MOST_FINDINGS, _MOST_FACTS, _MOST_STEPS, _MOST_INSTRUMENTS, _MOST_INSTRUMENT_STEPS = 5, 12, 30, 3, 4
-_HEADINGS = {"missing": "Left out", "not_done": "Not done", "out_of_order": "Out of order", "fact": "Facts", "finding": "Case mix"}
+_HEADINGS = {
+    "missing": "Left out",
+    "not_done": "Not done",
+    "out_of_order": "Out of order",
+    "fact": "Facts",
+    "finding": "Case mix",
+}
 _OFTEN = 0.1
 
 
@@ -59,7 +65,9 @@ def blocks(columns: Sequence[Column]) -> list[Block]:
     """As few as will do, of about equal width."""
     count = -(-len(columns) // MOST_COLUMNS)
     pieces = [columns[len(columns) * number // count : len(columns) * (number + 1) // count] for number in range(count)]
-    return [Block([(name, len(list(own))) for name, own in groupby(c.heading for c in piece)], piece) for piece in pieces]
+    return [
+        Block([(name, len(list(own))) for name, own in groupby(c.heading for c in piece)], piece) for piece in pieces
+    ]
 
 
 class Columns:
@@ -126,7 +134,9 @@ class Columns:
             often = any(notes >= max(_OFTEN * among, 2) for notes, among in column.counts.values())
             return bool(column.flagged) or (often and column.is_concern and column.subject.measure == "not_done")
 
-        missing = [each for each in self._of("missing") if each.pooled.notes or (each.is_critical and each.pooled.among)]
+        missing = [
+            each for each in self._of("missing") if each.pooled.notes or (each.is_critical and each.pooled.among)
+        ]
         others = filter(is_common, self._of("not_done") + self._of("out_of_order"))
         return _first([*missing, *others], _MOST_STEPS)
 
@@ -138,7 +148,11 @@ class Columns:
             is_number = (column.subject.value or "").startswith(">")
             return not column.is_concern, not is_number, not column.distinctive, -column.pooled.notes, column.label
 
-        varying = [each for each in self._of("fact") if 0 < each.pooled.notes and (each.is_concern or each.pooled.notes < each.pooled.among)]
+        varying = [
+            each
+            for each in self._of("fact")
+            if each.pooled.notes > 0 and (each.is_concern or each.pooled.notes < each.pooled.among)
+        ]
         facts = sorted((each for each in varying if each.is_concern or each.subject.value != NO), key=rank)
         findings = sorted(self._of("finding"), key=lambda column: (-column.pooled.notes, column.label))
         return _first(facts, _MOST_FACTS - min(len(findings), _MOST_FINDINGS)) + findings[:_MOST_FINDINGS]
@@ -152,9 +166,13 @@ class Columns:
             used = sorted(columns, key=lambda column: (not column.distinctive, -column.pooled.notes))
             differs, named = bool(used[0].distinctive), used[0].pooled.among
             if (differs or missing[step].is_critical) and named >= max(missing[step].pooled.among / 4, FEWEST_NOTES):
-                kept = max(_MOST_INSTRUMENTS, min(sum(bool(each.distinctive) for each in used) + 1, 2 * _MOST_INSTRUMENTS))
+                kept = max(
+                    _MOST_INSTRUMENTS, min(sum(bool(each.distinctive) for each in used) + 1, 2 * _MOST_INSTRUMENTS)
+                )
                 steps.append((not differs, sorted(used[:kept], key=lambda column: -column.pooled.notes)))
-        return [column for _, used in sorted(steps, key=lambda pair: pair[0])[:_MOST_INSTRUMENT_STEPS] for column in used]
+        return [
+            column for _, used in sorted(steps, key=lambda pair: pair[0])[:_MOST_INSTRUMENT_STEPS] for column in used
+        ]
 
     @property
     def critical(self) -> Iterator[Column]:

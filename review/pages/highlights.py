@@ -18,7 +18,9 @@ class Stretch(NamedTuple):
     is_evidence: bool = False
 
 
-def highlight(text: str, spans: Sequence[Row], evidence: Sequence[Row] = (), longest: int = _LONGEST_TEXT) -> Iterator[Stretch]:
+def highlight(
+    text: str, spans: Sequence[Row], evidence: Sequence[Row] = (), longest: int = _LONGEST_TEXT
+) -> Iterator[Stretch]:
     """`spans` and `evidence` have a start and an end, and may overlap each other.
 
     A long text is cut to a stretch that opens shortly before the first span.

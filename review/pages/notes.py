@@ -82,14 +82,18 @@ def cohort_page(contents: Contents, procedure: str, operation: str | None, appro
 
 def surgeon_page(contents: Contents, surgeon: str) -> str:
     """To hand over, so it names no colleague."""
-    own = contents.tables.rows("surgeon_operations", f"-notes {_BY_COHORT}", surgeon_id=surgeon, unless={"procedure": None})
+    own = contents.tables.rows(
+        "surgeon_operations", f"-notes {_BY_COHORT}", surgeon_id=surgeon, unless={"procedure": None}
+    )
     cohorts = [cohort_of(row) for row in own if row["operation"]][:_MOST_OWN_COHORTS]
     sections = []
     for cohort in [EVERY_OPERATION] * (len(cohorts) > 1) + cohorts:
         columns = Columns(contents, cohort)
         listed = [each for each in (*columns.steps, *columns.facts, *columns.instruments) if each.rate(surgeon).among]
         charted = listed if cohort == EVERY_OPERATION else list(columns.critical)
-        charts = [History(contents, each.subject).chart(surgeon) for each in charted[: 2 * _MOST_CHARTS] if each.is_concern]
+        charts = [
+            History(contents, each.subject).chart(surgeon) for each in charted[: 2 * _MOST_CHARTS] if each.is_concern
+        ]
         sections.append((cohort._asdict(), listed, list(filter(None, charts))))
     return _render(
         "surgeon.html",
@@ -150,7 +154,9 @@ def _compare(contents: Contents, cohort: Cohort, most: int) -> Comparison:
 def _unusual(contents: Contents, **equal: Any) -> list[tuple[Row, Any, list[str]]]:
     """Each with its note and the ids of its nearest. Of notes that tie, the latest come first."""
     tables, seen, scores = contents.tables, Counter(), []
-    for row in tables.rows("note_scores", "-unusualness -month note_id", 40 * _LISTED_NOTES, {"unusualness": 0}, **equal):
+    for row in tables.rows(
+        "note_scores", "-unusualness -month note_id", 40 * _LISTED_NOTES, {"unusualness": 0}, **equal
+    ):
         seen[row["reason"]] += 1
         if seen[row["reason"]] <= _MOST_ALIKE and len(scores) < _LISTED_NOTES:
             scores.append(row)

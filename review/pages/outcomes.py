@@ -21,7 +21,7 @@ class ShownOutcome(NamedTuple):
 
 
 def shown_outcomes(contents: Contents, **equal: Any) -> list[ShownOutcome]:
-    """The strongest adjusted differences, and then the largest crude ones, which a reader would otherwise be misled by."""
+    """The strongest adjusted differences, and then the largest crude ones, which may mislead."""
     shown = []
     for column, is_flag in contents.tables.settings.outcomes[:_MOST_OUTCOMES]:
         rows = contents.tables.rows("outcomes", _ORDER, outcome=column, **equal)

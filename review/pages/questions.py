@@ -14,7 +14,9 @@ def questions_report(contents: Contents) -> str:
     coded = tables.rows("complaint_totals", order, _LISTED_CONCEPTS + 2 * len(_GENERAL), {"concept_id": None})
     concepts = [row for row in coded if not _is_general(row)][:_LISTED_CONCEPTS]
     regions = tables.rows("regions", "-current -complaints region")
-    sites = tables.rows("complaints", "-current region", None, {"region": None, "current": 0}, concept_id=_ids(concepts))
+    sites = tables.rows(
+        "complaints", "-current region", None, {"region": None, "current": 0}, concept_id=_ids(concepts)
+    )
     uncoded = tables.rows("complaints", concept_id=None)
 
     examples = {row["example_question_id"]: row for row in reversed(concepts[:_LISTED_EXAMPLES])}

@@ -72,12 +72,19 @@ class Subject:
             return "converted to open"
         if self.value and self.value.startswith(">") and self.variable:
             return f"{self.name} over {self.value[1:]} {self.variable.unit}"
-        return {YES: self.name, NOT_YES: f"{self.name} not confirmed"}.get(self.value or "", f"{self.name}: {words(self.value or '')}")
+        return {YES: self.name, NOT_YES: f"{self.name} not confirmed"}.get(
+            self.value or "", f"{self.name}: {words(self.value or '')}"
+        )
 
     @property
     def title(self) -> str:
         """It stands alone."""
-        ending = {"missing": "left out", "not_done": "not done", "out_of_order": "told out of order", "instrument": self.label}
+        ending = {
+            "missing": "left out",
+            "not_done": "not done",
+            "out_of_order": "told out of order",
+            "instrument": self.label,
+        }
         return f"{self.name}: {ending[self.measure]}" if self.measure in ending else self.label
 
     def rate(self, notes: int, among: int, **where: Any) -> Rate:
@@ -91,7 +98,9 @@ class Subject:
         if self.measure == "fact":
             notes = notes.where(further=self.is_own or None, narrated=self.value == NOT_YES or None)
             of_all = self.variable and self.variable.is_yes_or_no
-            return notes.where(variable=self.key, value=self.value), notes if of_all else notes.where(variable=self.key, value=ANY)
+            return notes.where(variable=self.key, value=self.value), notes if of_all else notes.where(
+                variable=self.key, value=ANY
+            )
         step = {"kind": self.key} if self.cohort == EVERY_OPERATION else {"step": self.key, "further": True}
         notes = notes.where(narrated=True, **step)
         if self.measure in STEP_PROBLEMS:

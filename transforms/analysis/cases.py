@@ -69,7 +69,9 @@ class _Reader:
         self._mark(Trait("total", "words"), everyone, notes["words"].to_numpy())
         self._mark(Trait("total", "narrated"), everyone[self.is_narrated])
         self._mark(Trait("total", "dated"), everyone[self.is_narrated & _flags(notes["month"].is_valid())])
-        self._mark(Trait("total", "convertible"), everyone[converted | _flags(pc.not_equal(notes["own_approach"], "open"))])
+        self._mark(
+            Trait("total", "convertible"), everyone[converted | _flags(pc.not_equal(notes["own_approach"], "open"))]
+        )
         self._mark(Trait("fact", CONVERTED, YES), everyone[converted])
 
     def read_steps(self) -> None:
@@ -102,7 +104,9 @@ class _Reader:
         def keys(rows: Indices, steps: Column) -> pa.Array:
             return pa.array(rows * (len(ids) + 1) + pc.index_in(steps, ids).fill_null(len(ids)).to_numpy())
 
-        return np.append(cases, -1)[pc.index_in(keys(rows, steps), keys(known_rows, known_steps)).fill_null(-1).to_numpy()]
+        return np.append(cases, -1)[
+            pc.index_in(keys(rows, steps), keys(known_rows, known_steps)).fill_null(-1).to_numpy()
+        ]
 
     def read_events(self) -> None:
         rows, events = self._read("events", "event_type", "steps", "negated", "instrument")
@@ -179,7 +183,9 @@ class _Reader:
             further = further.set_column(further.schema.get_field_index(column), column, names)
         rows = pa.concat_tables([notes, further]).combine_chunks()
         cases, columns, amounts = map(np.concatenate, zip(*self._entries))
-        counts = sparse.csr_array((amounts, (cases.astype(np.int32), columns.astype(np.int32))), (len(rows), len(traits)))
+        counts = sparse.csr_array(
+            (amounts, (cases.astype(np.int32), columns.astype(np.int32))), (len(rows), len(traits))
+        )
         counts.data[np.array([trait.kind not in _AMOUNTS for trait in traits], bool)[counts.indices]] = 1
         return Tally(rows, traits, counts)
 

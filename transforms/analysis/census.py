@@ -77,7 +77,7 @@ def take_census(source: Source) -> Census:
 
 
 def describe_notes(part: int, source: Source, census: Census) -> pa.Table:
-    """A part's `notes`, in which the columns of CELL are as the analysis names them, and `own_approach` is the note's."""
+    """A part's `notes`, with the columns of CELL as the analysis names them. `own_approach` is the note's."""
     notes, calendar = source.read("notes", part), source.settings.calendar
     spellings, numbers = distinct(notes["surgeon_id"])
     surgeons = [census.roster[surgeon_key(spelling)].id for (spelling,) in spellings]
@@ -100,7 +100,9 @@ def _cohorts(notes: pa.Table, source: Source) -> Iterator[Cohort]:
 
 def _spellings(part: int, source: Source) -> Spellings:
     notes = source.read("notes", part)
-    return Counter((surgeon, *cohort) for surgeon, cohort in zip(notes["surgeon_id"].to_pylist(), _cohorts(notes, source)))
+    return Counter(
+        (surgeon, *cohort) for surgeon, cohort in zip(notes["surgeon_id"].to_pylist(), _cohorts(notes, source))
+    )
 
 
 def _add_counts(counters: Any) -> Spellings:

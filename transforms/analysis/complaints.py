@@ -64,10 +64,15 @@ def describe_complaints(part: int, source: Source) -> pa.Table:
 
 
 def _count_complaints(part: int, source: Source, buckets: int) -> Iterator[tuple[tuple[str, int], bytes]]:
-    complaints, words = describe_complaints(part, source), dict(source.tuples("questions", part, "question_id", "words"))
+    complaints, words = (
+        describe_complaints(part, source),
+        dict(source.tuples("questions", part, "question_id", "words")),
+    )
     for table, keys in _KEYS.items():
         counts, askers, examples = defaultdict(Counter), defaultdict(set), defaultdict(list)
-        for (question, status, broader), key in zip(tuples(complaints, "question_id", "status", "broader"), tuples(complaints, *keys)):
+        for (question, status, broader), key in zip(
+            tuples(complaints, "question_id", "status", "broader"), tuples(complaints, *keys)
+        ):
             counts[key][_COLUMN_OF.get(status, status)] += 1
             if status in _AFFIRMED:
                 counts[key].update(complaints=1, broader=broader)

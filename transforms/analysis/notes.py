@@ -20,7 +20,17 @@ SHARD_NOTES = 3000
 """Up to this many notes in a cohort, each is compared with every other. A larger cohort is cut into shards, and
 each shard's notes are compared with a sample: about this many notes, and more for each rare trait."""
 _SAMPLED_A_TRAIT = 30
-_UNUSED = ("event_type", "step_events", "equipped", "stated", "confirmed", "number", "outcome", "has_outcome", "case_mix")
+_UNUSED = (
+    "event_type",
+    "step_events",
+    "equipped",
+    "stated",
+    "confirmed",
+    "number",
+    "outcome",
+    "has_outcome",
+    "case_mix",
+)
 
 
 class CompareNotes(beam.PTransform):
@@ -62,7 +72,11 @@ def _deal(part: Tally, buckets: int, large: Mapping[Cohort, Norms]) -> Iterator[
             rows.append(np.tile(sample, shards[number]))
             dealt.append(np.repeat(np.arange(shards[number]), len(sample)))
     taken, shard = np.concatenate(rows), np.concatenate(dealt)
-    marked = cases.rows.take(taken).append_column("shard", [shard]).append_column("sampled", [np.arange(len(taken)) >= len(cases)])
+    marked = (
+        cases.rows.take(taken)
+        .append_column("shard", [shard])
+        .append_column("sampled", [np.arange(len(taken)) >= len(cases)])
+    )
     firsts = np.array([stable_hash(repr(cohort)) % buckets for cohort in cohorts], int)
     return Tally(marked, cases.traits, cases.counts[taken]).split((firsts[numbers[taken]] + shard) % buckets)
 

@@ -141,7 +141,9 @@ NOTE_ANALYSIS: dict[str, pa.Schema] = {
             "other_share": NUMBER,
         }
     ),
-    "note_scores": pa.schema({"note_id": STRING, **_PRACTICE, "unusualness": NUMBER, "reason": STRING, "month": STRING}),
+    "note_scores": pa.schema(
+        {"note_id": STRING, **_PRACTICE, "unusualness": NUMBER, "reason": STRING, "month": STRING}
+    ),
     "similar_notes": pa.schema({"note_id": STRING, "rank": INTEGER, "similar_note_id": STRING, "similarity": NUMBER}),
     **_clusters("event_id", "note_id"),
 }

@@ -47,8 +47,13 @@ class CountSentences(beam.PTransform):
 
 def _read_sentences(part: int, source: Source, census: Census, buckets: int) -> Iterator[Any]:
     """Only sentences with an event count, which leaves out headings and the hospital's boilerplate."""
-    sentences, notes = source.read("sentences", part, "sentence_id", "note_id", "text"), describe_notes(part, source, census)
-    told = sentences.filter(pc.is_in(sentences["sentence_id"], source.read("events", part, "sentence_id")["sentence_id"]))
+    sentences, notes = (
+        source.read("sentences", part, "sentence_id", "note_id", "text"),
+        describe_notes(part, source, census),
+    )
+    told = sentences.filter(
+        pc.is_in(sentences["sentence_id"], source.read("events", part, "sentence_id")["sentence_id"])
+    )
     texts, numbers = distinct(told["text"])
     spaced = [" ".join(text.split()) for (text,) in texts]
     keys = pa.array([stable_hash(text.lower()) for text in spaced], INTEGER).take(numbers)
@@ -70,7 +75,9 @@ def _read_sentences(part: int, source: Source, census: Census, buckets: int) -> 
 
 def _as_cells(whose: pa.Table, source: Source, **totals: Any) -> Iterator[TaggedOutput]:
     rows = whose.select(_WHOSE).append_column("month", pa.nulls(len(whose), STRING))
-    tally = Tally(rows, [Trait("total", name) for name in totals], sparse.csr_array(np.column_stack([*totals.values()])))
+    tally = Tally(
+        rows, [Trait("total", name) for name in totals], sparse.csr_array(np.column_stack([*totals.values()]))
+    )
     return (TaggedOutput("cells", pair) for pair in to_cohorts(tally, source))
 
 
@@ -78,7 +85,9 @@ def _add(uses: pa.Table) -> pa.Table:
     firsts, numbers = number_rows(uses["key"], uses["practice"])
     sums = aggregate(uses.append_column("number", [numbers]), ["number"], sentence="min", notes="sum", weight="sum")
     whose = uses.select(["key", "practice", *_WHOSE]).take(firsts[sums["number"].to_numpy()])
-    return pa.table({name: table[name] for table in (whose, sums.drop_columns("number")) for name in table.column_names})
+    return pa.table(
+        {name: table[name] for table in (whose, sums.drop_columns("number")) for name in table.column_names}
+    )
 
 
 def _add_uses(bucket: Bucket, buckets: int) -> Iterator[tuple[int, bytes]]:
@@ -86,19 +95,23 @@ def _add_uses(bucket: Bucket, buckets: int) -> Iterator[tuple[int, bytes]]:
 
 
 def _write_stock(bucket: Bucket, source: Source, results: Results, census: Census) -> Iterator[Any]:
-    """Also gives, for each practice, the dot products of its notes' sum with itself and with the rest of its cohort's."""
+    """Also gives the dot products of each practice's sum of notes with itself, and with the rest of its cohort's."""
     uses = unpack(bucket[1])
     yield results.write("stock_sentences", bucket[0], _stock(uses, census))
     _, numbers = number_rows(*uses.select(["key", *Cohort._fields]).columns)
     own = uses["weight"].to_numpy()
-    yield from _as_cells(uses, source, own_product=own * own, other_product=own * (np.bincount(numbers, own)[numbers] - own))
+    yield from _as_cells(
+        uses, source, own_product=own * own, other_product=own * (np.bincount(numbers, own)[numbers] - own)
+    )
 
 
 def _stock(uses: pa.Table, census: Census) -> pa.Table:
     notes_of = {surgeon.id: surgeon.notes for surgeon in census.roster.values()}
     own = aggregate(uses, ["key", "surgeon_id"], sentence="min", notes="sum")
     whole = aggregate(own, ["key"], notes="sum", surgeon_id="count")
-    own = own.filter(pc.greater_equal(own["notes"], _FEWEST_USES)).sort_by([("notes", "descending"), ("key", "ascending")])
+    own = own.filter(pc.greater_equal(own["notes"], _FEWEST_USES)).sort_by(
+        [("notes", "descending"), ("key", "ascending")]
+    )
     whole = look_up(whole, "key", own["key"])
     surgeons = pa.array([notes_of[id_] for id_ in own["surgeon_id"].to_pylist()], INTEGER).to_numpy()
     notes, others = own["notes"].to_numpy(), sum(notes_of.values()) - surgeons

@@ -60,7 +60,9 @@ def flagged(comparison):
 
 @pytest.mark.parametrize(("notes", "among"), [(0, 7), (3, 8), (40, 400), (12, 12)])
 def test_the_interval_is_wilsons(notes, among):
-    assert wilson(notes, among) == pytest.approx(tuple(binomtest(notes, among).proportion_ci(method="wilson")), abs=1e-6)
+    assert wilson(notes, among) == pytest.approx(
+        tuple(binomtest(notes, among).proportion_ci(method="wilson")), abs=1e-6
+    )
 
 
 def test_with_one_stratum_the_test_is_fishers():
@@ -99,12 +101,16 @@ def test_a_significant_but_tiny_difference_is_not_flagged():
 
 def test_neither_unnamed_operations_nor_unnamed_surgeons_are_flagged():
     unnamed = Cohort("generic", None, "open")
-    assert not compare(cell("a", 50, cohort=unnamed, missing_GEN07=50), cell("b", 50, cohort=unnamed), cohort=unnamed).flags
+    assert not compare(
+        cell("a", 50, cohort=unnamed, missing_GEN07=50), cell("b", 50, cohort=unnamed), cohort=unnamed
+    ).flags
     assert not compare(cell(None, 50, missing_APP11=50), cell("b", 50)).flags
 
 
 def test_steps_not_done_and_facts_are_flagged():
-    comparison = compare(cell("a", 71, not_done_APP11=43), cell("b", 90, drain_yes=40), cell("c", 200, injury_yes=14), cell("d", 600))
+    comparison = compare(
+        cell("a", 71, not_done_APP11=43), cell("b", 90, drain_yes=40), cell("c", 200, injury_yes=14), cell("d", 600)
+    )
     assert flagged(comparison) == {("a", "not_done", "APP11"), ("b", "fact", "drain"), ("c", "fact", "injury")}
 
 
@@ -161,7 +167,10 @@ def test_conversions_are_compared_whatever_the_approach_became():
 
 
 def test_a_technique_is_distinctive_only_in_place_of_the_usual_one():
-    wordy, different = cell("wordy", 50, APP11_stapler=50, APP11_grasper=50), cell("different", 50, APP11_cautery=48, APP11_stapler=2)
+    wordy, different = (
+        cell("wordy", 50, APP11_stapler=50, APP11_grasper=50),
+        cell("different", 50, APP11_cautery=48, APP11_stapler=2),
+    )
     rows = compare(cell("usual", 200, APP11_stapler=200), wordy, different).tables("year")["surgeon_techniques"]
     assert [(row["surgeon_id"], row["instrument"]) for row in rows if row["distinctive"]] == [("different", "cautery")]
 
@@ -203,7 +212,11 @@ def test_an_unusual_note_says_why():
 
 def test_a_few_notes_are_judged_by_their_critical_steps_and_ordered_by_their_other_gaps():
     reason = "Critical step “divide blood supply” is not documented. Too few like operations to compare with."
-    cases = case("a", "missing APP11", "finding adhesions"), case("b", "missing APP11", "missing APP05"), case("c", "missing APP05")
+    cases = (
+        case("a", "missing APP11", "finding adhesions"),
+        case("b", "missing APP11", "missing APP05"),
+        case("c", "missing APP05"),
+    )
     assert judged(*cases) == [(10, reason), (10.1, reason), (0, "Too few like operations to compare with.")]
 
 

@@ -15,7 +15,11 @@ def hospital(seed, *, effect=0.0, habits=None, skill=0.0, by_case_mix=0.0, surge
     added = np.array(skill) if isinstance(skill, list) else random.uniform(0, skill, surgeons)
     outcome = random.random(patients) < 0.04 + 0.25 * is_sick + effect * exposed + added[surgeon]
     return Patients(
-        outcome=outcome * 1.0, exposed=exposed * 1.0, case_mix=is_sick[:, None] * 1.0, surgeon=surgeon, stratum=surgeon * 0
+        outcome=outcome * 1.0,
+        exposed=exposed * 1.0,
+        case_mix=is_sick[:, None] * 1.0,
+        surgeon=surgeon,
+        stratum=surgeon * 0,
     )
 
 
@@ -49,4 +53,6 @@ def test_within_surgeons_it_is_least_squares_with_an_intercept_each():
     coefficients = np.linalg.lstsq(design, patients.outcome)[0]
     effect = estimate_effect(patients)
     design[:, 0] = 1
-    assert (effect.difference.value, effect.rate.value) == pytest.approx((coefficients[0], (design @ coefficients).mean()))
+    assert (effect.difference.value, effect.rate.value) == pytest.approx(
+        (coefficients[0], (design @ coefficients).mean())
+    )

@@ -95,16 +95,21 @@ class Oracle:
 
     def _where(self, fields):
         tests = ["is_main"] if self.is_notes and not fields.get("further") else []
-        step = "step = $step" if "step" in fields else "step = (select step from kinds k where k.procedure = cases.procedure and kind = $kind)"
+        step = (
+            "step = $step"
+            if "step" in fields
+            else "step = (select step from kinds k where k.procedure = cases.procedure and kind = $kind)"
+        )
         for name, value in fields.items():
             column = COLUMNS.get(name, name)
             if name in FIELDS:
                 tests.append(FIELDS[name])
             elif name == "status" and self.is_notes:
-                tests.append(f"exists (from note_steps s where s.note_id = cases.note_id and {step} and {STATUSES.get(value, 'status = $status')})")
+                status = STATUSES.get(value, "status = $status")
+                tests.append(f"exists (from note_steps s where s.note_id = cases.note_id and {step} and {status})")
             elif name == "instrument":
                 used = "instrument is not null" if value == "*" else "instrument = $instrument"
-                tests.append(f"note_id in (select note_id from events where list_contains(steps, $step) and not negated and {used})")
+                tests.append(f"note_id in (select note_id from events where $step in steps and not negated and {used})")
             elif name == "variable":
                 tests.append(self._fact(value, fields["value"]))
             elif name == "outcome":
@@ -116,19 +121,25 @@ class Oracle:
     def _fact(self, variable, value):
         if variable == "converted":
             return "converted" if value == "yes" else "(converted or approach != 'open')"
-        test = {"*": "true", "not yes": "value = 'yes'"}.get(value, f"number {value}" if value[0] == ">" else "value = $value")
-        return f"note_id {'not' * (value == 'not yes')} in (select note_id from facts where variable = $variable and {test})"
+        test = {"*": "true", "not yes": "value = 'yes'"}.get(
+            value, f"number {value}" if value[0] == ">" else "value = $value"
+        )
+        stated = f"note_id in (select note_id from facts where variable = $variable and {test})"
+        return f"not {stated}" if value == "not yes" else stated
 
     def _all(self, query, fields):
-        return self.database.execute(query, {name: value for name, value in fields.items() if f"${name}" in query}).fetchall()
+        return self.database.execute(
+            query, {name: value for name, value in fields.items() if f"${name}" in query}
+        ).fetchall()
 
     def one(self, what, fields, table="cases"):
         return self._all(f"select {what} from {table} where {self._where(fields)}", fields)[0][0]
 
     def _notes(self, fields):
-        """The surgeon, month, cohort and id of each, so that one query serves a whole column of a table."""
+        """The surgeon, month and cohort of each, so that one query serves a whole column of a table."""
         fields = dict(fields)
-        return self._all(f"select surgeon_id, month, [procedure, operation, approach], note_id from cases where {self._where(fields)}", fields)
+        columns = "surgeon_id, month, [procedure, operation, approach]"
+        return self._all(f"select {columns} from cases where {self._where(fields)}", fields)
 
     def rows(self, fields):
         whose = {name: fields.get(name) for name in ("surgeon", "other_than", "since", "before")}
@@ -147,15 +158,23 @@ class Oracle:
             return fields | {"status": "documented" if fields["status"] == "out_of_order" else "expected"}
         if "instrument" in fields:
             return fields | {"instrument": "*"}
-        if "variable" in fields and (fields["variable"] == "converted" or fields["value"] not in ("yes", "no", "not yes")):
+        if "variable" in fields and (
+            fields["variable"] == "converted" or fields["value"] not in ("yes", "no", "not yes")
+        ):
             return fields | {"value": "*"}
-        return {name: value for name, value in fields.items() if name not in ("variable", "value", "finding", "sentence")}
+        return {
+            name: value for name, value in fields.items() if name not in ("variable", "value", "finding", "sentence")
+        }
 
     def expected(self, fields):
         """The other surgeons' rate in the operations of this one."""
         width = 2 if fields.get("variable") in ("converted", "injury", "complications") else 3
-        own = {name: value for name, value in self.base(fields).items() if name != "other_than"} | {"surgeon": fields["other_than"]}
-        counted, others, mine = ([row[2][:width] for row in self.rows(each)] for each in (fields, self.base(fields), own))
+        own = {name: value for name, value in self.base(fields).items() if name != "other_than"} | {
+            "surgeon": fields["other_than"]
+        }
+        counted, others, mine = (
+            [row[2][:width] for row in self.rows(each)] for each in (fields, self.base(fields), own)
+        )
         rates = [counted.count(cohort) / others.count(cohort) for cohort in mine if cohort in others]
         return sum(rates) / len(rates)
 
@@ -170,16 +189,23 @@ class Oracle:
             if unit == "documents":
                 return notes
             among = len(self.rows(self.base(fields)))
-            return notes / among if unit == "share" else getattr(binomtest(notes, among).proportion_ci(method="wilson"), unit)
+            return (
+                notes / among
+                if unit == "share"
+                else getattr(binomtest(notes, among).proportion_ci(method="wilson"), unit)
+            )
         if unit == "expected":
             return self.expected(fields)
         if unit.startswith("likeness") or unit == "flags":
-            query = f"select {'count(*) from flags' if unit == 'flags' else unit + ' from surgeons'} where surgeon_id is not distinct from ?"
+            what = "count(*) from flags" if unit == "flags" else f"{unit} from surgeons"
+            query = f"select {what} where surgeon_id is not distinct from ?"
             return self.database.execute(query, [fields["surgeon"] or None]).fetchone()[0]
         if "outcome" in fields:
             return self._of_outcome(unit, fields)
         events = "coalesce(sum((select count(*) from events e where e.note_id = cases.note_id)), 0)"
-        return self.one({"surgeons": "count(distinct surgeon_id)", "events": events, "mean_words": "avg(words)"}[unit], fields)
+        return self.one(
+            {"surgeons": "count(distinct surgeon_id)", "events": events, "mean_words": "avg(words)"}[unit], fields
+        )
 
     def _of_cluster(self, unit, cluster):
         joined = "join events using (event_id, note_id) join notes using (note_id)" * self.is_notes
@@ -190,7 +216,9 @@ class Oracle:
             "agreement": "list_max(map_values(histogram(event_type || steps::text))) / count(*)",
             "confidence": "avg(confidence)",
         }[unit]
-        return self.database.execute(f"select {what} from cluster_members {joined} where ? in ('*', cluster_id)", [cluster]).fetchone()[0]
+        return self.database.execute(
+            f"select {what} from cluster_members {joined} where ? in ('*', cluster_id)", [cluster]
+        ).fetchone()[0]
 
     def _of_outcome(self, unit, fields):
         total = f"sum({fields['outcome']}::double)"
@@ -199,7 +227,10 @@ class Oracle:
             if unit == "crude_others":
                 return (base[0] - own[0]) / (base[1] - own[1]) if base[1] > own[1] else None
             return own[0] / own[1]
-        key = {name: fields.get(name) or None for name in ("outcome", "procedure", "operation", "approach", "step", "variable")}
+        key = {
+            name: fields.get(name) or None
+            for name in ("outcome", "procedure", "operation", "approach", "step", "variable")
+        }
         key["value"] = fields.get("value") or fields["instrument"]
         tests = " and ".join(f"{name} is not distinct from ${name}" for name in key)
         return self._all(f"select {unit} from outcomes where {tests}", key)[0][0]
@@ -210,7 +241,9 @@ class Oracle:
         assert not found.loose
         figures = sorted(figure for figure in found.figures if figure[1] != "name")
         values = (self.value(unit, json.loads(fields)) for _, unit, fields in figures)
-        return [(*figure, value) for figure, value in zip(figures, values) if not is_shown_as(value, *figure[:2])], len(figures)
+        return [(*figure, value) for figure, value in zip(figures, values) if not is_shown_as(value, *figure[:2])], len(
+            figures
+        )
 
 
 def is_shown_as(value, text, unit):
