@@ -24,8 +24,8 @@ _FALSE_ALARMS = 0.05
 """The chance that anything at all is called associated with an outcome that depends on nothing."""
 _PATIENTS_A_TERM = 10
 _ARISING = frozenset(
-    ("injury", "conversion", "bile_leak", "csf leak", "dural tear", "capsular tear", "vitreous prolapse", "pneumothorax",
-     "arterial puncture", "extravasation", "extension", "atony")
+    ("injury", "conversion", "bile_leak", "csf leak", "dural tear", "capsular tear", "vitreous prolapse",
+     "pneumothorax", "arterial puncture", "extravasation", "extension", "atony")
 )  # fmt: skip
 """Findings that arise in the operation. They may follow from the technique, so they are no case mix."""
 

@@ -47,7 +47,8 @@ NOTE_QUERIES = {
         from (select note_id, unnest(steps) step from events) join notes using (note_id) group by all""",
     "select surgeon_id, procedure, approach, step, documented, missing, out_of_order from surgeon_steps": """
         select surgeon_id, procedure, approach, step, count_if(status = 'documented'),
-        count_if(status = 'missing'), count_if(out_of_order) from note_steps join notes using (note_id, procedure) group by all""",
+        count_if(status = 'missing'), count_if(out_of_order)
+        from note_steps join notes using (note_id, procedure) group by all""",
     "select surgeon_id, procedure, approach, step, period, notes, missing from surgeon_trends": """
         select surgeon_id, procedure, approach, step, year(date) || '-Q' || quarter(date), count(*),
         count_if(status = 'missing') from note_steps join notes using (note_id, procedure) group by all""",
