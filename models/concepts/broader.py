@@ -49,7 +49,7 @@ class Broader:
         for each in (record, len(core) > 1 and self._core(core[-1:])[1]):
             if each and self._may_lie_in(each, meaning):
                 return each
-        return next(filter(None, map(self._abnormality_of, places)), None)
+        return self._inability(words) or next(filter(None, map(self._abnormality_of, places)), None)
 
     def is_general(self, terms: Words) -> bool:
         """Whether the terms are a plain complaint, which no search will find a concept of its own for."""
@@ -69,8 +69,15 @@ class Broader:
 
     def _denies(self, words: Words) -> bool:
         """ "No pain" and "pain relief" are no kind of pain, but "no appetite" has a name of its own."""
-        denials = [word for word in words if term_classes(word) & TermClass.DENIAL or word in word_class("cancelling")]
-        return bool(denials) and not self._named(self._matcher.terms(words))
+        terms = self._matcher.terms(words)
+        denials = [term for term in terms if term_classes(term) & TermClass.DENIAL or term in word_class("cancelling")]
+        return bool(denials) and not self._named(terms)
+
+    def _inability(self, words: Words) -> Record | None:
+        """ "Cannot hold a cup" is an impaired function. "Cannot stop crying" is not."""
+        first, *rest = self._matcher.terms(words) or ("",)
+        is_plain = bool(rest) and not any(term_classes(term) & TermClass.LESS for term in rest)
+        return self._named(("dysfunction",)) if first in ("inability", "difficulty") and is_plain else None
 
     def _find_core(self, words: Words) -> tuple[Words, Record | None]:
         """The longest run of the words that names a complaint. In English the head comes last, so the last is best."""

@@ -50,6 +50,9 @@ class Reader:
             alone = self.read_node(replace(node, laterality=None))
             return Reading(alone.match, meaning, alone.terms)
         if node.kind != "anatomy" and " " in meaning.text:
+            if (plain := without_padding(words := split(node.text))) != words:  # "lost 30 pounds"
+                reading = self.read_node(replace(node, text=" ".join(plain)))
+                return reading._replace(match=reading.match and reading.match.discounted("reworded"))
             inner = self._phrases.read(self._spelled(node.text))
             if inner.sites and inner.kind == "disorder":  # "swollen ankle"
                 composed = self.composer.understand(inner)

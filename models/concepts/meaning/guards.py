@@ -99,6 +99,8 @@ def judge(text: Alignment, name: Alignment) -> Verdict:
     in_text, in_name = text.classes_of(), name.classes_of()
     lost, added = text.unsaid(in_name, may_be_implied=True), name.unsaid(in_text, may_be_implied=False)
     reverses = _opposes(in_text, in_name) | _opposes(in_name, in_text) | _denies(text, name)
+    # Only of a complaint is more still the same: a high level of a vitamin is not any disorder that has its name.
+    reverses |= (lost & TermClass.MORE > 0) & (in_text & TermClass.COMPLAINT == 0)
     is_true = ~reverses & ~_extends(text, name) & (added == 0) & (lost & _LACK == 0)
     # "More anxious" and "severe anxiety" are anxiety, if the ranker agrees.
     may_lose = np.uint16(TermClass.MORE | TermClass.COURSE)

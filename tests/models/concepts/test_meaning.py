@@ -56,6 +56,8 @@ def test_match_says_how_a_concept_was_found(normalizer, marked):
         "threw up → vomiting",
         "can't sleep → insomnia",
         "dizzy → dizziness",
+        "lost 30 pounds → weight loss",
+        "tsh gone up → elevated",
         "no appetite → anorexia",
         "cortisol is low → cortisol",
     ],
@@ -105,6 +107,7 @@ def test_a_match_by_meaning_adds_and_loses_nothing(normalizer, text):
         "no pain → None",
         "pain relief → None",
         "cannot lose weight → None",
+        "can not hold a cup → Impaired function",
         "page → None",
     ],
 )
@@ -114,15 +117,20 @@ def test_the_broader_concept_is_the_nearest_true_one(normalizer, marked):
     assert coding.concept is None and str(coding.broader and coding.broader.name) == expected
 
 
+def test_a_high_level_is_no_deficiency(normalizer):
+    (coding,) = normalizer.normalize(["high level of vitamin D"])
+    assert not any("decreased" in concept.name.lower() for concept in (coding.concept, coding.broader) if concept)
+
+
 def test_a_depression_in_a_part_is_no_low_mood(normalizer):
     coding = normalizer.code(Node("depression", "disorder", sites=(Node("thigh", "anatomy", indicator="in"),)))
     assert coding.broader is None or coding.broader.name != "Depression"
 
 
 def test_any_vocabulary_is_searched_by_meaning(tmp_path):
-    entries = [Entry("MY:1", "Deficient immunity", "disorder"), Entry("MY:2", "Swelling of the eyelid", "disorder")]
+    entries = [Entry("MY:1", "Vertebral fusion", "disorder"), Entry("MY:2", "Swelling of the eyelid", "disorder")]
     normalizer = Normalizer(build_vocabulary([Source((Release("test"),), entries)], tmp_path / "v"))
-    near, far = normalizer.normalize(["deficient immune system", "broken leg"])
+    near, far = normalizer.normalize(["fused vertebrae", "broken leg"])
     assert (near.concept.id, near.match, far.concept) == ("MY:1", "meaning", None)
 
 
