@@ -32,8 +32,8 @@ from situs.models.concepts.build import build_vocabulary
 from situs.models.concepts.matcher import How, Matcher
 from situs.models.concepts.meaning import ranker
 from situs.models.concepts.meaning.encoder import to_unit
-from situs.models.concepts.meaning.features import compare, features
-from situs.models.concepts.meaning.search import CANDIDATES, encoded
+from situs.models.concepts.meaning.features import CANDIDATES, compare, features
+from situs.models.concepts.meaning.search import encoded
 from situs.models.concepts.reading import Reader
 from situs.models.concepts.sources import read_obo
 from situs.models.concepts.words import Words, key_of

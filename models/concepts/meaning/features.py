@@ -9,8 +9,11 @@ from .encoder import UNIT, WEIGHT_UNIT, Terms
 from .guards import AKIN, SAME, Alignment, TermClass, Verdict, judge
 from .index import LONGEST_NAME, MeaningIndex, Standing
 
+CANDIDATES = 16
 # How sharply the nearest names count in a concept's share of the candidates.
 _SHARPNESS = 20
+# A small vocabulary has no near rival. The ranker learned from large ones, where one is hardly ever farther than this.
+_FARTHEST_RIVAL = 0.5
 _NO_WORDING = TermClass.COMPLAINT | TermClass.VAGUE | TermClass.SITE
 _TELLING = (TermClass.SITE, TermClass.COMPLAINT, TermClass.UNKNOWN)
 
@@ -81,10 +84,10 @@ def features(pairs: Comparison) -> NDArray[np.float32]:
     columns = [
         cosines,
         cosines - of_text.max(1),
-        cosines - (of_text * ~same_concept).max(1),
+        cosines - (of_text * ~same_concept).max(1, initial=_FARTHEST_RIVAL),
         cosines - (of_text * (allowed[texts] & ~same_concept)).max(1),
         (votes * same_concept).sum(1) / votes.sum(1),
-        same_concept.mean(1),
+        same_concept.sum(1) / CANDIDATES,
         *(pairs.standings[allowed] & bit > 0 for bit in Standing),
         *(pairs.verdict.lost[allowed] & bit > 0 for bit in (TermClass.MORE, TermClass.COURSE)),
         *_coverage(pairs.text.where(allowed)),

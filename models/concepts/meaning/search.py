@@ -8,12 +8,11 @@ import numpy as np
 
 from ..words import Words
 from .encoder import Terms, encoder, to_unit
-from .features import Comparison, compare, features
+from .features import CANDIDATES, Comparison, compare, features
 from .guards import TermClass
 from .index import MeaningIndex, Standing
 from .ranker import ranker
 
-CANDIDATES = 16
 LONGEST_TEXT = 10
 # A name is broader than a text that has each of its terms, or a term at this cosine from it.
 _WITHIN = 0.85
