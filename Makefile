@@ -4,7 +4,7 @@ BIN := .venv/bin
 data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 .PHONY: install demo test test-browser lock models vocabulary concepts-model evaluate bench bench-scaling
-.PHONY: assertion-model finder-model facts-model events-model relations-model
+.PHONY: assertion-model finder-model facts-model events-model discovery-model relations-model
 .PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-relations evaluate-sites evaluate-concepts
 
 install: .venv/installed
@@ -45,7 +45,7 @@ EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra r
 # With one thread, sums are added in the same order every time, and so the weights come out the same.
 TRAIN = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)
 
-models: assertion-model finder-model facts-model events-model relations-model
+models: assertion-model finder-model facts-model events-model discovery-model relations-model
 
 assertion-model: install
 	$(TRAIN)/python recipes/assertion/train.py $(data)
@@ -61,6 +61,9 @@ facts-model: install
 
 events-model: install
 	$(TRAIN)/python recipes/events/train_starter.py $(data)
+
+discovery-model: install
+	$(TRAIN)/python -m recipes.discovery.train $(data)
 
 relations-model: install
 	$(TRAIN)/python -m recipes.relations.build $(data)

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 _SUFFIXES = (".py", ".toml", ".txt", ".tsv", ".gz", ".json", ".npz", ".npy", ".arrow", ".onnx", ".html", ".css", ".js")
 # A model, a parser and a vocabulary each have a fingerprint of their own, which counts only where they are used.
 OWN_FINGERPRINT = {"starter", "weights", "default"}
-_ONLY_IN_ANALYSIS = {"comparison", "similarity"}
+_ONLY_IN_ANALYSIS = {"comparison", "discovery", "similarity"}
 
 
 def parsing_code() -> str:
@@ -33,6 +33,10 @@ def reading_code() -> str:
 
 def analysis_code() -> str:
     return _fingerprint("models", "transforms/io", "transforms/analysis", "transforms/jobs.py", "review/pages")
+
+
+def discovery_code() -> str:
+    return _fingerprint("models", "transforms/io", "transforms/discovery", "review/discovery")
 
 
 def export_code() -> str:

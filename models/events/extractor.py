@@ -74,8 +74,12 @@ class EventExtractor(Extractor[Draft, Note]):
         """Every word of the narratives that may be an event, with its features and scores, by procedure."""
         selected = iter(self.select([note for note in notes if isinstance(note, Document)]))
         drafts = [next(selected) if isinstance(note, Document) else note for note in notes]
+        return self.examine(self.mentions(drafts))
+
+    def mentions(self, drafts: Sequence[Draft]) -> Mentions:
+        """Parse the narratives, and find the words that may be events."""
         parses = self.parser(chain.from_iterable(draft.to_parse for draft in drafts))
-        return self.examine(Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known))
+        return Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known)
 
     def cases(self, documents: Sequence[Document]) -> list[CaseLabel]:
         """Each note's operation and facts, with their evidence, in the form of a label."""

@@ -54,6 +54,8 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     when: tuple[str, ...] = ()
     only_if: dict[str, tuple[str, ...]] = {}
     fact: str | None = None
+    words: dict[_Text, Annotated[float, msgspec.Meta(ge=-50, le=50)]] = {}
+    place: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *PHASES, *SUBPHASES):

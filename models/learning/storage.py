@@ -19,7 +19,7 @@ from .card import BaseModel, Card
 
 FORMAT_VERSION = 1
 
-Task = Literal["events", "relations", "facts"]
+Task = Literal["events", "relations", "facts", "discovery"]
 
 
 class _Header(msgspec.Struct):

@@ -18,6 +18,7 @@ COMMANDS = Group(
         "questions": jobs.Questions,
         "check": check.Check,
         "analyze": jobs.Analyze,
+        "discover": jobs.Discover,
         "label": label.Label,
         "train": Group("Train a model on your labels.", {"events": train.Events, "relations": train.Relations}),
         "evaluate": Group(

@@ -13,6 +13,7 @@ from ..options import (
     JobOptions,
     RunsPipeline,
     option,
+    positive,
     repeated,
     required,
 )
@@ -93,3 +94,19 @@ class Analyze(RunsPipeline):
         from ..analyze import run_analysis
 
         run_analysis(self)
+
+
+@dataclass(kw_only=True)
+class Discover(RunsPipeline):
+    """Draft procedure files from a run's generic notes, with no labels."""
+
+    run: str = required("DIR", "a folder that `situs notes` wrote")
+    name: str | None = option("NAME", "draft one file of this name from all the notes (default: a file for each group)")
+    min_notes: int | None = option(
+        "N", "the smallest group that gets a file (default: 10, or 3 with --name)", type=positive
+    )
+
+    def execute(self) -> None:
+        from ..discover import run_discovery
+
+        run_discovery(self, self.run, self.name, self.min_notes)

@@ -47,6 +47,7 @@ def reserve(options: WritesOutput, result: Result) -> Iterator[Destination | Non
                 )
             if not (damaged := earlier.damaged_file()):
                 what = "run" if result.job in JOBS else "export" if result.job.startswith("export") else "analysis"
+                what = "draft" if result.job == "discover" else what
                 print(f"{options.output} already holds this {what}. Nothing was done.")
                 yield None
                 return

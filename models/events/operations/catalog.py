@@ -1,7 +1,7 @@
 """Every operation that can be recognized: those with a procedure file, and those that catalog.toml only names."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,8 @@ from ..procedure import GENERIC, Approach, Procedure, Procedures, built_in_proce
 from .words import all_forms
 
 Phrase = tuple[str, ...]
+
+_UNLISTED_SIZE = 2
 
 
 def phrases(written: Iterable[str]) -> tuple[Phrase, ...]:
@@ -25,7 +27,7 @@ class Operation:
     size: float
     has_file: bool = False
     is_added: bool = False
-    """It is a user's, under a name that no built-in file has."""
+    """It is a user's, under a name that neither a built-in file nor the catalog has."""
     synonyms: tuple[Phrase, ...] = ()
     unless: tuple[Phrase, ...] = ()
     signs: tuple[Phrase, ...] = ()
@@ -39,7 +41,7 @@ class Operation:
             name=procedure.name,
             size=procedure.size,
             has_file=True,
-            is_added=procedure.name not in built_in_procedures(),
+            is_added=procedure.name not in built_in_procedures() and procedure.name not in _entries(),
             synonyms=phrases([procedure.name, *procedure.synonyms]),
             unless=phrases(procedure.unless),
             signs=phrases(procedure.signs or (() if procedure.extends else landmarks)),
@@ -67,7 +69,32 @@ def all_operations(procedures: Procedures) -> list[Operation]:
     return [*(Operation.of_file(each) for name, each in procedures.items() if name != GENERIC), *_without_files()]
 
 
+def recognition_fields(groups: Sequence[str]) -> dict[str, Any]:
+    """What a procedure file must say to be recognized in the notes of these groups."""
+    known = [_fields(group) for group in groups]
+    lists = {
+        key: list(dict.fromkeys(phrase for each in known for phrase in each.get(key, ())))
+        for key in ("synonyms", "unless", "signs")
+    }
+    return {"size": max((max(each["size"], 1) for each in known), default=None), **lists}
+
+
+def _fields(group: str) -> dict[str, Any]:
+    name = group.replace("_", " ")
+    if file := built_in_procedures().get(group):
+        return {"size": file.size, "synonyms": [name, *file.synonyms], "unless": file.unless, "signs": file.signs}
+    entry = _entries().get(group.replace(" ", "_"), {"size": _UNLISTED_SIZE})
+    lists = {
+        key: [each.strip() for each in entry[key].split(",")] for key in entry if key in ("synonyms", "unless", "signs")
+    }
+    return {**lists, "size": entry["size"], "synonyms": [name, *lists.get("synonyms", ())]}
+
+
+@cache
+def _entries() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("catalog.toml").read_text("utf-8"))
+
+
 @cache
 def _without_files() -> list[Operation]:
-    entries = tomllib.loads(Path(__file__).with_name("catalog.toml").read_text("utf-8"))
-    return [Operation.of_entry(name, entry) for name, entry in entries.items()]
+    return [Operation.of_entry(name, entry) for name, entry in _entries().items()]

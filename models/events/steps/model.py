@@ -18,6 +18,7 @@ from ..word_scores import PERIPHERAL, WordScores, phase_columns
 from .inputs import gather, line_inputs, order_inputs, word_inputs
 from .matching import Matches
 from .story import Measures, Story, own_steps
+from .weighted import with_weighted_steps
 from .wording import Evidence, Wording
 
 HOPELESS = -5.5
@@ -52,7 +53,7 @@ class StepModel:
         performs, negation = np.zeros((len(roles), story.width), np.float32), phases.negation.copy()
         if len(story):
             matches, evidence = Matches.of(story), self.wording(story)
-            told = self._told(story, line_inputs(story, matches, evidence))
+            told = with_weighted_steps(story, self._told(story, line_inputs(story, matches, evidence)))
             performs[story.words] = told[story.line] * self._shares(story, matches, evidence, told)
             negation[story.words[_denies_a_finding(story, matches, performs[story.words])]] *= -1
         for procedure, rows in groups:
