@@ -89,14 +89,18 @@ class Identifier:
             named = self._names.read(_items(given), _diagnosis(document, sections))
             stated = [each.operation for each in named]
             named = [*named, *written]
-        if stated:
-            # The note's own main operation is a further one only if it names the user's too.
-            found = [*stated, *(found if stated[0] in found else found[1:])]
+        # The user's operation stands for the note's own main one, unless the note names both.
+        replaced = found[:1] if stated and stated[0] not in found else []
+        found = [*stated, *(each for each in found if each not in replaced)]
 
         main = found[0] if found else None
         name = Passage(word for item in items for word in item)
-        found += [each for each in self._further(document, story, told, signs, found) if not name.count(each.unless)]
-        others = dict.fromkeys(each.name for each in found if each.has_file and each is not main)
+        narrated = self._further(document, story, told, signs, [*found, *replaced])
+        # One that the name has and that was not found there has given way to a user's file.
+        further = [*found[1:], *(each for each in narrated if not name.count(each.synonyms))]
+        # The biceps tenodesis of a shoulder replacement is a part of it, and no shoulder repair.
+        separate = (each for each in further if each in stated or not name.count(each.unless))
+        others = dict.fromkeys(each.name for each in separate if each.has_file and each is not main)
         return Identity(
             procedure=main.name if main and main.has_file and given != GENERIC else GENERIC,
             others=() if given == GENERIC else tuple(others),
@@ -144,9 +148,11 @@ class Identifier:
     ) -> list[Operation]:
         """Those that only the narrative tells of, such as the cystoscopy at the end of a sling."""
         explained = {sign for each in found for sign in each.signs}
-        largest = found[0].size if found else _LARGEST_UNNAMED
+        largest = max((each.size for each in found), default=_LARGEST_UNNAMED)
+        names = {synonym for each in found for synonym in each.synonyms}
+        unnamed = (each for each in signs if each.has_file and each.size <= largest and names.isdisjoint(each.synonyms))
         further = []
-        for operation in (each for each in signs if each.has_file and each not in found and each.size <= largest):
+        for operation in unnamed:
             own, is_look = len(set(signs[operation]) - explained), operation.usual_approach == "endoscopic"
             is_mentioned = own >= (1 if is_look else _FURTHER) and mention(operation, document.sentences, story, told)
             if is_mentioned or (is_look and own > _FURTHER):

@@ -142,3 +142,8 @@ def test_every_synonym_is_read_as_its_own_operation():
 def test_any_name_is_read(words):
     group = group_of(" ".join(words))
     assert group is None or group.strip() == group != ""
+
+
+def test_the_operation_that_a_given_one_stands_for_is_no_further_one(read):
+    story = "Bronchoscopy was performed. The bronchoscope passed the carina, each mainstem and the lower lobe."
+    assert read(note("Bronchoscopy", story), "umbilical_hernia").others == ()
