@@ -21,6 +21,8 @@ from .scores import in_order, normalize
 _NEGATED = "(negated)"
 _DEVIATION, _FAMILIAR_DEVIATION = 0.5, 0.25
 """How far a weight may be expected to move, as a standard deviation."""
+_HELD_DEVIATION = 0.6
+"""The same where unlabelled words hold a weight back from whatever it should not change."""
 _UNLABELLED = 100
 SUREST = np.float32(-7.5)
 """No label is less likely than this to a correction, so that a few examples can overturn any habit."""
@@ -84,7 +86,7 @@ class Correction:
         fit = partial(
             fit_changes,
             features,
-            deviations=partial(_deviations, labels=len(candidates), familiar=candidates.familiar),
+            deviations=partial(_deviations, words=len(candidates), labels=len(labels), familiar=candidates.familiar),
             dense_deviation=_FAMILIAR_DEVIATION if candidates.familiar else 2 * _DEVIATION,
         )
         targets = np.array([[name in label.targets for name in classes] for label in labels], float)
@@ -124,12 +126,13 @@ def _with_unlabelled(targets: NDArray[Any], scores: Scores) -> NDArray[np.float6
     return np.vstack([targets, np.exp(normalize(scores[len(targets) :]))])
 
 
-def _deviations(counts: Indices, *, labels: int, familiar: bool) -> NDArray[np.float64]:
+def _deviations(counts: Indices, *, words: int, labels: int, familiar: bool) -> NDArray[np.float64]:
     if not familiar:
         return np.full(len(counts), _DEVIATION)
     # What all the labelled words have in common says more about how they were picked than about other words.
-    rarity = np.log1p(max(labels, _UNLABELLED) / counts)
-    return _FAMILIAR_DEVIATION * rarity / rarity.max()
+    rarity = np.log1p(max(words, _UNLABELLED) / counts)
+    deviation = np.interp(labels / words, [0, 1], [_HELD_DEVIATION, _FAMILIAR_DEVIATION])
+    return deviation * rarity / rarity.max()
 
 
 def correction_features(keys: Keys, vectors: Indices) -> Features:
