@@ -1,6 +1,6 @@
 """Whether corrections come out, and what they cost other documents.
 
-    python benchmarks/corrections.py DATA events|relations
+    python -m benchmarks.corrections DATA events|relations
 
 DATA holds corpora/ and labels/. The starter has learned from all four folds, so a model is trained on two of them. Its
 mistakes in a third are labelled, and nothing else, which is the hardest case for the rest. Both models are then scored
@@ -14,13 +14,17 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from recipes.relations.label_sets import MESSAGES, RELATIONS, read_label_sets, read_texts
 from situs.models import events
 from situs.models.events.evaluation import Evaluation
 from situs.models.labels.note_files import read_notes
-from situs.models.labels.records import EventLabel, LabelledNote, LabelledWord
+from situs.models.labels.records import EventLabel, LabelledNote, LabelledQuestion, LabelledWord
 from situs.models.learning.storage import StoredModel
+from situs.models.spatial import SpatialExtractor, training
+from situs.models.spatial.evaluation import Evaluation as RelationScores
+from situs.models.spatial.model import Model
 from situs.models.text.parsing import Parser
-from situs.pipelines.training.recall import Recall, recall_of_notes
+from situs.pipelines.training.recall import Recall, recall_of_notes, recall_of_questions
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 
@@ -59,7 +63,36 @@ class Events:
         return replace(note, words=sorted(words, key=lambda word: word.start), complete=False)
 
 
-def measure(task: Events) -> None:
+class Relations:
+    MEASURES = (("disorder",), ("anatomy",), ("triple",), ("negated",), ("complaint",), ("current",), ("hypothetical",))
+
+    def __init__(self, data: Path) -> None:
+        label_sets, self.parser = read_label_sets(data, read_texts(data)), Parser()
+        self.labelled, self.extra = label_sets[RELATIONS], label_sets["synthetic sentences"]
+        # Half of the labelled messages train. The others score complaints and their status.
+        ids = {each.id for each in self.labelled}
+        messages = [each for each in label_sets[MESSAGES] if each.id not in ids]
+        self.extra, self._unseen = [*self.extra, *messages[::2]], messages[1::2]
+        self._lexicon, self._scores = Model.read().lexicon, (RelationScores(), RelationScores())
+        self.before, self.after = (each.raw for each in self._scores)
+
+    def train(self, questions: Sequence[LabelledQuestion]) -> Model:
+        return training.train(questions, self._lexicon, self.parser)
+
+    def trial(self, base: Model, corrected: Sequence[LabelledQuestion], others: Sequence[LabelledQuestion]) -> Recall:
+        wrong = recall_of_questions(SpatialExtractor(base, parser=self.parser), corrected).mistakes
+        mistakes = [
+            replace(question, regions=regions)
+            for question in corrected
+            if (regions := [(each.start, each.end) for each in wrong if each.id == question.id])
+        ]
+        after = training.adapt(mistakes, base, self.parser)
+        for scores, model in zip(self._scores, (base, after)):
+            scores.test(model, [*others, *self._unseen], self.parser)
+        return recall_of_questions(SpatialExtractor(after, parser=self.parser), mistakes)
+
+
+def measure(task: Events | Relations) -> None:
     checked = wrong = 0
     for pair in ((0, 1), (2, 3)):
         folds = [[each for each in task.labelled if each.fold == fold] for fold in pair]
@@ -78,7 +111,7 @@ def main() -> None:
     arguments.add_argument("data", type=Path)
     arguments.add_argument("task", choices=("events", "relations"))
     args = arguments.parse_args()
-    measure({"events": Events}[args.task](args.data))
+    measure({"events": Events, "relations": Relations}[args.task](args.data))
 
 
 if __name__ == "__main__":

@@ -131,6 +131,11 @@ class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=T
         return [mention.span for mention in self.mentions] + indicators
 
     @property
+    def has_roles(self) -> bool:
+        """Labels from before there were roles read as "at" throughout. They say nothing of the past either."""
+        return any(each.role != "at" for each in self.relations) or any(each.past is not None for each in self.mentions)
+
+    @property
     def is_circular(self) -> bool:
         """Whether relations lead from a mention back to itself."""
         order = TopologicalSorter[int]()
@@ -146,10 +151,15 @@ class SentenceLabel(Struct, frozen=True, tag="sentence", forbid_unknown_fields=T
     def meaning(self) -> Hashable:
         """Equal for two labels that say the same, in whatever order."""
         mentions = [
-            (each.span, each.kind, bool(each.negated), bool(each.hypothetical), bool(each.other), each.concept_id)
+            (
+                each.span,
+                each.kind,
+                each.concept_id,
+                *map(bool, (each.negated, each.hypothetical, each.other, each.past)),
+            )
             for each in self.mentions
         ]
-        relations = [(mentions[each.trajector], mentions[each.landmark], each.indicator) for each in self.relations]
+        relations = [(mentions[e.trajector], mentions[e.landmark], e.indicator, e.role) for e in self.relations]
         return frozenset(mentions), frozenset(relations)
 
     @classmethod

@@ -18,6 +18,7 @@ from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import with_bare_sides
 from .model import Model
 from .records import Question
+from .remembered import Recalled
 from .results import questions
 from .terms import TermFinder, with_own_terms
 
@@ -61,6 +62,7 @@ class SpatialExtractor(Extractor[Draft, Question]):
         origins = _origins(batch)
         recognize = any(document.mentions is None for document in documents)
         found = with_bare_sides(batch, self._mentions(batch)) if recognize else Spans.of([])
+        found = Recalled(batch, self.model.remembered).mentions(found)
         table = found.table
         tables, given = [], []
         for number, (start, stop) in enumerate(pairwise(found.first.searchsorted(origins).tolist())):

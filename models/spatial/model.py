@@ -1,12 +1,13 @@
 """A trained relations model: a lexicon, one of the two methods, and the classifiers of status."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
 from ..errors import SitusError
+from ..learning import memory
 from ..learning.card import Card
 from ..learning.storage import StoredModel
 from ..text.vectors import check_vectors, vectors_fingerprint
@@ -14,6 +15,7 @@ from . import version_1
 from .joint import JointMethod
 from .lexicon import Lexicon
 from .paper import PaperMethod
+from .remembered import SentenceMemory
 from .status import StatusModel
 
 STARTER = Path(__file__).with_name("starter")
@@ -28,6 +30,7 @@ class Model:
     lexicon: Lexicon
     method: Method
     status: StatusModel
+    remembered: SentenceMemory = field(default_factory=SentenceMemory)
 
     @classmethod
     def read(cls, folder: Path | str | None = None) -> Self:
@@ -45,7 +48,8 @@ class Model:
                 starter = cls.read()
                 arrays = version_1.upgraded(arrays, starter.lexicon, starter.status)
             method = METHODS[stored.card.features or ""].from_arrays(arrays)
-            return cls(Lexicon(arrays), method, StatusModel.from_arrays(arrays))
+            remembered = memory.from_arrays(arrays, "remembered", SentenceMemory)
+            return cls(Lexicon(arrays), method, StatusModel.from_arrays(arrays), remembered)
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise SitusError("The relations model is incomplete. Train or copy it again.") from error
 
@@ -53,5 +57,10 @@ class Model:
         features = next(name for name, method in METHODS.items() if isinstance(self.method, method))
         card = replace(card, features=features, feature_version=FEATURE_VERSION, word_vectors=vectors_fingerprint())
         return StoredModel.of(
-            "relations", card, self.lexicon.arrays | self.method.to_arrays() | self.status.to_arrays()
+            "relations",
+            card,
+            self.lexicon.arrays
+            | self.method.to_arrays()
+            | self.status.to_arrays()
+            | memory.to_arrays("remembered", self.remembered),
         )

@@ -19,6 +19,7 @@ from .model import Model
 from .phrases import phrases
 from .qualifiers import qualifiers_of
 from .records import Mention, Question, Relation
+from .remembered import Recalled
 from .sites import Edge, with_exceptions, with_roles
 from .status import STATUSES
 
@@ -31,7 +32,8 @@ _node = lru_cache(1 << 14)(Node)
 def questions(
     batch: Batch, spans: Spans, given: Sequence[Sequence[GivenMention] | None], model: Model, parses: Parses
 ) -> list[Question]:
-    links = model.method.links(batch, spans, parses)
+    labelled = Recalled(batch, model.remembered).among(spans)
+    links = labelled.links(model.method.links(batch, spans, parses))
     # In order, and a pair only once, though it be read both as a compound and through an indicator.
     links = links[best_of_each(links.trajector * len(spans) + links.landmark, links.confidence)]
     bounds = batch.owners[batch.sentence[spans.first]].searchsorted(np.arange(len(given) + 1))
@@ -58,6 +60,7 @@ def questions(
             edges.append(Edge(*ends, " ".join(batch.words[first : last + 1]).lower() or None))
         own_leads = leads[base:beyond]
         found, edges = with_exceptions(found, own_leads, with_roles(found, own_leads, edges))
+        found, edges = labelled.question(base, found, edges)
         relations = [
             each if edge.role == "at" else each._replace(role=edge.role) for each, edge in zip(relations, edges)
         ]

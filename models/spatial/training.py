@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..errors import SitusError
 from ..labels.records import LabelledQuestion, Marks
 from ..learning.card import Card, ParserUsed
+from ..learning.memory import sentence_key
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser
 from .gold import Gold
@@ -15,6 +17,7 @@ from .lexicon import Lexicon
 from .model import Model
 from .noise import careless
 from .paper import PaperMethod
+from .remembered import given_sentences, sentence_labels
 from .status import StatusModel
 
 _LONGEST_POST = 1500
@@ -47,9 +50,27 @@ def adapt(examples: Sequence[LabelledQuestion], base: Model, parser: Parser) -> 
     """`base`, corrected where the examples show it wrong. It needs none of the text that `base` was trained on."""
     if not isinstance(base.method, JointMethod):
         raise SitusError("A model with the paper's features cannot be built on. Add --from-scratch.")
-    gold = Gold(examples, base.lexicon)
+    gold = Gold(_without_copies(examples), base.lexicon)
     method = base.method.adapted(gold, parser)
-    return Model(base.lexicon, method, base.status.adapted(gold, method.mentions(gold.batch, within=gold.labelled)))
+    status = base.status.adapted(gold, method.mentions(gold.batch, within=gold.labelled))
+    return remember(replace(base, method=method, status=status), examples)
+
+
+def remember(model: Model, examples: Sequence[LabelledQuestion]) -> Model:
+    """The model, made to give these labels wherever their sentences recur."""
+    given = (sentence for example in examples for sentence in given_sentences(example))
+    return replace(model, remembered=model.remembered.with_labels(given))
+
+
+def _without_copies(examples: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:
+    """A thousand copies of a sentence say no more of other sentences than one does."""
+    seen, kept = set(), []
+    for example in examples:
+        labels = {(sentence_key(example.document, index), each) for index, each in sentence_labels(example).items()}
+        if not labels or not labels <= seen:
+            kept.append(example)
+        seen |= labels
+    return kept
 
 
 def card(

@@ -77,26 +77,27 @@ class Relations(_Train, RelationLabelOptions):
 
     def execute(self) -> None:
         from ...models.learning.storage import StoredModel, check_writable
+        from ...models.spatial import SpatialExtractor
         from ...models.spatial.model import STARTER, Model
-        from ...models.spatial.training import adapt, card, never_marked, size, train
+        from ...models.spatial.training import adapt, card, never_marked, remember, size, train
         from ...models.text.parsing import Parser
         from ..labelling.stored_labels import read_label_sets
-        from ..training.recall import Recall
+        from ..training.recall import recall_of_questions
 
         output, parser = local_path(self.output), Parser(self.parser)
         check_writable(output, "relations", overwrite=self.overwrite)
+        self.check_mistakes()
         stored = StoredModel.read(self.models or STARTER, "relations")
         label_sets, base = read_label_sets(self, "questions", self.extra_input), Model.of(stored)
         questions = [question for questions in label_sets for question in questions]
         if self.builds_on:
             model = adapt(questions, base, parser)
         else:
-            model = train(questions, base.lexicon, parser, self.features)
+            model = remember(train(questions, base.lexicon, parser, self.features), questions)
             if self.features != "paper" and (unmarked := never_marked(questions)):
                 print(f"The labels mark nothing as {', '.join(unmarked)}, so they cannot teach that.")
         names = [path.resolve().name for path in (self.labels, *self.extra)]
         made_from = card(zip(names, label_sets), parser, stored if self.builds_on else None)
         model.store(made_from).write(output, overwrite=self.overwrite)
-        self.report(
-            "{sentences:,} sentences and {relations:,} relations".format(**size(questions)), "questions", Recall()
-        )
+        amount = "{sentences:,} sentences and {relations:,} relations".format(**size(questions))
+        self.report(amount, "questions", recall_of_questions(SpatialExtractor(model, parser=parser), questions))

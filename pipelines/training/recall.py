@@ -9,7 +9,10 @@ from ...models.event_types import NOT_EVENT
 from ...models.events import EventExtractor
 from ...models.events.examples import procedure_of
 from ...models.events.remembered.words import word_at
-from ...models.labels.records import EventLabel, LabelledNote, Span
+from ...models.labels.records import EventLabel, LabelledNote, LabelledQuestion, SentenceLabel, Span
+from ...models.spatial import SpatialExtractor
+from ...models.spatial.remembered import sentence_labels
+from ...models.text.parsing import Words
 from .spreadsheet import csv_bytes
 
 _NOTES_AT_ONCE = 500
@@ -56,6 +59,19 @@ def recall_of_notes(extractor: EventExtractor, notes: Sequence[LabelledNote]) ->
     return recall
 
 
+def recall_of_questions(extractor: SpatialExtractor, questions: Sequence[LabelledQuestion]) -> Recall:
+    """A sentence is right if all its mentions, statuses, relations and roles are."""
+    recall = Recall()
+    for question, result in zip(questions, extractor(each.document for each in questions)):
+        mentions, relations = [each.label() for each in result.mentions], [each.label() for each in result.relations]
+        found = sentence_labels(replace(question, mentions=mentions, relations=relations))
+        for index, label in sentence_labels(question).items():
+            sentence = question.document.sentences[index]
+            both = (_summary(each, label, sentence.words) for each in (label, found[index]))
+            recall.check("sentence", question.id, question.text, (sentence.start, sentence.end), *both)
+    return recall
+
+
 def _check_words(recall: Recall, extractor: EventExtractor, notes: Sequence[LabelledNote]) -> None:
     documents = [replace(note.document, procedure=procedure_of(note, extractor.procedures)) for note in notes]
     for note, result in zip(notes, extractor(documents)):
@@ -78,3 +94,17 @@ def _check_cases(recall: Recall, extractor: EventExtractor, notes: Sequence[Labe
 
 def _described(label: EventLabel) -> str:
     return label.name + " negated" * label.negated
+
+
+def _summary(reading: SentenceLabel, label: SentenceLabel, words: Words) -> str:
+    """Without the statuses and roles that the label leaves open."""
+    texts = [" ".join(words[each.start : each.end]) for each in reading.mentions]
+    open_statuses = {each.span for each in label.mentions if not each.status}
+    parts = [
+        f"{text} ({each.kind if each.span in open_statuses or not each.status else f'{each.kind}, {each.status}'})"
+        for text, each in zip(texts, reading.mentions)
+    ]
+    for each in reading.relations:
+        link = [*words[slice(*each.indicator or (0, 0))], *([f"[{each.role}]"] if label.has_roles else [])]
+        parts.append(" ".join([texts[each.trajector], ">", *link, texts[each.landmark]]))
+    return "; ".join(parts) or "no mentions"

@@ -91,7 +91,8 @@ def test_questions_come_back_as_they_went(text, places, data):
         for span in places
     )
     pairs = [(one, other) for one in range(len(places)) for other in range(len(places)) if one != other]
-    relations = {RelationLabel(*pair, data.draw(st.sampled_from([None, *places]))) for pair in pairs[::2]}
+    links = st.tuples(st.sampled_from([None, *places]), st.sampled_from(["at", "radiates_to", "denied"]))
+    relations = {RelationLabel(*pair, *data.draw(links)) for pair in pairs[::2]}
     question = LabelledQuestion(
         id="q", text=text, regions=[(0, len(text))], mentions=mentions, relations=tuple(relations)
     )

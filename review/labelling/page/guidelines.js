@@ -24,6 +24,9 @@ const RELATIONS = {
   Predicate: "A complaint said with a verb, an adjective or a phrase: “my leg hurts”, “dizzy”, “can’t sleep”.",
   Relation:
     "Press T on what is located, I on the word that says where (in, on, of, behind), and L on each place. “Pain for two weeks” and “surgery on my knee” have none.",
+  Status:
+    "A complaint is current unless it is denied (“no fever”), hypothetical (“could it be cancer?”), past (“I had a rash as a child”) or someone else’s.",
+  Role: "A relation says where a complaint is, unless you mark it as where it radiates (“down my arm”) or where it is not (“not in my chest”).",
   Compound:
     "“Knee pain” is two mentions, related without a word that says where. So is a predicate and its place. “Abdominal pain” and “heart attack” are one disorder each.",
   Concept:

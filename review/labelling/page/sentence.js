@@ -21,6 +21,8 @@ async function searchConcepts(text) {
 export function sentenceScreen({ view, project, draft, save, redraw }) {
   const [words, base] = [view.sentences[view.sentence], view.start];
   const label = (draft.label ??= structuredClone(view.label));
+  // A label from before there was a past is shown as current, and so it is saved.
+  for (const mention of label.mentions) mention.past ??= false;
   let [anchor, cursor, chosenRelation, pending, dragFrom] = [0, 0, -1, null, null];
 
   const selection = () => [words[Math.min(anchor, cursor)].start - base, words[Math.max(anchor, cursor)].end - base];
@@ -82,8 +84,27 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
     chosenRelation = label.relations.push({ trajector, landmark, indicator: pending.indicator }) - 1;
   }
 
+  /** A site is its complaint's owner's. */
+  function toggleOwner(mention) {
+    const [from, experiencer] = [label.mentions.indexOf(mention), mention.experiencer === "other" ? "self" : "other"];
+    label.mentions.forEach((each, place) => labels.leadsTo(label, from, place) && (each.experiencer = experiencer));
+  }
+
+  /** The chosen relation, or else those that lead to the selected mention. */
+  function relationsInHand() {
+    if (label.relations[chosenRelation]) return [label.relations[chosenRelation]];
+    return label.relations.filter(({ landmark }) => label.mentions[landmark] === selected()[0]);
+  }
+
+  function toggleRole(role) {
+    const relations = relationsInHand();
+    if (!relations.length) return say("Choose a relation first, or move to a site that has one.", true);
+    const isSet = relations.every((each) => each.role === role);
+    for (const each of relations) each.role = isSet ? "at" : role;
+  }
+
   const edits = {
-    e: () => withMention((mention) => (mention.experiencer = mention.experiencer === "other" ? "self" : "other")),
+    e: () => withMention(toggleOwner),
     c: () => withMention(code),
     x: () => (label.relations[chosenRelation] ? label.relations.splice(chosenRelation--, 1) : withMention(remove)),
     t: () => withMention((trajector) => (pending = { trajector, indicator: null })),
@@ -98,6 +119,7 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
   for (const [key, kind] of Object.entries(KINDS)) edits[key] = () => mark(kind);
   for (const [flag, { key }] of Object.entries(labels.STATUSES))
     edits[key] = () => withMention((mention) => setStatus(mention, flag));
+  for (const [role, { key }] of Object.entries(labels.ROLES)) edits[key] = () => toggleRole(role);
 
   function press(name, shift) {
     const amount = `${counted(label.mentions.length, "mention")}, ${counted(label.relations.length, "relation")}`;
@@ -151,10 +173,13 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
     const statuses = Object.entries(labels.STATUSES).map(([flag, { key, name }]) =>
       edit(key, name, "", Boolean(mention?.[flag])),
     );
+    const roles = Object.entries(labels.ROLES).map(([role, { key, name }]) =>
+      edit(key, name, "", relationsInHand()[0]?.role === role),
+    );
     return [
       [kinds, edit("c", "Concept"), edit("x", "Remove")],
       [statuses, edit("e", "Someone else's", "", mention?.experiencer === "other")],
-      [edit("t", "What is located"), edit("i", "The word that says where"), edit("l", "Where it is")],
+      [edit("t", "What is located"), edit("i", "Linking word"), edit("l", "Where it is"), roles],
     ].map((row) => h("div.buttons", {}, row));
   }
 

@@ -9,6 +9,12 @@ export const STATUSES = {
   past: { key: "o", name: "Past" },
 };
 
+/** A relation with neither says where the complaint is. */
+export const ROLES = {
+  radiates_to: { key: "r", name: "Radiates there" },
+  denied: { key: "w", name: "Not there" },
+};
+
 export const overlaps = (word, base, start, end) => word.start - base < end && start < word.end - base;
 
 export const textOf = (words, base, [start, end]) =>
@@ -33,11 +39,12 @@ export function statusText(mention) {
 export const conceptText = (mention) =>
   mention.concept_name ?? mention.concept_id ?? (mention.coded ? "No concept fits" : "Concept not chosen");
 
-export function relationText({ trajector, landmark, indicator }, label, words, base) {
+export function relationText({ trajector, landmark, indicator, role }, label, words, base) {
   const [from, to] = [trajector, landmark].map((at) =>
     textOf(words, base, [label.mentions[at].start, label.mentions[at].end]),
   );
-  return `${from} → ${indicator ? `${textOf(words, base, indicator)} → ` : ""}${to}`;
+  const path = [from, indicator && textOf(words, base, indicator), to].filter(Boolean).join(" → ");
+  return ROLES[role] ? `${path} (${ROLES[role].name.toLowerCase()})` : path;
 }
 
 /** All that the label says, in one line. */
