@@ -23,6 +23,7 @@ from situs.models.learning.storage import StoredModel
 from situs.models.spatial import SpatialExtractor, training
 from situs.models.spatial.evaluation import Evaluation as RelationScores
 from situs.models.spatial.model import Model
+from situs.models.spatial.status import STATUSES
 from situs.models.text.parsing import Parser
 from situs.pipelines.training.recall import Recall, recall_of_notes, recall_of_questions
 
@@ -30,8 +31,6 @@ RECIPES = Path(__file__).parents[1] / "recipes"
 
 
 class Events:
-    MEASURES = (("type",), ("step",), ("negated",))
-
     def __init__(self, data: Path) -> None:
         own, self.parser = RECIPES / "events", Parser()
         test_notes = set((own / "test_notes.txt").read_text().split())
@@ -41,6 +40,7 @@ class Events:
         paths = own / "labels", own / "labels/sentence_steps.parquet"
         self.extra = [note for path in paths for note in read_notes(path, lambda _: texts)]
         self.before, self.after = Evaluation(), Evaluation()
+        self.scores = dict.fromkeys(("type", "step", "negated"), (self.before, self.after))
 
     def train(self, notes: Sequence[LabelledNote]) -> StoredModel:
         return events.train(notes, parser=self.parser)
@@ -64,8 +64,6 @@ class Events:
 
 
 class Relations:
-    MEASURES = (("disorder",), ("anatomy",), ("triple",), ("negated",), ("complaint",), ("current",), ("hypothetical",))
-
     def __init__(self, data: Path) -> None:
         label_sets, self.parser = read_label_sets(data, read_texts(data)), Parser()
         self.labelled, self.extra = label_sets[RELATIONS], label_sets["synthetic sentences"]
@@ -73,8 +71,10 @@ class Relations:
         ids = {each.id for each in self.labelled}
         messages = [each for each in label_sets[MESSAGES] if each.id not in ids]
         self.extra, self._unseen = [*self.extra, *messages[::2]], messages[1::2]
-        self._lexicon, self._scores = Model.read().lexicon, (RelationScores(), RelationScores())
-        self.before, self.after = (each.raw for each in self._scores)
+        self._lexicon = Model.read().lexicon
+        self._of_sentences, self._of_messages = ([RelationScores(), RelationScores()] for _ in range(2))
+        self.scores = dict.fromkeys(("disorder", "anatomy", "triple", "negated"), [e.raw for e in self._of_sentences])
+        self.scores |= dict.fromkeys(("complaint", *STATUSES), [each.raw for each in self._of_messages])
 
     def train(self, questions: Sequence[LabelledQuestion]) -> Model:
         return training.train(questions, self._lexicon, self.parser)
@@ -87,8 +87,9 @@ class Relations:
             if (regions := [(each.start, each.end) for each in wrong if each.id == question.id])
         ]
         after = training.adapt(mistakes, base, self.parser)
-        for scores, model in zip(self._scores, (base, after)):
-            scores.test(model, [*others, *self._unseen], self.parser)
+        for of_sentences, of_messages, model in zip(self._of_sentences, self._of_messages, (base, after)):
+            of_sentences.test(model, others, self.parser)
+            of_messages.test(model, self._unseen, self.parser)
         return recall_of_questions(SpatialExtractor(after, parser=self.parser), mistakes)
 
 
@@ -102,8 +103,8 @@ def measure(task: Events | Relations) -> None:
             recall = task.trial(base, corrected, others)
             checked, wrong = checked + recall.checked.total(), wrong + len(recall.mistakes)
     print(f"{checked - wrong:,} of {checked:,} corrections come out: {1 - wrong / checked:.1%}")
-    for name in task.MEASURES:
-        print(f"{' '.join(name)} F1 elsewhere: {task.before.score(*name).f1:.1f} to {task.after.score(*name).f1:.1f}")
+    for name, (before, after) in task.scores.items():
+        print(f"{name} F1 elsewhere: {before.score(name).f1:.1f} to {after.score(name).f1:.1f}")
 
 
 def main() -> None:

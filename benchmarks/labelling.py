@@ -5,9 +5,6 @@
 DATA holds corpora/notes.parquet and labels/. Each seed holds out one fold of the generic notes, and labels words of the
 others. It starts from nothing, since the starter model has learned from all the folds. At each checkpoint, a model is
 trained on the labels so far, and scored on the raw text of the held-out notes.
-
-It also checks that a few labels do no harm. A model is trained in full on two folds, 50 words of a third are labelled
-on top of it, and both models are scored on the fourth.
 """
 
 import argparse
@@ -20,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from situs.models.events import GENERIC, EventExtractor, adapt, blank_model, train
+from situs.models.events import GENERIC, EventExtractor, adapt, blank_model
 from situs.models.events.evaluation import Evaluation
 from situs.models.labels.note_files import read_notes
 from situs.models.labels.records import EventLabel, LabelledNote, LabelledWord
@@ -46,11 +43,11 @@ def generic_notes(data: Path) -> Notes:
 
 
 class Trial:
-    """A model to start from, notes to label, and notes to score on."""
+    """Notes to label, and notes to score on."""
 
-    def __init__(self, start: StoredModel | None, notes: Notes, held_out: Notes, parser: Parser) -> None:
-        self.start, self.held_out, self.parser = start, list(held_out.values()), parser
-        task = EventTask(EventExtractor(start or blank_model(), parser=parser), GENERIC)
+    def __init__(self, notes: Notes, held_out: Notes, parser: Parser) -> None:
+        self.held_out, self.parser = list(held_out.values()), parser
+        task = EventTask(EventExtractor(blank_model(), parser=parser), GENERIC)
         self.learner = task.study([Source(id_, note.text, GENERIC) for id_, note in notes.items()])
         self.pool = self.learner.pool
         given = {(id_, word.start): word.label for id_, note in notes.items() for word in note.words}
@@ -81,7 +78,7 @@ class Trial:
             LabelledNote(id=anchor.id, text=anchor.text, words=words, procedure=GENERIC, narrative=anchor.narrative)
             for anchor, words in labels.items()
         ]
-        return adapt(self.start, notes, parser=self.parser)
+        return adapt(None, notes, parser=self.parser)
 
     def score(self, model: StoredModel) -> list[float]:
         evaluation = Evaluation()
@@ -94,15 +91,8 @@ def folds(notes: Notes, seed: int, *offsets: int) -> Notes:
 
 
 def from_nothing(notes: Notes, seed: int, parser: Parser) -> dict[str, list[list[float]]]:
-    trial = Trial(None, folds(notes, seed, 1, 2, 3), folds(notes, seed, 0), parser)
+    trial = Trial(folds(notes, seed, 1, 2, 3), folds(notes, seed, 0), parser)
     return {name: list(trial.curve(name, seed)) for name in NAMES}
-
-
-def on_top(notes: Notes, seed: int, parser: Parser) -> list[list[float]]:
-    """The scores before and after the first checkpoint's labels."""
-    start = train(list(folds(notes, seed, 2, 3).values()), parser=parser)
-    trial = Trial(start, folds(notes, seed, 1), folds(notes, seed, 0), parser)
-    return [trial.score(start), next(trial.curve("situs", seed))]
 
 
 def decisions_to_reach(curve: np.ndarray, target: float) -> str:
@@ -138,7 +128,6 @@ def main() -> None:
     notes, parser = generic_notes(args.data), Parser()
     runs = [from_nothing(notes, seed, parser) for seed in range(args.seeds)]
     curves = {name: np.array([run[name] for run in runs]) for name in NAMES}
-    before, after = np.array([on_top(notes, seed, parser) for seed in range(args.seeds)]).swapaxes(0, 1)
     print(f"{len(notes)} notes, {args.seeds} seeds, {time.process_time():.0f} s of CPU")
     for column, measure in enumerate(MEASURES):
         print(f"\n| {measure.title()} F1 | {' | '.join(map(str, CHECKPOINTS))} | Decisions to equal random's last |")
@@ -147,8 +136,6 @@ def main() -> None:
             print(f"| {NAMES[name]} | {' | '.join(f'{f1:.1f}' for f1 in mean)} | {decisions_to_reach(mean, target)} |")
         pairs = zip(curves["situs"][:, :, column], curves["random"][:, -1, column])
         print(f"Situs, seed by seed: {', '.join(decisions_to_reach(*pair) for pair in pairs)}")
-        changes = ", ".join(f"{change:+.1f}" for change in (after - before)[:, column])
-        print(f"On top of a model: {before[:, column].mean():.1f} to {after[:, column].mean():.1f} ({changes})")
     if args.plot:
         plot(curves, args.plot)
 

@@ -28,7 +28,8 @@ def fit_changes(
     This is logistic regression with a fixed offset, which scikit-learn's does not take. With no evidence a weight
     stays at zero, so the model changes only where the labels say that it is wrong. A row of zeros wants nothing.
 
-    `deviations` says how far the weights of features may be expected to move, given how often each occurs here.
+    `deviations` says how far the weights of features may be expected to move, given how often each occurs here,
+    in the order of their keys.
     `effects` has a row for each class of the result, and says what it adds to each column of `scores`. By default
     the two are the same.
     """

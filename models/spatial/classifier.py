@@ -9,18 +9,19 @@ from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from ..learning.adapting import fit_changes
-from ..learning.features import Features
+from ..learning.features import ABSENT, Features
 from ..learning.linear import Linear, Scores
 from ..learning.softmax import within
 from .batch import Spans
+from .frequencies import frequencies
 from .links import Pairs
 
 _LOG_ODDS = 4
 """What a margin of 1 is worth, as measured on held-out folds."""
 NEVER = -12
 """The score of a class that the labels never had."""
-_DEVIATION = 0.224
-"""How far the weight of a feature seen once is expected to move when one model builds on another."""
+_DEVIATION = 1.0
+"""How far the weight of a rare feature is expected to move when one model builds on another."""
 _PIECE = 30_000
 """The most rows whose features are in memory at once."""
 
@@ -65,13 +66,15 @@ def fit(training_set: TrainingSet, penalty: float) -> Linear:
     return Linear(np.arange(classes), fitted.keys, *weights)
 
 
-def adapt(classifier: Linear, training_set: TrainingSet) -> Linear:
+def adapt(name: str, classifier: Linear, training_set: TrainingSet) -> Linear:
     """The classifier, changed only where the answers show it wrong."""
     if not len(training_set.allowed):
         return classifier
     features = training_set.features
     scores = classifier.scores(features)
     wanted = within(scores, training_set.allowed)
-    # A feature that is frequent here was frequent before, so its weight is already well known.
-    changes = fit_changes(features, scores, wanted, deviations=lambda n: _DEVIATION / n**0.25)
+    # The weight of a common feature is well known, and to move it would change most other questions.
+    usual = frequencies(name, np.unique(features.keys[features.keys != ABSENT]))
+    scale = _DEVIATION / np.sqrt(1 + usual)
+    changes = fit_changes(features, scores, wanted, deviations=lambda counts: scale / counts**0.25)
     return classifier.plus(changes)

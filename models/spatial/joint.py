@@ -106,7 +106,7 @@ class JointMethod:
 
     def adapted(self, gold: Gold, parser: Parser) -> Self:
         sets = [("mention", mention_set(gold)), *relation_sets(gold, parser)]
-        return type(self)({name: adapt(self.classifiers[name], each) for name, each in sets})
+        return type(self)({name: adapt(name, self.classifiers[name], each) for name, each in sets})
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {key: array for name, part in self.classifiers.items() for key, array in part.to_arrays(name).items()}

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from ..labels.records import LabelledQuestion, Marks, MentionLabel, SentenceLabel, Span
 from ..learning.memory import Given, Memory
-from ..phrase import Role
+from ..phrase import Kind, Role
 from ..text.parsing import Sentence
 from .batch import KINDS, Batch, Spans
 from .links import Links
@@ -21,14 +21,18 @@ from .records import Mention
 from .sites import Edge
 
 SentenceMemory = Memory[SentenceLabel]
+"""In place of a part, each label is filed under the value of its `Marks`."""
 
-_WHOLE = 0
-"""A sentence has one part."""
+
+def open_kinds(marks: Marks) -> list[Kind]:
+    """Those that such labels do not mark in full, and that the model is left to find."""
+    needs: dict[Kind, Marks] = {"anatomy": Marks.SITES, "predicate": Marks.ALL_PREDICATES}
+    return [kind for kind, needed in needs.items() if needed not in marks]
 
 
 def sentence_labels(question: LabelledQuestion) -> dict[int, SentenceLabel]:
-    """By sentence, for those that are labelled in full. Labels that leave out sites or predicates give none."""
-    if Marks.SITES | Marks.SITED_PREDICATES not in question.marks:
+    """By sentence, for those that are labelled from end to end. Labels that do not tell kinds apart give none."""
+    if Marks.KINDS not in question.marks:
         return {}
     return {
         index: _in_words(question, sentence)
@@ -40,7 +44,7 @@ def sentence_labels(question: LabelledQuestion) -> dict[int, SentenceLabel]:
 def given_sentences(question: LabelledQuestion) -> Iterator[Given[SentenceLabel]]:
     for index, label in sentence_labels(question).items():
         if not label.is_circular and all(one.end <= other.start for one, other in pairwise(label.mentions)):
-            yield Given(question.document, index, _WHOLE, label)
+            yield Given(question.document, index, question.marks.value, label)
 
 
 def _in_words(question: LabelledQuestion, sentence: Sentence) -> SentenceLabel:
@@ -65,18 +69,24 @@ class Recalled:
 
     def __init__(self, batch: Batch, memory: SentenceMemory) -> None:
         self._batch = batch
-        self._labels = {
-            int(batch.first_sentences[number]) + index: parts[_WHOLE]
-            for number, document in enumerate(batch.documents if memory else ())
-            for index, parts in memory.recall(document).items()
-        }
+        self._labels: dict[int, SentenceLabel] = {}
+        self._open: dict[int, list[Kind]] = {}
+        for first, document in zip(batch.first_sentences.tolist(), batch.documents if memory else ()):
+            for index, by_marks in memory.recall(document).items():
+                marks, self._labels[first + index] = list(by_marks.items())[-1]
+                self._open[first + index] = open_kinds(Marks(marks))
 
     def mentions(self, found: Spans) -> Spans:
         if not self._labels:
             return found
-        labelled = [place for number in self._labels for place in self._places(number)]
-        unlabelled = found[~np.isin(self._batch.sentence[found.first], list(self._labels))]
-        return unlabelled.merge(Spans.of([np.array(labelled, np.intp).reshape(-1, 3)]))
+        places = [place for number in self._labels for place in self._places(number)]
+        labelled = Spans.of([np.array(places, np.intp).reshape(-1, 3)])
+        is_taken = labelled.kinds_by_place(self._batch) > 0
+        stays = [
+            number not in self._labels or (KINDS[kind] in self._open[number] and not is_taken[first : last + 1].any())
+            for number, (first, last, kind) in zip(self._batch.sentence[found.first].tolist(), found.table.tolist())
+        ]
+        return found[np.array(stays, bool)].merge(labelled)
 
     def among(self, spans: Spans) -> "Overruling":
         """A user's given mentions may differ from the labelled ones, and only those that are the same take labels."""

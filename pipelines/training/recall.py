@@ -10,8 +10,9 @@ from ...models.events import EventExtractor
 from ...models.events.examples import procedure_of
 from ...models.events.remembered.words import word_at
 from ...models.labels.records import EventLabel, LabelledNote, LabelledQuestion, SentenceLabel, Span
+from ...models.phrase import Kind
 from ...models.spatial import SpatialExtractor
-from ...models.spatial.remembered import sentence_labels
+from ...models.spatial.remembered import open_kinds, sentence_labels
 from ...models.text.parsing import Words
 from .spreadsheet import csv_bytes
 
@@ -67,7 +68,7 @@ def recall_of_questions(extractor: SpatialExtractor, questions: Sequence[Labelle
         found = sentence_labels(replace(question, mentions=mentions, relations=relations))
         for index, label in sentence_labels(question).items():
             sentence = question.document.sentences[index]
-            both = (_summary(each, label, sentence.words) for each in (label, found[index]))
+            both = (_summary(each, label, sentence.words, open_kinds(question.marks)) for each in (label, found[index]))
             recall.check("sentence", question.id, question.text, (sentence.start, sentence.end), *both)
     return recall
 
@@ -96,15 +97,19 @@ def _described(label: EventLabel) -> str:
     return label.name + " negated" * label.negated
 
 
-def _summary(reading: SentenceLabel, label: SentenceLabel, words: Words) -> str:
-    """Without the statuses and roles that the label leaves open."""
-    texts = [" ".join(words[each.start : each.end]) for each in reading.mentions]
-    open_statuses = {each.span for each in label.mentions if not each.status}
-    parts = [
-        f"{text} ({each.kind if each.span in open_statuses or not each.status else f'{each.kind}, {each.status}'})"
-        for text, each in zip(texts, reading.mentions)
-    ]
+def _summary(reading: SentenceLabel, label: SentenceLabel, words: Words, unmarked: Sequence[Kind]) -> str:
+    """Without the mentions, statuses and roles that the label leaves open."""
+    labelled, texts, parts = {each.span: each for each in label.mentions}, {}, []
+    for number, each in enumerate(reading.mentions):
+        own = labelled.get(each.span)
+        if own or each.kind not in unmarked:
+            texts[number] = " ".join(words[each.start : each.end])
+            is_open = own and not own.status and not (each.negated and own.negated is False)
+            parts.append(
+                f"{texts[number]} ({each.kind if is_open or not each.status else each.status + ' ' + each.kind})"
+            )
     for each in reading.relations:
-        link = [*words[slice(*each.indicator or (0, 0))], *([f"[{each.role}]"] if label.has_roles else [])]
-        parts.append(" ".join([texts[each.trajector], ">", *link, texts[each.landmark]]))
+        if each.trajector in texts and each.landmark in texts:
+            link = [*words[slice(*each.indicator or (0, 0))], *([f"[{each.role}]"] if label.has_roles else [])]
+            parts.append(" ".join([texts[each.trajector], ">", *link, texts[each.landmark]]))
     return "; ".join(parts) or "no mentions"

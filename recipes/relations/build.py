@@ -13,6 +13,7 @@ from situs.models.spatial.model import STARTER, Model
 from situs.models.spatial.training import card, train
 from situs.models.text.parsing import Parser
 
+from .frequencies import count_features
 from .label_sets import examples_of, read_label_sets, read_texts
 from .lexicon import compile_lexicon
 
@@ -32,6 +33,7 @@ def main() -> None:
     parser, lexicon = Parser(), Model.read().lexicon if args.keep_lexicon else fresh_lexicon()
     model = train(examples_of(label_sets), lexicon, parser)
     model.store(card(label_sets.items(), parser)).write(STARTER, overwrite=True)
+    count_features(label_sets, model, parser)
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ class Labeller:
             self.page.get_by_role("button", name=name).first.click()
             self.wait_for()
 
-    def accept_batch(self):
+    def accept_all(self):
         while "Show" in self.page.locator("#actions .primary").inner_text():
             self.press("Enter")
         self.press("Enter")
@@ -131,11 +131,11 @@ def test_notes_are_labelled_in_both_modes_over_a_restart_and_train_a_model(brows
         press("ArrowDown", "Space", "p", "b", "b", "v", "s")
         page.reload()
         person.wait_for("batch")
-        person.accept_batch()
+        person.accept_all()
         assert last_label(store)[1::2] == ("P_ACTION", "batch")
         expect(page.locator("#status")).to_contain_text(f"Saved: {sum(counts) - counts[1]} mention")
         size = int(page.locator(".caption").inner_text().split()[0])
-        person.accept_batch()
+        person.accept_all()
     labelled = sum(len(note.words) for note in StoredLabels.of(store).documents)
     assert 0 <= 3 + sum(counts) - counts[1] + size - labelled <= 1  # The marked word may be the one labelled before.
 
@@ -149,7 +149,7 @@ def test_notes_are_labelled_in_both_modes_over_a_restart_and_train_a_model(brows
         expect(page.locator("dialog")).to_contain_text("divide blood supply")
         press("Escape", "u")
         expect(page.locator(".caption")).to_contain_text(f"{size} mentions")
-        person.accept_batch()
+        person.accept_all()
 
     arguments = "--input", notes_run / "notes.parquet", "--output"
     assert f"{labelled} labels" in situs("train", "events", "--labels", store.path, *arguments, tmp_path / "model")
@@ -185,6 +185,18 @@ def test_slips_of_the_hand_and_lost_replies_save_nothing_unseen(browser, notes_r
         expect(page.locator(".sentence .focus")).to_have_text("Signed")
         person.click("In batches")
         assert accept.bounding_box() == place
+
+        person.click("Facts")
+        person.wait_for("single")
+        page.locator(".facts li", has_text="Blood loss").get_by_role("button").click()
+        page.keyboard.type("12.5")
+        page.locator(".options:not([inert]) li", has_text="12.5 mL").click()
+        person.wait_for()
+        page.locator(".document .word").last.click()
+        person.accept_all()
+        (labelled,) = [each for each in StoredLabels.of(store).documents if each.case]
+        (fact,) = [each for each in labelled.case.facts if each.variable == "blood_loss"]
+        assert (fact.value, fact.evidence[1]) == ("12.5", len(labelled.text.rstrip()))
 
 
 SHOWN = """() => {
@@ -246,8 +258,10 @@ def test_a_questions_mentions_relations_and_concepts_are_corrected(browser, situ
         move_to("zorp")
         press("l")
         expect(page.locator("#status")).to_contain_text("in itself")
+        page.locator(".found li").last.click()
+        person.click("Radiates there")
         press("b", "b")
-        expect(page.locator(".found li").last).to_have_text("zorp → under → left elbow")
+        expect(page.locator(".found li").last).to_have_text("zorp → under → left elbow (radiates there)")
         press("Enter", "u")
         expect(page.locator(".found li")).to_have_count(3)
         press("Enter")
@@ -255,4 +269,4 @@ def test_a_questions_mentions_relations_and_concepts_are_corrected(browser, situ
     (question,) = StoredLabels.of(Store.open(tmp_path / "labels.db")).documents
     found = [(text[m.start : m.end], m.kind, m.hypothetical, m.concept_name, m.coded) for m in question.mentions]
     assert found == [("zorp", "disorder", True, "Headache", True), ("left elbow", "anatomy", False, None, False)]
-    assert [text[slice(*relation.indicator)] for relation in question.relations] == ["under"]
+    assert [(text[slice(*each.indicator)], each.role) for each in question.relations] == [("under", "radiates_to")]

@@ -83,7 +83,7 @@ class StatusModel:
         return type(self)({**other.classifiers, **self.classifiers})
 
     def adapted(self, gold: Gold, found: Spans) -> Self:
-        changed = {name: adapt(self.classifiers[name], each) for name, each in training_sets(gold, found)}
+        changed = {name: adapt(name, self.classifiers[name], each) for name, each in training_sets(gold, found)}
         return type(self)({**self.classifiers, **changed})
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from situs.models.extraction import Document, GivenMention
 from situs.models.labels.markup import unmark_question
+from situs.models.labels.records import Marks
 from situs.models.learning.card import Card
 from situs.models.spatial import SpatialExtractor
 from situs.models.spatial.model import Model
@@ -52,6 +53,17 @@ def test_given_mentions_stay_as_they_were_given(stored):
     spans = [GivenMention(9, 13, "disorder"), GivenMention(17, 23, "anatomy")]
     question = SpatialExtractor(stored)(Document.of("I have a rash on my arm and a cough.", mentions=spans))
     assert [(each.text, each.status) for each in question.mentions] == [("rash", "hypothetical"), ("my arm", None)]
+
+
+def test_labels_that_mark_no_predicates_leave_those_to_the_model():
+    label = replace(unmark_question("I feel dizzy with a {zorp}."), marks=Marks.SITES | Marks.KINDS)
+    question = SpatialExtractor(adapt([label], Model.read(), Parser()))(label.text)
+    assert [each.text for each in question.mentions] == ["dizzy", "zorp"]
+
+
+def test_other_wordings_keep_their_status(stored):
+    texts = ["I have a headache.", "I have a lump on my leg.", "I have a sore throat and a fever.", "I have a cold."]
+    assert {each.status for question in SpatialExtractor(stored)(texts) for each in question.phrases} == {"current"}
 
 
 def test_the_model_holds_no_text(stored):
