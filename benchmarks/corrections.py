@@ -73,8 +73,10 @@ class Relations:
         self.extra, self._unseen = [*self.extra, *messages[::2]], messages[1::2]
         self._lexicon = Model.read().lexicon
         self._of_sentences, self._of_messages = ([RelationScores(), RelationScores()] for _ in range(2))
-        self.scores = dict.fromkeys(("disorder", "anatomy", "triple", "negated"), [e.raw for e in self._of_sentences])
-        self.scores |= dict.fromkeys(("complaint", *STATUSES), [each.raw for each in self._of_messages])
+        self.scores = dict.fromkeys(
+            ("disorder", "anatomy", "triple", "negated"), tuple(each.raw for each in self._of_sentences)
+        )
+        self.scores |= dict.fromkeys(("complaint", *STATUSES), tuple(each.raw for each in self._of_messages))
 
     def train(self, questions: Sequence[LabelledQuestion]) -> Model:
         return training.train(questions, self._lexicon, self.parser)

@@ -11,6 +11,7 @@ the run and its analysis are first repeated under new ids. Times are by the cloc
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -70,10 +71,10 @@ def latency(run: Run, analysis: Run, scratch: Path) -> None:
             visit = {"who": "benchmark", "tab": "1", "procedure": call("project")["procedures"][0]["name"]}
             while call("next", visit)["kind"] == "reading":
                 time.sleep(0.1)
-            print(f"{run.manifest.rows['events']:,} events; the first item after {time.monotonic() - started:.1f} s")
+            print(f"{run.manifest.rows['events']:,} events; the first item after {since(started, server.pid)}")
             while call("next", visit)["progress"]["total"] is None:
                 time.sleep(0.4)
-            print(f"The first batch after {time.monotonic() - started:.1f} s")
+            print(f"The first batch after {since(started, server.pid)}")
             for mode, answers in ANSWERS.items():
                 view, times = call("next", visit | {"mode": mode}), []
                 for _ in range(answers):
@@ -86,6 +87,11 @@ def latency(run: Run, analysis: Run, scratch: Path) -> None:
             print(next(line for line in Path(f"/proc/{server.pid}/status").read_text().splitlines() if "VmHWM" in line))
         finally:
             server.kill()
+
+
+def since(started: float, pid: int) -> str:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return f"{time.monotonic() - started:.1f} s, and {(int(user) + int(system)) / os.sysconf('SC_CLK_TCK'):.1f} CPU s"
 
 
 def connect(link: str) -> Callable[..., Any]:
