@@ -21,3 +21,24 @@ def totals(values: NDArray[Any], dtype: type = np.intp) -> NDArray[Any]:
     sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1), dtype)
     values.cumsum(-1, dtype, out=sums[..., 1:])
     return sums
+
+
+class Groups:
+    """Reduces the rows of a table in groups, as `reduceat` does, but whole rows at a time, which is much quicker."""
+
+    def __init__(self, starts: Indices, count: int) -> None:
+        """Each group runs from its start to the next one's, and the last to `count`. None is empty."""
+        sizes = np.diff(starts, append=count)
+        largest_first = np.argsort(-sizes)
+        self._order, starts = np.argsort(largest_first), starts[largest_first]
+        still_going = len(sizes) - np.bincount(sizes, minlength=2).cumsum()[:-1]
+        self._turns = [starts[:going] + turn for turn, going in enumerate(still_going.tolist())]
+        """The first row of every group, then the second of those that have one, and so on."""
+
+    def reduce(self, function: np.ufunc, table: NDArray[Any], rows: Indices | None = None) -> NDArray[Any]:
+        """Over `table`, or over `table[rows]` without making it."""
+        turns = (table.take(turn if rows is None else rows[turn], 0) for turn in self._turns)
+        result = next(turns)
+        for values in turns:
+            function(result[: len(values)], values, out=result[: len(values)])
+        return result.take(self._order, 0)

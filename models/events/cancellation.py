@@ -72,6 +72,8 @@ def _operates(sentences: Sequence[Sentence], narrative: Sequence[int]) -> bool:
     doubtful = []
     for index in narrative:
         words = lower(sentences[index].words)
+        if CUES["operating"].isdisjoint(words):
+            continue
         # "Before the incision" is only a time.
         until = next((place for place, word in enumerate(words) if word in ("before", "prior")), len(words))
         places = [place for place, word in enumerate(words[:until]) if word in CUES["operating"]]

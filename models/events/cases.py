@@ -64,12 +64,15 @@ def without_mistaken_steps(
     events: Sequence[Event], operations: Sequence[Procedure], case: Case, reading: Reading
 ) -> list[Event]:
     """Cutting the common duct is an action, and no step of a cholecystectomy."""
-    spared = phrases_of(tuple(part for each in operations for part in each.spares))
+    spares = tuple(part for each in operations for part in each.spares)
+    if not reading.injuries and not any(event.anatomy in spares for event in events):
+        return list(events)
+    spared = phrases_of(spares)
     steps = {step.id: step for each in operations for step in each.steps}
 
     def mended(event: Event) -> Event:
         is_harm = any(each.fact.start <= event.start < each.fact.end for each in reading.injuries)
-        is_on_spared = any(event.anatomy in each.spares for each in operations)
+        is_on_spared = event.anatomy in spares
         if not event.steps or not (is_harm or is_on_spared):
             return event
         words = lower(case.document.sentences[event.sentence].words)
@@ -88,13 +91,13 @@ def without_mistaken_steps(
 
 def with_events(materials: Sequence[Material], events: Sequence[Event]) -> list[Material]:
     """Each thing with the action of its sentence that is nearest to it."""
-    actions: dict[int, list[int]] = {}
+    actions: dict[int, list[int]] = {material.sentence: [] for material in materials}
     for index, event in enumerate(events):
-        if event.event_type.endswith("ACTION"):
-            actions.setdefault(event.sentence, []).append(index)
+        if event.sentence in actions and event.event_type.endswith("ACTION"):
+            actions[event.sentence].append(index)
 
     def nearest(material: Material) -> int | None:
-        candidates = actions.get(material.sentence, [])
+        candidates = actions[material.sentence]
         before = [index for index in candidates if events[index].start < material.start]
         return before[-1] if before else next(iter(candidates), None)
 

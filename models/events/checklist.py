@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..facts.records import Fact
 from ..facts.variables import NO
@@ -30,6 +31,9 @@ class Circumstances:
     narrated: bool
     shorthand: bool
 
+    def value(self, variable: str) -> str | None:
+        return self.facts[variable].value if variable in self.facts else None
+
 
 def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Circumstances) -> list[NoteStep]:
     """A row a step."""
@@ -49,7 +53,7 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
     rows, stated = [], _stated_steps(procedure, events, circumstances.facts)
     for step in procedure.steps:
         status, reason = _status(step, step.id in done, step.id in denied, stated.get(step.id), circumstances)
-        event = {"documented": done, "not_done": denied}.get(status, {}).get(step.id)
+        event = (done if status == "documented" else denied).get(step.id)
         is_sure = status == "documented" and event is not None and events[event].confidence >= _SURE
         row = NoteStep(
             step=step.id,
@@ -67,8 +71,12 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
 
 def is_shorthand(narrative: Sequence[Words]) -> bool:
     """Prose has an article, a pronoun or a form of "be" in every few words, and shorthand hardly any."""
-    words = lower([word for sentence in narrative for word in sentence])
-    return sum(map(CUES["prose"].__contains__, words)) < _LEAST_OF_PROSE * len(words)
+    return sum(map(_prose_words, narrative)) < _LEAST_OF_PROSE * max(sum(map(len, narrative)), 1)
+
+
+@lru_cache(20_000)
+def _prose_words(words: Words) -> int:
+    return sum(map(CUES["prose"].__contains__, lower(words)))
 
 
 def _stated_steps(procedure: Procedure, events: Sequence[Event], facts: Mapping[str, Fact]) -> dict[str, str]:
@@ -102,12 +110,11 @@ def _status(
 
 
 def _why_absent(step: Step, circumstances: Circumstances) -> StepReason:
-    facts = {name: fact.value for name, fact in circumstances.facts.items()}
     if not circumstances.narrated:
         return "no narrative"
-    if not step.fits(facts.get("approach")):
+    if not step.fits(circumstances.value("approach")):
         return "other approach"
-    if any(facts.get(name) not in values for name, values in step.only_if.items()):
+    if any(circumstances.value(name) not in values for name, values in step.only_if.items()):
         return "not called for"
     if step.when:
         return "called for" if any(finding in circumstances.findings for finding in step.when) else "not called for"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ..memo import by_word
 from ..text.assertion import Assertion, Span, read_spans
 from ..text.parsing import Sentence, segment
 from ..text.phrases import lower
@@ -50,7 +51,7 @@ def conversion_terms(
 ) -> Iterator[Term]:
     """Anywhere but in the history and the plan."""
     told = {*narrative, *(n for each in sections if each.kind not in (Kind.HISTORY, Kind.PLAN) for n in each.sentences)}
-    numbers = [number for number in sorted(told) if _TRIGGER.search(" ".join(sentences[number].words).lower())]
+    numbers = [number for number in sorted(told) if any(map(_is_trigger, sentences[number].words))]
     story = sorted({*naming, *narrative}) if numbers else []
     first_scope = next((number for number in story if _has(sentences[number], "scopes")), len(sentences))
     for number in numbers:
@@ -63,6 +64,11 @@ def conversion_terms(
         for place in _places(" ".join(words + answer).lower(), by_scope=by_scope, goes_on=goes_on):
             if place < len(words):
                 yield Term(CONVERSION, Span(sentences, number, place, place))
+
+
+@by_word
+def _is_trigger(word: str) -> bool:
+    return bool(_TRIGGER.search(word.lower()))
 
 
 def _has(sentence: Sentence, cues: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Indices
 from ..learning.features import hashes
 from ..learning.linear import Scores
-from ..text.parsing.tokens import tokenize
+from ..text.parsing.tokens import split_words
 from ..text.vectors import word_vectors
 from .mentions import Mentions
 from .procedure import Step
@@ -21,7 +21,7 @@ _OWN_ANATOMY = 1.4
 
 @lru_cache(1024)
 def _vectors(text: str, ignored: frozenset[str]) -> Scores:
-    words = [word for word in tokenize(text.lower()).words if word.isalpha() and word not in ignored]
+    words = [word for word in split_words(text.lower()) if word.isalpha() and word not in ignored]
     return word_vectors().table[word_vectors().rows([*words, ""])]
 
 

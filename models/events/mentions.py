@@ -29,7 +29,7 @@ class Mentions:
     ) -> None:
         """`known` has the hashes of words that are candidates however they are parsed."""
         self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy
-        sentences = [draft.document.sentences[index] for draft in drafts for index in draft.narrative]
+        self._sentences = sentences = [draft.document.sentences[n] for draft in drafts for n in draft.narrative]
         settings = (setting_of(draft.document.sentences, index) for draft in drafts for index in draft.narrative)
         keys = [(sentence.words, setting) for sentence, setting in zip(sentences, settings)]
         distinct = dict(zip(keys, sentences))
@@ -82,11 +82,10 @@ class Mentions:
         return [name for part in parts for name in self._anatomy.names(part.lower().split())[-1:]]
 
     def spans(self, occurrences: Indices) -> list[tuple[int, int]]:
-        columns = (column[occurrences].tolist() for column in (self.word, self.note, self.sentence))
-        return [
-            self.table.offsets(word, word, self.drafts[note].document.sentences[index])
-            for word, note, index in zip(*columns)
-        ]
+        words = self.word[occurrences]
+        places = (words - self.table.first[words]).tolist()
+        sentences = map(self._sentences.__getitem__, self.line[occurrences].tolist())
+        return [(sentence.starts[place], sentence.ends[place]) for sentence, place in zip(sentences, places)]
 
 
 def _may_be_event(table: WordTable) -> Flags:

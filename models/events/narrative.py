@@ -47,7 +47,7 @@ class Outline:
         distinct = {}
         rows = [distinct.setdefault(sentence.words, len(distinct)) for sentence in chain.from_iterable(notes)]
         ends = np.cumsum([0, *map(len, distinct)])
-        words = hashes(lower(list(chain.from_iterable(distinct))))[: ends[-1]]
+        words = hashes(lower(chain.from_iterable(distinct)))
         previous = np.roll(words, 1)
         previous[ends[:-1]] = 0
         wording = Features(np.column_stack([words, combine("pair", previous, words)]).ravel(), 2 * ends)

@@ -69,7 +69,8 @@ def _trimmed(document: Document, sections: Sequence[Section], found: range, nami
         return list(sections[0].body) if [section.kind for section in sections] == [Kind.NONE] else []
     opening = next(section for section in sections if found.start in section.sentences)
     found = range(_start(document, opening, found, naming), found.stop)
-    parts = [(section.kind, [i for i in section.body if i in found and i not in naming[:1]]) for section in sections]
+    kept = set(found).difference(naming[:1])
+    parts = [(section.kind, list(filter(kept.__contains__, section.body))) for section in sections]
     parts = [(kind, sentences) for kind, sentences in parts if sentences]
     long = [(kind, sentences) for kind, sentences in parts if len(sentences) >= _SHORTEST_UNHEADED]
     for kinds in ((Kind.PROCEDURE, Kind.NONE), (Kind.OTHER,)):

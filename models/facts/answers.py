@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..text.parsing.tokens import tokenize
+from ..text.parsing.tokens import split_words
 from ..text.phrases import Phrases
 from .numbers import quantity_of, written
 from .variables import NO, YES, Variable
@@ -45,7 +45,7 @@ def value_of(cell: str, variable: Variable) -> str | None:
     text = " ".join(cell.lower().split())
     if not text or _NOT_STATED.fullmatch(text):
         return None
-    words = list(tokenize(text).words)
+    words = list(split_words(text))
     if variable.is_yes_or_no:
         if answer := _WORDS.get(text) or _WORDS.get(words[0] if words[0].isalpha() else ""):
             return answer

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..arrays import Indices, ranges, totals
 from ..learning.features import Features, Keys, among, combine, hashes
+from ..memo import by_word
+from ..text.phrases import lower
 from ..text.plurals import singular
 from ..text.vectors import word_vectors
 from .cues import CLASSES
@@ -26,7 +28,7 @@ _BEFORE_THE_OPERATION = (Part.BACKGROUND, Part.DIAGNOSIS, Part.NAME)
 class MentionFeatures:
     def __init__(self, cases: CaseTable) -> None:
         self.cases, self.table = cases, cases.table
-        words = [word.lower() for word in self.table.distinct]
+        words = lower(self.table.distinct)
         numbers, class_of = self.table.numbers, _class_of()
         self.form = hashes("0" if word[:1].isdigit() else word for word in words)[numbers]
         self.word_class = hashes(class_of.get(word, "") for word in words)[numbers]
@@ -36,7 +38,7 @@ class MentionFeatures:
         cases, table, form, word_class = self.cases, self.table, self.form, self.word_class
         sentence, first, last = np.array([(each.sentence, each.first, each.last) for each in mentions]).T
         phrase, value = hashes(each.phrase for each in mentions), hashes(each.sense.value or "" for each in mentions)
-        role, part = np.array([each.sense.role for each in mentions]), cases.part[sentence]
+        role, part = np.fromiter((each.sense.role for each in mentions), np.intp), cases.part[sentence]
         is_vague = among(phrase, CLASSES["vague"])
         heading, answer = cases.heading[sentence], cases.answer[sentence]
         is_heading = answer != NO_SENTENCE
@@ -106,7 +108,7 @@ class MentionFeatures:
     def _of_the_note(self, mentions: Sequence[Mention], phrase: Keys, value: Keys, part: Indices) -> list[Keys]:
         """A tear that the diagnosis names is the one being treated; the side that a note keeps naming is its own."""
         case = np.array([each.case for each in mentions])
-        stem = hashes(singular(each.phrase.split()[-1])[:4] for each in mentions)
+        stem = hashes(_stem(each.phrase) for each in mentions)
         is_early = np.isin(part, _BEFORE_THE_OPERATION)
         known = [combine("known", case, key) for key in (stem, value)]
         known = [np.isin(key, key[part == each]) for key in known for each in (*_BEFORE_THE_OPERATION, Part.FIELD)]
@@ -152,6 +154,11 @@ class MentionFeatures:
     @cached_property
     def _classed_after(self) -> Indices:
         return self.table.following(self.word_class != 0)
+
+
+@by_word
+def _stem(phrase: str) -> str:
+    return singular(phrase.split()[-1])[:4]
 
 
 @cache

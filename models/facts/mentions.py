@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Indices, totals
 from ..text.assertion import Assertion, Span, read_spans
 from ..text.parsing import Parses
-from ..text.phrases import phrases_of
+from ..text.phrases import lower, phrases_of
 from ..text.table import WordTable
 from .records import Case
 from .variables import Sense, Terms
@@ -39,7 +39,9 @@ class CaseTable:
         self.bounds = totals(sizes)
         """Case n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""
         self.case = np.repeat(np.arange(len(cases)), sizes)
-        self.part: Indices = np.fromiter(chain.from_iterable(case.parts for case in cases), np.intp)
+        self.parts = list(chain.from_iterable(case.parts for case in cases))
+        self.part: Indices = np.fromiter(self.parts, np.intp)
+        """The same as an array. Comparing one entry of it with a `Part` is slow."""
         self.main_names = [
             NO_SENTENCE if case.main_name is None else base + case.main_name
             for case, base in zip(cases, self.bounds.tolist())
@@ -70,7 +72,7 @@ class CaseTable:
         """In lower case."""
         if sentence == NO_SENTENCE:
             return []
-        return self.table.lowered[self.table.begins[sentence] : self.table.stops[sentence]]
+        return lower(self.table.sentences[sentence].words)
 
     def assertions(self, runs: Sequence[tuple[int, int, int]], parses: Parses) -> list[Assertion]:
         """Of each sentence's run of places. Fields are read from their words alone, which spares them a parse."""

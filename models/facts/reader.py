@@ -68,7 +68,7 @@ class FactReader:
             else:
                 odds = [_SURE] * len(mentions)
             for mention, score in zip(mentions, odds):
-                if score > 0 and (name in _KNOWN_BEFOREHAND or table.part[mention.sentence] != Part.BACKGROUND):
+                if score > 0 and (name in _KNOWN_BEFOREHAND or table.parts[mention.sentence] != Part.BACKGROUND):
                     yield mention, score
 
     def _own(self, table: CaseTable) -> Iterator[Mention]:
@@ -78,7 +78,7 @@ class FactReader:
                 if id(variable) not in self._own_terms:
                     self._own_terms[id(variable)] = variable, Terms([variable])
                 mentions = table.mentions(self._own_terms[id(variable)][1], number)
-                yield from (each for each in mentions if table.part[each.sentence] != Part.BACKGROUND)
+                yield from (each for each in mentions if table.parts[each.sentence] != Part.BACKGROUND)
 
     def _variables(self, case: Case) -> dict[str, Variable]:
         return self.common | {variable.name: variable for variable in case.variables}
@@ -95,7 +95,7 @@ class FactReader:
 def _is_asked(table: CaseTable, mention: Mention) -> bool:
     """A form asks yes or no of the term, or the operation has a side and this is where a note gives it."""
     if mention.sense.variable.name == "laterality":
-        return bool(table.cases[mention.case].paired) and table.part[mention.sentence] in _GIVING_THE_SIDE
+        return bool(table.cases[mention.case].paired) and table.parts[mention.sentence] in _GIVING_THE_SIDE
     answer = table.answer[mention.sentence]
     # "Perforation: Yes" is mostly asked of the disease.
     is_plain = mention.sense.variable.name != "injury" or mention.phrase == "injury"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from ..extraction import Document
@@ -23,7 +24,7 @@ class Part(IntEnum):
     NARRATIVE = 6
     ADDENDUM = 7
 
-    @property
+    @cached_property
     def authority(self) -> int:
         """Where a note contradicts itself, the narrative wins over a field, and an addendum over both."""
         return max(self - Part.PLAN, 0)

@@ -35,7 +35,7 @@ def make_statements(
             continue
         if fact := _number(cases, mention) if variable.unit else _named(cases, mention, assertion):
             is_denial = assertion in _ABSENT if variable.choices else assertion == Assertion.DENIED
-            part = Part(cases.part[mention.sentence])
+            part = cases.parts[mention.sentence]
             named = cases.words(mention.sentence) if part == Part.NAME else ()
             statement = Statement(
                 fact=fact,

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from ..text.parsing.tokens import tokenize
+from ..text.parsing.tokens import split_words
 from ..text.phrases import Phrases
 
 YES, NO = "yes", "no"
@@ -109,7 +109,7 @@ def _spaced(phrase: str) -> str:
 
 def _spellings(phrase: str) -> list[str]:
     """Surgeons write "cross clamp" and "cross-clamp" alike."""
-    is_pair = len(tokenize(phrase).words) == 2
+    is_pair = len(split_words(phrase)) == 2
     return [phrase, phrase.replace("-", " "), *([phrase.replace(" ", "-")] if is_pair else [])]
 
 

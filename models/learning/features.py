@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, totals
+from ..memo import by_word
 
 Keys = NDArray[np.uint32]
 
@@ -20,7 +21,12 @@ _FEW = 24
 
 
 def hashes(strings: Iterable[str]) -> Keys:
-    return np.fromiter(map(crc32, map(str.encode, strings)), np.uint32)
+    return np.fromiter(map(_hash, strings), np.uint32)
+
+
+@by_word
+def _hash(string: str) -> int:
+    return crc32(string.encode())
 
 
 def combine(name: str, *columns: NDArray[np.generic]) -> Keys:

@@ -12,6 +12,9 @@ from .features import ABSENT, Features, Keys
 
 Scores = NDArray[np.float32]
 
+_KEYS_AT_ONCE = 1 << 15
+"""So few that the work on them stays in the processor's cache."""
+
 
 class KeyIndex:
     """Finds keys among a model's sorted ones. Hashes spread evenly, so their top bits say where to start looking."""
@@ -24,6 +27,12 @@ class KeyIndex:
 
     def __call__(self, wanted: Keys) -> NDArray[np.int32]:
         """The position of each key, or the number of keys for one that is not there."""
+        places = np.empty(len(wanted), np.int32)
+        for first in range(0, len(wanted), _KEYS_AT_ONCE):
+            places[first : first + _KEYS_AT_ONCE] = self._find(wanted[first : first + _KEYS_AT_ONCE])
+        return places
+
+    def _find(self, wanted: Keys) -> NDArray[np.int32]:
         places = self.firsts.take(wanted >> self.shift)
         behind = np.flatnonzero(self.keys.take(places) < wanted)
         while len(behind):

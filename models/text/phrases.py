@@ -1,12 +1,12 @@
 """Find listed phrases among words."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
-from .parsing.tokens import tokenize
+from ..memo import by_word
+from .parsing.tokens import split_words
 from .plurals import plurals
 
 
@@ -16,8 +16,11 @@ class Match(NamedTuple):
     name: str
 
 
-def lower(words: Sequence[str]) -> list[str]:
-    return " ".join(words).lower().split(" ")
+_lower = by_word(str.lower)
+
+
+def lower(words: Iterable[str]) -> list[str]:
+    return list(map(_lower, words))
 
 
 class Phrases:
@@ -27,17 +30,16 @@ class Phrases:
         names: dict[tuple[str, ...], str] = {}
         for name, phrases in named.items():
             for phrase in phrases:
-                if words := tokenize(phrase.lower()).words:
+                if words := split_words(phrase.lower()):
                     names[words] = name
                     for plural in plurals(words[-1]):
                         names.setdefault((*words[:-1], plural), name)
         self._single = {words[0]: name for words, name in names.items() if len(words) == 1}
         # Many phrases open with a frequent word, such as "a" or "of", and few of those go on as the text does.
-        by_opening = defaultdict(list)
+        self._by_opening: dict[str, dict[str, list[tuple[list[str], str]]]] = {words[0]: {} for words in names}
         for words in sorted(names, key=len, reverse=True):
             if len(words) > 1:
-                by_opening[words[:2]].append((list(words), names[words]))
-        self._by_opening = dict(by_opening)
+                self._by_opening[words[0]].setdefault(words[1], []).append((list(words), names[words]))
         self.first_words = frozenset(words[0] for words in names)
 
     def find(self, words: list[str]) -> Iterator[Match]:
@@ -45,7 +47,7 @@ class Phrases:
         for first in compress(count(), map(self.first_words.__contains__, words)):
             if first < done:
                 continue
-            for phrase, name in self._by_opening.get((words[first], words[first + 1]), ()) if first < last else ():
+            for phrase, name in self._by_opening[words[first]].get(words[first + 1], ()) if first < last else ():
                 if words[first : first + len(phrase)] == phrase:
                     done = first + len(phrase)
                     yield Match(first, done - 1, name)

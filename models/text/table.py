@@ -1,9 +1,10 @@
 """The words of many sentences as one set of arrays, so that both jobs read them without a loop over words."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ..arrays import Flags, Indices, ranges
 from ..learning.features import Keys, among, hashes
 from .parsing import ROOT, UNFILLED, Parses, Sentence
+from .phrases import lower
 from .vectors import word_vectors
 
 MARGIN = 3
@@ -36,9 +38,10 @@ class WordTable:
         self.places = np.arange(len(self.words))
         self.sentence = np.append(np.repeat(np.arange(len(lengths)), lengths + MARGIN), [len(lengths) - 1] * MARGIN)
 
-        self.distinct = {word: number for number, word in enumerate(dict.fromkeys(self.words))}
-        self.numbers = np.fromiter(map(self.distinct.__getitem__, self.words), np.intp, len(self.words))
+        numbering = defaultdict[str, int](count().__next__)
+        self.numbers = np.fromiter(map(numbering.__getitem__, self.words), np.intp, len(self.words))
         """Each word's number among the `distinct` ones, so that each of those is looked up once."""
+        self.distinct = dict(numbering)
         self.empty: Flags = self.numbers == 0
         self.unfilled: Flags = self.numbers == self.distinct.get(UNFILLED, -1)
         self.tag, self.relation = np.zeros((2, len(self.words)), np.uint32)
@@ -61,10 +64,10 @@ class WordTable:
         table.relation[places] = hashes(chain.from_iterable(parse.relations for parse in found))
         return table
 
-    def offsets(self, first: int, last: int, repeat: Sentence | None = None) -> tuple[int, int]:
-        """The span of a run of places in its document, or in that of a sentence that repeats the same words."""
+    def offsets(self, first: int, last: int) -> tuple[int, int]:
+        """The span of a run of places in its document."""
         number = self.sentence[first]
-        sentence, begin = repeat or self.sentences[number], int(self.begins[number])
+        sentence, begin = self.sentences[number], int(self.begins[number])
         return sentence.starts[first - begin], sentence.ends[last - begin]
 
     def previous(self, wanted: Flags) -> Indices:
@@ -104,17 +107,17 @@ class WordTable:
 
     @cached_property
     def lowered(self) -> list[str]:
-        return np.array([word.lower() for word in self.distinct], object)[self.numbers].tolist()
+        return np.array(lower(self.distinct), object)[self.numbers].tolist()
 
     @cached_property
     def form(self) -> Keys:
         """The word in lower case."""
-        return hashes(map(str.lower, self.distinct))[self.numbers]
+        return hashes(lower(self.distinct))[self.numbers]
 
     @cached_property
     def vector(self) -> Indices:
         """The word's row of the word vectors."""
-        return word_vectors().rows(map(str.lower, self.distinct))[self.numbers]
+        return word_vectors().rows(lower(self.distinct))[self.numbers]
 
     @cached_property
     def lemma(self) -> Keys:

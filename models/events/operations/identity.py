@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
+from itertools import chain
 
 from ...extraction import Document
 from ...text.parsing import Words
-from ...text.parsing.tokens import tokenize
+from ...text.parsing.tokens import split_words
 from ..procedure import GENERIC, Procedures, built_in_procedures
 from ..sections import Kind, Section
 from .approach import read_approach
@@ -58,7 +59,7 @@ class Identifier:
             value in self._procedures
             or value.lower() == GENERIC
             or bool(self._coded(value))
-            or self.names(tokenize(value).words)
+            or (bool(value) and self.names(split_words(value)))
         )
 
     def group(self, name: str) -> str | None:
@@ -70,7 +71,7 @@ class Identifier:
     ) -> Identity:
         """`given` is the user's `procedure` value, or empty. `story` is the narrative's sentences."""
         sentences, given = document.sentences, GENERIC if given.lower() == GENERIC else given
-        told = Passage(word for index in story for word in sentences[index].words)
+        told = Passage(chain.from_iterable(sentences[index].words for index in story))
         signs = self._narratives.signs(told)
         items = tuple(sentences[index].words for index in naming)
         written = self._names.read(items, _diagnosis(document, sections))
@@ -125,7 +126,7 @@ class Identifier:
     ) -> tuple[list[Operation], Mention | None]:
         """The operation with most evidence, or a larger one with nearly as much; and where the prose names it."""
         today = [index for each in sections if each.kind != Kind.PLAN for index in each.body]
-        note = Passage(word for index in today for word in document.sentences[index].words)
+        note = Passage(chain.from_iterable(document.sentences[index].words for index in today))
         evidence = self._narratives.evidence(signs)
         unsigned = (each for each in self._narratives.operations if each not in signs and each.size >= VAGUE)
         mentions = {each: mention(each, document.sentences, today, note) for each in (*signs, *unsigned)}
@@ -171,7 +172,7 @@ def _built_in() -> Identifier:
 
 
 def _items(name: str) -> tuple[Words, ...]:
-    return (tokenize(name).words,)
+    return (split_words(name),)
 
 
 def _diagnosis(document: Document, sections: Sequence[Section]) -> frozenset[str]:

@@ -3,10 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
+from ...memo import by_word
 from ...text.plurals import singular
 
 _FILE = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
@@ -17,7 +17,7 @@ _PART = re.compile(r"[^\W_]+")
 _LEVEL = re.compile(r"(?P<cervical>c[1-7]{1,2})|(?P<lumbar>l[1-5](?:[1-5]|s1)?)|(?P<thoracic>t(?:[4-9]|1[0-2]))")
 
 
-@lru_cache(1 << 16)
+@by_word
 def forms(word: str) -> tuple[str, ...]:
     """ "Herniorrhaphies" is "hernia", "repair". "L4" is "lumbar". A side, "of" and a comma are nothing."""
     found: list[str] = []

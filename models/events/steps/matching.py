@@ -1,15 +1,15 @@
 """How well a sentence or a word matches each step's description. It is all that a new procedure starts with."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...arrays import Indices
+from ...arrays import Groups, Indices
 from ...learning.features import Keys, hashes
 from ...learning.linear import Scores
-from ...text.parsing.tokens import tokenize
+from ...text.parsing.tokens import split_words
 from ...text.table import NOTHING
 from ...text.vectors import word_vectors
 from .story import Measures, Story
@@ -27,33 +27,35 @@ class _Described(NamedTuple):
 
     vectors: Scores
     stems: Keys
-    starts: Indices
+    groups: Groups
 
 
 @lru_cache(128)
 def _described(texts: tuple[str, ...], ignored: frozenset[str]) -> _Described:
     groups = [
-        [*dict.fromkeys(word for word in tokenize(text.lower()).words if word[0].isalpha() and word not in ignored), ""]
+        [*dict.fromkeys(word for word in split_words(text.lower()) if word[0].isalpha() and word not in ignored), ""]
         for text in texts
     ]
     words = [word for group in groups for word in group]
     return _Described(
         vectors=word_vectors().table[word_vectors().rows(words)],
         stems=hashes(word[:_STEM] for word in words),
-        starts=np.cumsum([0, *map(len, groups[:-1])]),
+        groups=Groups(np.cumsum([0, *map(len, groups[:-1])]), len(words)),
     )
 
 
 @dataclass(frozen=True)
 class Matches:
-    """For each token of a story and each step, the likeness of the step's nearest word, from 0 to 1."""
+    """For each distinct word of a story and each step, the likeness of the step's nearest word, from 0 to 1."""
 
     story: Story
+    rows: Indices
+    """Each token's row in the tables."""
     name: Measures
     anatomy: Measures
     whole: Measures
     telling: Measures
-    """The same, shared out among the steps that the token matches."""
+    """The same, shared out among the steps that the word matches."""
 
     @classmethod
     def of(cls, story: Story) -> Self:
@@ -65,41 +67,41 @@ class Matches:
         pairs = story.procedure[story.token_line[content]] * len(stems) + table.numbers[places]
         pairs, firsts, rows = np.unique(pairs, return_index=True, return_inverse=True)
         bounds = pairs.searchsorted(np.arange(len(story.steps) + 1) * len(stems))
-        likeness = np.zeros((len(pairs) + 1, story.width, 3), np.float32)
+        likeness = np.zeros((3, len(pairs) + 1, story.width), np.float32)
         for steps, start, stop in zip(story.steps, bounds, bounds[1:]):
             texts = tuple(text for step in steps for text in (step.name, " ".join(step.anatomy), step.description))
             described, words = _described(texts, function_words), places[firsts[start:stop]]
             alike = described.vectors @ word_vectors().table[table.vector[words]].T
             alike[described.stems[:, None] == stems[table.numbers[words]]] = 1
-            nearest = np.maximum.reduceat(alike, described.starts).T
-            likeness[1 + start : 1 + stop, : len(steps)] = nearest.reshape(len(words), len(steps), 3)
+            nearest = described.groups.reduce(np.maximum, alike).reshape(len(steps), 3, len(words))
+            likeness[:, 1 + start : 1 + stop, : len(steps)] = nearest.transpose(1, 2, 0)
         likeness = np.maximum(likeness - _UNRELATED, 0) / (1 - _UNRELATED)
-        whole = np.maximum.reduce([*np.moveaxis(likeness, 2, 0)])
+        whole = likeness.max(0)
         telling = whole**2 / (_COMMON + (whole**2).sum(1, keepdims=True))
         of_token = np.zeros(len(story.tokens), np.intp)
         of_token[content] = rows + 1
-        return cls(story, *(each[of_token] for each in (likeness[..., 0], likeness[..., 1], whole, telling)))
+        return cls(story, rows=of_token, name=likeness[0], anatomy=likeness[1], whole=whole, telling=telling)
 
     @cached_property
     def of_lines(self) -> list[Measures]:
         """Measures of each line against each step. The first three are the surest."""
-        story, starts = self.story, self.story.first_token
-        is_verb = story.mentions.table.is_verb[story.tokens, None]
-        length = np.sqrt(1 + np.add.reduceat(story.is_content[story.tokens].astype(np.float32), starts))[:, None]
-        told, by_verbs = (np.add.reduceat(each, starts) for each in (self.telling, self.telling * is_verb))
-        means = [np.add.reduceat(each**2, starts) / length for each in (self.whole, self.name)]
-        parts = self.telling, self.whole * is_verb, self.name, self.anatomy
+        story, lines = self.story, Groups(self.story.first_token, len(self.rows))
+        verbs = self.rows * story.mentions.table.is_verb[story.tokens]
+        length = np.sqrt(1 + np.add.reduceat(story.is_content[story.tokens].astype(np.float32), story.first_token))
+        told, by_verbs = (lines.reduce(np.add, self.telling, rows) for rows in (self.rows, verbs))
+        means = [lines.reduce(np.add, each**2, self.rows) / length[:, None] for each in (self.whole, self.name)]
+        parts = (self.telling, self.rows), (self.whole, verbs), (self.name, self.rows), (self.anatomy, self.rows)
         return [
-            3 * told / length,
+            3 * told / length[:, None],
             *means,
             by_verbs,
             told - by_verbs,
-            *(np.maximum.reduceat(each, starts) for each in parts),
+            *(lines.reduce(np.maximum, table, rows) for table, rows in parts),
         ]
 
     def at(self, values: Measures, places: Indices) -> Measures:
         """One of these tables' rows for each word of the story, at a place of its sentence such as its object."""
-        return values[self.story.token(places)] * (places != NOTHING)[:, None]
+        return values.take(self.rows[self.story.token(places)] * (places != NOTHING), 0)
 
     @cached_property
     def word_fit(self) -> Measures:
@@ -114,7 +116,7 @@ class Matches:
         modifier, of = table.child("compound amod", last=True), table.child("nmod")
 
         def phrase(heads: Indices) -> Measures:
-            return np.add.reduce([self.at(self.telling, places) for places in (heads, modifier[heads], of[heads])])
+            return reduce(np.add, (self.at(self.telling, places) for places in (heads, modifier[heads], of[heads])))
 
         obliques = np.maximum(phrase(table.oblique[words]), phrase(table.last_oblique[words]))
         return [phrase(words), phrase(table.theme[words]), obliques, self.at(self.whole, words)]

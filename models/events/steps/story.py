@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Flags, Indices, ranges
+from ...arrays import Flags, Groups, Indices, ranges
 from ...event_types import STEPLESS
 from ...learning.features import among
 from ...learning.linear import Scores
@@ -55,8 +55,9 @@ class Story:
         self.words = np.flatnonzero(is_kept & (of_note[mentions.note] >= 0))
         """Among the occurrences."""
         self.roles = roles[self.words]
-        lines, self._first_word, self.line = np.unique(mentions.line[self.words], True, True)
-        self.note, self.sentence = (each[self.words[self._first_word]] for each in (mentions.note, mentions.sentence))
+        lines, first_word, self.line = np.unique(mentions.line[self.words], True, True)
+        self._words_by_line = Groups(first_word, len(self.words))
+        self.note, self.sentence = (each[self.words[first_word]] for each in (mentions.note, mentions.sentence))
         self.procedure = of_note[self.note]
         self.first, self.stop = self.note.searchsorted(self.note), self.note.searchsorted(self.note, "right")
         """Each line's note has the lines from `first` up to `stop`."""
@@ -96,7 +97,7 @@ class Story:
 
     def best_word(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a row a word, the largest in each line."""
-        return np.maximum.reduceat(values, self._first_word)
+        return self._words_by_line.reduce(np.maximum, values)
 
     @cached_property
     def has_step(self) -> Flags:

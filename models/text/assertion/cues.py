@@ -1,6 +1,7 @@
 """The words that may change what a sentence says of a thing."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +20,7 @@ _PHRASES = Phrases(_LISTS | {"year": [f"in {year}" for year in range(1950, 2050)
 _DENYING = ("no", "none", "not", "without", "denies", "rather")
 
 
+@lru_cache(20_000)
 def has_cue(words: Words) -> bool:
     """Whether a sentence needs a parse to be read. Without a cue it affirms all that it names."""
     return any(match.name for match in _PHRASES.find(lower(words)))

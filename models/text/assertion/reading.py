@@ -59,4 +59,4 @@ def read_spans(spans: Sequence[Span], parses: Parses | None = None) -> list[Asse
     begins = table.begins[[numbers[key] for key in keys]]
     first, last = begins + [span.first for span in spans], begins + [span.last for span in spans]
     values = read_places(table, first, last, [setting for _, setting in distinct]).values
-    return [Assertion(value) for value in values.tolist()]
+    return np.array(list(Assertion), object)[values].tolist()

@@ -45,6 +45,7 @@ def setting_of(sentences: Sequence[Sentence], index: int) -> Setting:
     return Assertion.UNANSWERED if sentences[index].is_heading else None
 
 
+@lru_cache(20_000)
 def _own_answer(words: Words) -> Setting:
     """Of a line that holds one question and its answer: "- Appendix was perforated: no", "Drain - N/A"."""
     marks = [place for place, word in enumerate(words) if word in (":", "-", "--", "=") and place]

@@ -15,10 +15,11 @@ _LONGEST_HEADING = 9
 
 _CONNECTIVES, _STARTERS = CUES["connectives"], CUES["starters"]
 _CAPITAL_STARTERS = "|".join(word.title() for word in sorted(_STARTERS - {"a", "patient", "no"}))
-# A boundary is looked for only after these, so that Python never visits most words.
-_CANDIDATE = re.compile(
-    rf"[;|,](?=[ ][A-Z][\w/ -]{{1,30}}:)"
-    rf"|[.?!:\n](?:[)\]\"'](?=\s))?|[ ](?<=[a-zA-Z\d][ ])(?=[ ]?(?:(?:{_CAPITAL_STARTERS})[ ]|[A-Z]{{3}}))"
+# A boundary is looked for only after such a mark or at such a capital, so that Python never visits most words.
+# Each pattern opens with one set of characters, which lets the engine skip the rest.
+_MARK = re.compile(r"""[.?!:\n;|,](?:(?<![;|,])(?:[)\]"'](?=\s))?|(?=[ ][A-Z][\w/ -]{1,30}:))""")
+_CAPITAL = re.compile(
+    rf"[A-Z](?:(?<=[a-zA-Z\d][ ].)|(?<=[a-zA-Z\d][ ][ ].))(?<=(?=(?:{_CAPITAL_STARTERS})[ ]|[A-Z]{{3}}).)"
 )
 _LIST_NUMBER = re.compile(r"\d\d?|[A-Za-z]|[IVX]+")
 _LIST_ITEM = re.compile(r"[•*-][ ]|•|\(?\d\d?[.)][ ]|[a-zA-Z]\)[ ]")
@@ -33,12 +34,12 @@ _NEVER_FINAL = re.compile(rf"(?i)(?:{TITLES}|e\.g|i\.e|no)\.")
 
 class _Splitter:
     def __init__(self, text: str, tokens: Tokens) -> None:
-        self.text, self.words, self.gaps, self.starts = text, tokens.words, tokens.gaps, tokens.starts
+        self.text, self.words, self.starts, self.ends = text, tokens.words, tokens.starts, tokens.ends
         self.mixed_case = not (text.islower() or text.isupper())
         self.wraps = _wrapped_line_ends(text)
 
     def firsts(self) -> Iterator[int]:
-        after = [match.end() for match in _CANDIDATE.finditer(self.text)]
+        after = [*map(re.Match.end, _MARK.finditer(self.text)), *map(re.Match.start, _CAPITAL.finditer(self.text))]
         fields = set(self.starts.searchsorted([match.end() for match in _AFTER_ANSWER.finditer(self.text)]).tolist())
         first = 0
         yield first
@@ -48,7 +49,7 @@ class _Splitter:
 
     def _begins(self, word: int, first: int) -> bool:
         """Whether `word` begins a sentence, given that the current one began at `first`."""
-        gap, previous = self.gaps[word], self.words[word - 1]
+        gap, previous = self._gap(word), self.words[word - 1]
         if "\n" in gap and self._line_break_splits(word):
             return True
         if previous in (")", "]", '"', "'") and word - first > 2:
@@ -65,11 +66,15 @@ class _Splitter:
             return opens and not self._lower(word) and not _NEVER_FINAL.fullmatch(previous)
         return bool(gap) and self.mixed_case and self._case_splits(word, first)
 
+    def _gap(self, word: int) -> str:
+        """The white space before a word."""
+        return self.text[self.ends[word - 1] : self.starts[word]]
+
     def _lower(self, word: int) -> bool:
         return self.mixed_case and self.words[word][0].islower()
 
     def _line_break_splits(self, word: int) -> bool:
-        gap, start = self.gaps[word], int(self.starts[word])
+        gap, start = self._gap(word), int(self.starts[word])
         if gap.count("\n") > 1:
             return True
         if start - len(gap) in self.wraps:
@@ -90,14 +95,14 @@ class _Splitter:
         stop, following = self.words[word - 1], self.words[word]
         if stop == "." and word - first == 2 and _LIST_NUMBER.fullmatch(self.words[first]):
             return False
-        if not self.gaps[word] and not following[0].isalpha():
+        if not following[0].isalpha() and not self._gap(word):
             return False
         if stop.startswith(".."):
             return following[0].isupper() and self.mixed_case
         is_initial = (
             word - first > 2 and len(self.words[word - 2]) == 1 and _NEVER_FINAL.fullmatch(self.words[word - 3])
         )
-        return not is_initial or len(self.gaps[word]) > 1 or following.lower() in _STARTERS
+        return not is_initial or len(self._gap(word)) > 1 or following.lower() in _STARTERS
 
     def _case_splits(self, word: int, first: int) -> bool:
         """Line breaks and full stops get lost, and capitals are then the only sign of them."""
@@ -175,4 +180,5 @@ def sentence_bounds(text: str, tokens: Tokens) -> list[int]:
     if not tokens.words:
         return [0]
     bounds = [*_Splitter(text, tokens).firsts(), len(tokens.words)]
-    return sorted([*bounds, *(cut for first, last in pairwise(bounds) for cut in _cuts(tokens.words, first, last))])
+    long = ((first, last) for first, last in pairwise(bounds) if last - first > _LONGEST_WITHOUT_PUNCTUATION)
+    return sorted([*bounds, *(cut for first, last in long for cut in _cuts(tokens.words, first, last))])

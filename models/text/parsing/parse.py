@@ -1,15 +1,15 @@
 """The parse of one sentence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+import msgspec
 
 from .sentences import Words
 
 ROOT = -1
 
 
-@dataclass(frozen=True, slots=True)
-class Parse:
+class Parse(msgspec.Struct, frozen=True, gc=False):
     """Five arrays with an entry a word, in Universal Dependencies. It depends on the sentence's words alone."""
 
     lemmas: tuple[str, ...]

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect
-from dataclasses import dataclass
 from itertools import pairwise
+
+import msgspec
 
 from .boundaries import is_heading, sentence_bounds
 from .cleaning import clean
@@ -23,8 +24,7 @@ _EARLIER_MESSAGE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(msgspec.Struct, frozen=True, gc=False):
     """Word i is `words[i]` to the models, and `text[starts[i]:ends[i]]` in the document."""
 
     words: Words

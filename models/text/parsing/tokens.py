@@ -1,10 +1,12 @@
 """Split cleaned text into words by the conventions of UD English EWT, on which the parser was trained."""
 
 import re
-from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from ...memo import by_word
 from .cleaning import Offsets
 
 LONGEST_WORD = 64
@@ -30,7 +32,6 @@ _ALTERNATIVES = (
     rf"(?:[a-z]\.){{2,6}}(?:[a-z]{_END})?|[a-hj-z]\.[b-hj-z]{_END}|ph\.d\.",  # b.i.d.  M.D.
     rf"(?-i:(?!MS\.|MR\.|ST\.))(?:{TITLES}|etc|jr|sr|inc)\.(?!\.)",
     r"(?-i:(?:[RL]t|[Bb]ilat)\.(?= [A-Za-z])|(?:[rl]t|(?<![\d>] )(?<![\w/>])[RL])\.(?= [a-z]))",  # Rt. knee
-    r"\A[rl]t?\.\Z",  # the same, as an entry of a word list
     r"no\.(?= ?\d(?!\.\s))|[qh]\.(?= )|[a-hj-z]\.(?= (?:coli|pylori|diff|aureus|influ|pneumo|albic))",
     rf"(?:s/p|w/o|y/o|r/o|h/o|c/o|b/c|b/l|n/a|f/u|d/c){_END}|w/",
     rf"\d\d?-[0o]{_END}(?![.,]\d)",  # suture sizes
@@ -45,26 +46,54 @@ _ALTERNATIVES = (
     rf"(?:(?:{_PREFIXES})-(?=[a-z]{{2}}))?[^\W_]+",
     r"[.?!]+|-{2,}|_+|\*+|\S",
 )
-_GAP_AND_WORD = re.compile(rf"(\s*+)({'|'.join(_ALTERNATIVES)})", re.IGNORECASE)
+_WORD = re.compile("|".join(_ALTERNATIVES), re.IGNORECASE)
+_SIDE_ENTRY = re.compile(r"(?i)[rl]t?\.")
+"""An entry of a word list, which has no next word to show that it is a side."""
+
+# Text is cut at white space, and each distinct piece is split once. A space that _WORD looks across is no cut.
+_KEPT_SPACE = "\uffff"
+_AFTER_ABBREVIATION = re.compile(r"\. (?i:(?<![a-z]{2}\. )|(?<=[rl]t\. )|(?<=no\. )|(?<=bilat\. ))")
+_IS_SPACE = np.zeros(ord(_KEPT_SPACE) + 2, bool)
+_IS_SPACE[[*(code for code in range(0x3001) if chr(code).isspace()), ord(_KEPT_SPACE)]] = True
 
 
-@dataclass(frozen=True, slots=True)
-class Tokens:
-    """A text's words, the white space before each, and their spans in that text."""
+class Tokens(NamedTuple):
+    """A text's words, and their spans in that text."""
 
     words: tuple[str, ...]
-    gaps: tuple[str, ...]
     starts: Offsets
     ends: Offsets
 
 
+def split_words(text: str) -> tuple[str, ...]:
+    """The words alone."""
+    return _shortened(_whole_words(text))
+
+
 def tokenize(text: str) -> Tokens:
     """Every character that is not white space lands in exactly one word's span."""
-    pairs = _GAP_AND_WORD.findall(text.rstrip())
-    gaps, words = zip(*pairs) if pairs else ((), ())
+    words = _whole_words(text)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    visible = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
     lengths = np.fromiter(map(len, words), np.int64, len(words))
-    ends = np.cumsum(lengths + np.fromiter(map(len, gaps), np.int64, len(gaps)))
-    if lengths.max(initial=0) > LONGEST_WORD:
-        # The tagger reads a word a character at a time, and a pasted image has a million of them.
-        words = tuple(word[:LONGEST_WORD] for word in words)
-    return Tokens(words, gaps, ends - lengths, ends)
+    starts = visible[lengths.cumsum() - lengths]
+    return Tokens(_shortened(words) if lengths.max(initial=0) > LONGEST_WORD else words, starts, starts + lengths)
+
+
+def _whole_words(text: str) -> tuple[str, ...]:
+    text = text.rstrip()
+    if _SIDE_ENTRY.fullmatch(text):
+        return (text,)
+    text = text.replace(" R. ", f"{_KEPT_SPACE}R. ").replace(" L. ", f"{_KEPT_SPACE}L. ")
+    pieces = _AFTER_ABBREVIATION.sub(f".{_KEPT_SPACE}", text).split()
+    return tuple(chain.from_iterable(map(_split_piece, pieces)))
+
+
+@by_word
+def _split_piece(piece: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(piece.replace(_KEPT_SPACE, " ") + "\n"))
+
+
+def _shortened(words: tuple[str, ...]) -> tuple[str, ...]:
+    """The tagger reads a word a character at a time, and a pasted image has a million of them."""
+    return tuple(word[:LONGEST_WORD] for word in words)

@@ -179,3 +179,20 @@ def test_other_languages_are_told_apart(text, english):
 def test_an_escaped_line_break_is_a_line_break(stored, plain):
     assert clean(stored).text == plain
     assert line_breaks(stored) == plain.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "is_whole"),
+    [
+        ("pain in the R. knee", "R.", True),
+        ("gave 2 R. then stopped", "R.", False),
+        ("Rt. knee", "Rt.", True),
+        ("on the Rt.\nThen", "Rt.", False),
+        ("a no. 5 blade", "no.", True),
+        ("she said no. Then", "no.", False),
+        ("grew E. coli today", "E.", True),
+        ("vitamin E. Then", "E.", False),
+    ],
+)
+def test_the_words_beside_an_abbreviation_decide_whether_it_keeps_its_stop(text, word, is_whole):
+    assert (word in [each for sentence in segment(text) for each in sentence.words]) == is_whole
