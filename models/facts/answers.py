@@ -8,11 +8,11 @@ from ..text.phrases import Phrases
 from .numbers import quantity_of, written
 from .variables import NO, YES, Variable
 
-_WORDS = {
+YES_OR_NO = {
     **dict.fromkeys(("y", "yes", "1", "1.0", "true", "t", "x", "+", "✓", "✔", "present", "done", "positive"), YES),
     **dict.fromkeys(("n", "no", "0", "0.0", "false", "f", "none", "nil", "absent", "not done", "negative"), NO),
 }
-_NOT_STATED = re.compile(
+NOT_STATED = re.compile(
     r"n/?[ad]|nan|null|[-–—?.]+|unk(?:nown)?|not (?:applicable|stated|documented|recorded|mentioned|reported)"
 )
 _HEADINGS = {
@@ -43,11 +43,11 @@ def _with_plural(name: str) -> tuple[str, ...]:
 def value_of(cell: str, variable: Variable) -> str | None:
     """None if the cell says that the note does not state it. ValueError if it is no value of the variable."""
     text = " ".join(cell.lower().split())
-    if not text or _NOT_STATED.fullmatch(text):
+    if not text or NOT_STATED.fullmatch(text):
         return None
     words = list(split_words(text))
     if variable.is_yes_or_no:
-        if answer := _WORDS.get(text) or _WORDS.get(words[0] if words[0].isalpha() else ""):
+        if answer := YES_OR_NO.get(text) or YES_OR_NO.get(words[0] if words[0].isalpha() else ""):
             return answer
         raise ValueError("Y or N")
     choices = Phrases({value: [value, value.replace("_", " "), *terms] for value, terms in variable.choices.items()})
@@ -55,9 +55,9 @@ def value_of(cell: str, variable: Variable) -> str | None:
         if found := quantity_of([variable.name, *words], 0, 0, variable.unit, choices):
             return found.value if isinstance(found.value, str) else written(found.value)
         raise ValueError(" or ".join([f"a number of {variable.unit}", *filter(str.isalpha, variable.choices)]))
-    opening = [value for value in variable.choices if value.lower().startswith(text) and _WORDS.get(text) != NO]
+    opening = [value for value in variable.choices if value.lower().startswith(text) and YES_OR_NO.get(text) != NO]
     if named := choices.names(words) or (opening if len(opening) == 1 else []):
         return min(named, key=variable.values.index)
-    if _WORDS.get(text) == NO:
+    if YES_OR_NO.get(text) == NO:
         return None
     raise ValueError(f"one of {', '.join(variable.choices)}")

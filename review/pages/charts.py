@@ -12,7 +12,7 @@ from ...models.comparison.measures import STEP_PROBLEMS
 from ...models.comparison.periods import months_of, period_at, place_of
 from ...models.comparison.rates import share
 from .heat import MOST_COLUMNS, Column
-from .page import Contents
+from .page import Contents, Row
 from .subjects import Rate, Subject, notes_of, step_counts
 
 _MOST_PERIODS, _MOST_TICKS, _MOST_LABELLED = 36, 5, 13
@@ -66,7 +66,7 @@ class History:
             for row in self._tables.rows("surgeon_trends", step=subject.key, **cohort):
                 self._counts[row["period"]][row["surgeon_id"]] = step_counts(row, subject.measure)
         else:
-            key = {"variable" if subject.measure == "fact" else "step": subject.key}
+            key: Row = {"variable" if subject.measure == "fact" else "step": subject.key}
             for row in self._tables.rows(
                 "measure_trends", measure=subject.measure, value=subject.value, **key, **cohort
             ):

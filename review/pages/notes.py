@@ -182,5 +182,5 @@ def _stock(contents: Contents, surgeons: list[Row]) -> list[Row]:
 
 def _cluster(contents: Contents, row: Row) -> tuple[Row, str, list[Any]]:
     names = step_names(contents.tables.procedures, row["procedure"]) | _TYPE_NAMES
-    label = " + ".join(names.get(part, part) for part in row["label"].split("+"))
+    label = " + ".join(names.get(part) or part for part in row["label"].split("+"))
     return row, label, list(highlight(row["representative"], [row], longest=600))

@@ -83,7 +83,8 @@ class _Reader:
         statuses = (steps["status"], pc.if_else(steps["out_of_order"], "out_of_order", None))
 
         def shared(status: Any, procedure: str, step: str) -> Trait | None:
-            return status and step in kinds[procedure] and Trait(status, kinds[procedure][step], OF_ANY_OPERATION)
+            kind = kinds[procedure].get(step)
+            return Trait(status, kind, OF_ANY_OPERATION) if status and kind else None
 
         for status in statuses:
             self._mark_each(shared, cases, status, main, steps["step"])

@@ -1,7 +1,7 @@
 """A run and its analysis as the pages read them: some rows of a table, or a few documents."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import pyarrow as pa
@@ -22,7 +22,6 @@ class Tables:
         self.procedures, self.settings, self.made = source.procedures, source.settings, analysis.manifest.started
         self.sizes = dict.fromkeys((*run.schemas, *analysis.schemas), 0) | run.manifest.rows | analysis.manifest.rows
         self._kept: dict[str, pa.Table] = {}
-        self._ids: pa.ChunkedArray | None = None
 
     def rows(
         self, table: str, order: str = "", limit: int | None = None, unless: Row | None = None, **equal: Any
@@ -43,11 +42,8 @@ class Tables:
     def documents(self, ids: Collection[str], tables: Iterable[str]) -> dict[str, dict[str, list[Row]]]:
         """By id, a document's rows in some of the run's tables. An id that the run lacks is left out."""
         column, parts, wanted = self.run.job.id_column, self.run.parts(), pa.array(list(ids), pa.string())
-        if self._ids is None:
-            read = (self.run.read_part(self.run.job.name, part, [column])[column].combine_chunks() for part in parts)
-            self._ids = pa.chunked_array(list(read), pa.string())
         tables, documents = list(tables), {}
-        for part, own in zip(parts, self._ids.chunks):
+        for part, own in zip(parts, self._ids):
             if found := own.filter(pc.is_in(own, wanted)).to_pylist():
                 documents |= {id_: {table: [] for table in tables} for id_ in found}
                 for table in tables:
@@ -55,6 +51,12 @@ class Tables:
                     for row in rows.filter(pc.is_in(rows[column], wanted)).to_pylist():
                         documents[row[column]][table].append(row)
         return documents
+
+    @cached_property
+    def _ids(self) -> list[pa.ChunkedArray]:
+        """Those of the documents in each part."""
+        job = self.run.job
+        return [self.run.read_part(job.name, part, [job.id_column]).column(0) for part in self.run.parts()]
 
     def _parts(self, table: str) -> Iterator[pa.Table]:
         names = self.analysis.schemas[table].names

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ...models.comparison.outcomes import Outcome
 from ...models.errors import SitusError
+from ...models.facts.answers import NOT_STATED, YES_OR_NO
+from ...models.facts.variables import NO, YES
 from ..io.inputs.sources import as_strings
 from ..io.runs import Run
 
-_FLAGS = dict.fromkeys(("y", "yes", "t", "true"), 1.0) | dict.fromkeys(("n", "no", "f", "false"), 0.0)
-_UNKNOWN = ("", "n/a", "na", "nan", "null", "unknown", "unk", "?", "-", ".")
+_FLAGS: dict[str | None, float] = {YES: 1.0, NO: 0.0}
 _MOST_CATEGORIES = 30
 
 
@@ -33,11 +34,12 @@ def number_in(text: str | None) -> float | None:
     word = (text or "").strip().lower()
     with suppress(ValueError):
         return float(word) if isfinite(float(word)) else None
-    return _FLAGS.get(word)
+    return _FLAGS.get(YES_OR_NO.get(word))
 
 
 def is_unknown(text: str | None) -> bool:
-    return (text or "").strip().lower() in _UNKNOWN
+    word = (text or "").strip().lower()
+    return not word or bool(NOT_STATED.fullmatch(word))
 
 
 def read_outcomes(run: Run, columns: Iterable[str]) -> tuple[Outcome, ...]:
