@@ -139,6 +139,9 @@ class Comparison:
             rivals = [place for place, each in enumerate(self.measures) if each.among == measure.among]
             if notes[number] <= notes[max(rivals, key=other_notes.__getitem__)]:
                 return False
+        elif 2 * other_notes[number] > counts[3][0][number]:
+            # What most of the others do too is no habit.
+            return False
         contrast, tests = Contrast(*(each[:, number] for each in counts)), self._tested * len(self.measures)
         return not is_silence(measure) and contrast.stands_out(margin=HABIT_MARGIN, tests=tests)
 

@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import Any, NamedTuple
 
-from .page import Contents, Row
+from .page import Contents, Row, cohort_name
 from .selection import Selection
 from .subjects import Subject
 
@@ -15,6 +15,8 @@ class ShownOutcome(NamedTuple):
     column: str
     is_flag: bool
     rows: list[tuple[Row, Subject, Selection]]
+    adjusted_for: dict[str, str]
+    """By the name of a cohort, the most that any of its rows is adjusted for."""
     total: int
     reach: float
     """The largest difference, either way, that the rows' intervals include."""
@@ -29,9 +31,22 @@ def shown_outcomes(contents: Contents, **equal: Any) -> list[ShownOutcome]:
         listed = []
         for row in (rows[:_MOST_BY_EVIDENCE] + crude)[:_MOST_ROWS]:
             subject = Subject.of(row, contents.tables.procedures)
-            listed.append((row, subject, subject.rate(0, 0, outcome=column).counted))
+            # An outcome belongs to a note's main operation, whether or not another surgeon does it.
+            listed.append((row, subject, subject.rate(0, 0, outcome=column).counted.where(shared=None, further=None)))
         ends = [abs(row[end] or 0) for row, _, _ in listed for end in ("difference_low", "difference_high")]
-        shown.append(ShownOutcome(column, is_flag, listed, len(rows), max(ends, default=0) or 1))
+        terms = sorted(
+            (len(row["adjusted_for"] or ""), cohort_name(row), row["adjusted_for"] or "") for row, _, _ in listed
+        )
+        shown.append(
+            ShownOutcome(
+                column=column,
+                is_flag=is_flag,
+                rows=listed,
+                adjusted_for={cohort: names for _, cohort, names in terms if names},
+                total=len(rows),
+                reach=max(ends, default=0) or 1,
+            )
+        )
     return shown
 
 

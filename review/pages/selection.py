@@ -44,7 +44,7 @@ class Selection:
     The variable "converted" is that of `notes`, and with it "*" is a note that was converted or is not open."""
     finding: str | None = None
     outcome: str | None = None
-    """A kept column that has a value."""
+    """A kept column that has a value, in a note whose operation has a name."""
     sentence: str | None = None
     """A sentence with an event, case and spacing aside."""
 

@@ -67,10 +67,10 @@ def test_an_awkward_run(tmp_path, situs, monkeypatch):
     assert "No surgeon named" in page and "holds patient text" in page and len(page) < 200_000
     assert "Nothing was done" in situs(*command)
 
-    # Neither the parts nor the buckets that the rows fall in may matter.
+    # Neither the parts, the buckets nor the processes that the rows fall in may matter.
     monkeypatch.setattr(shuffles, "_ROWS_A_BUCKET", 4)
     divided = write_run(tmp_path / "divided", [DOCUMENTS[first::3][::-1] for first in range(3)] + [[]])
-    situs("analyze", "--run", divided, "--output", tmp_path / "many")
+    situs("analyze", "--run", divided, "--output", tmp_path / "many", "--workers", 2)
     assert tables(tmp_path / "many") == found
     assert (tmp_path / "many/report.html").read_text("utf-8") == page
 
