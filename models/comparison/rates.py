@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import gammaln, softmax
 
 FEWEST_NOTES = 5
 """Below this a surgeon is neither ranked nor flagged."""
@@ -63,13 +64,14 @@ class Contrast(NamedTuple):
 
     def p_value(self) -> float:
         """The exact Cochran-Mantel-Haenszel test, one-sided. With one stratum it is Fisher's."""
-        from scipy.stats import hypergeom  # Slow to import, and seldom reached.
-
-        chances = (
-            np.exp(hypergeom.logpmf(np.arange(min(among, hits) + 1), among + other_among, hits, among))
-            for hits, among, other_among in zip(self.notes + self.other_notes, self.among, self.other_among)
-        )
+        chances = map(_hypergeometric, self.notes + self.other_notes, self.among, self.other_among)
         return float(reduce(np.convolve, chances)[self.notes.sum() :].sum())
+
+
+def _hypergeometric(hits: int, among: int, other_among: int) -> NDArray[np.float64]:
+    """The chance that 0, 1, 2... of the hits fall in the first group. scipy.stats would take a second to import."""
+    own = np.arange(min(among, hits) + 1)
+    return softmax(-gammaln(np.array([own, among - own, hits - own, other_among - hits + own]) + 1).sum(0))
 
 
 def may_stand_out(notes: NDArray, among: NDArray, other_notes: NDArray, other_among: NDArray) -> NDArray[np.bool_]:

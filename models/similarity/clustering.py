@@ -30,11 +30,10 @@ def cluster(contexts: Iterable[tuple[int, str]]) -> Iterator[Assignment]:
     for place, (block, own, keys) in enumerate(_sketch(iter(contexts))):
         if block != current:
             current, representatives, bands = block, {}, {}
-        candidates = sorted({other for key in keys for other in bands.get(key, ())})
-        verified = (Assignment(other, jaccard(own, representatives[other])) for other in candidates)
-        closest = max(verified, key=lambda each: each.similarity, default=None)
-        if closest and closest.similarity >= THRESHOLD:
-            yield closest
+        candidates = sorted(set().union(*filter(None, map(bands.get, keys))))
+        similarities = [jaccard(own, representatives[other]) for other in candidates]
+        if (closest := max(similarities, default=0)) >= THRESHOLD:
+            yield Assignment(candidates[similarities.index(closest)], closest)
             continue
         representatives[place] = own
         for key in keys:

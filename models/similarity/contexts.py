@@ -21,18 +21,19 @@ _STANDS_FOR = {
     "were": "was",
 }
 _DECISIVE = _LISTS["negations"] | _LISTS["decisive"]
-_WORD = re.compile(r"(\d+(?:[-./,]\d+)*)|([^\W\d_]+?(?=n't)|n't|[^\W\d_]+)")
+_WORD = re.compile(r"(n't|[^\W\d_]+)|\d+(?:[-./,]\d+)*")
+"""A number matches too, and is found as an empty word."""
 
 
 def fold(text: str) -> list[str]:
-    found = _WORD.findall(text.lower().replace("’", "'"))
-    return [folded for _, word in found if (folded := _STANDS_FOR.get(word, word) if word else _NUMBER)]
+    found = _WORD.findall(text.lower().replace("’", "'").replace("n't", " n't"))
+    return [folded for word in found if (folded := _STANDS_FOR.get(word, word) if word else _NUMBER)]
 
 
 def shingles(words: Sequence[str]) -> frozenset[int]:
     """Words and pairs of words. Sentences are too short for the five-word shingles that suit documents."""
     pairs = map(" ".join, pairwise(("", *words, "")))
-    return frozenset(crc32(shingle.encode()) for shingle in (*words, *pairs))
+    return frozenset(map(crc32, map(str.encode, (*words, *pairs))))
 
 
 class Context(NamedTuple):
@@ -45,7 +46,7 @@ class Context(NamedTuple):
 class Contexts:
     def __init__(self, procedures: Procedures) -> None:
         self._anatomy = anatomy_phrases(procedures)
-        self._read = lru_cache(4096)(self._read_sentence)
+        self._read = lru_cache(32_768)(self._read_sentence)
 
     def of_event(self, procedure: str, sentence: str, start: int, end: int, negated: bool) -> Context:
         """`start` and `end` are the mention's offsets in its sentence."""
