@@ -59,7 +59,8 @@ def draft_procedure(
     if steps:
         notes = notes_of_steps(sentences, read_steps(sentences, steps)[0], len(steps))
         steps = [step for step, count in zip(steps, notes) if count > 1]
-    return DraftedProcedure(name=name, notes=sentences.notes, steps=steps and _finish(name, sentences, steps, words))
+    drafted = _finish(name, sentences, steps, words) if steps else []
+    return DraftedProcedure(name=name, notes=sentences.notes, steps=drafted)
 
 
 def _finish(name: str, sentences: Sentences, steps: list[Step], words: PublicWords) -> list[DraftedStep]:

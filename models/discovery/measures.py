@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Indices
-from ..learning.linear import Scores
 from ..text.table import NOTHING
 from ..text.vectors import word_vectors
 from .sentences import Sentences, one_hot, unit
+
+Table = NDArray[Any]
 
 _EVEN_SPREAD = 1 / 12
 """The variance of the places of a word that may stand anywhere."""
@@ -19,12 +21,12 @@ _FADING = 0.6
 """How much less a neighbor counts for each sentence of distance."""
 
 
-def _cosines(rows: Scores) -> Scores:
+def _cosines(rows: Table) -> Table:
     rows = unit(rows)
     return rows @ rows.T
 
 
-def _either_way(values: Scores) -> list[Scores]:
+def _either_way(values: Table) -> list[Table]:
     """The smaller and the larger of a pair's two values, so that its order does not matter."""
     values = values[:, None] if values.ndim == 1 else values
     return [np.minimum(values, values.T), np.maximum(values, values.T)]
@@ -55,7 +57,7 @@ class Measures:
         self._elsewhere = _cosines(self._telling) * ~self._same_note
         self._commonness = np.maximum.reduceat(self._elsewhere, sentences.starts, 1).mean(1)
 
-    def of_sentences(self) -> Scores:
+    def of_sentences(self) -> Table:
         """What suggests that a sentence tells any step at all."""
         sentences, work = self.sentences, self._shares[:, :3]
         share_of_work = np.full(len(sentences), sentences.lines.work[sentences.rows].mean())
@@ -68,7 +70,7 @@ class Measures:
         ).astype(np.float32)
 
     @cached_property
-    def of_pairs(self) -> list[Scores]:
+    def of_pairs(self) -> list[Table]:
         by_words = [_cosines(self._rare), _cosines(self._telling)]
         return [
             *by_words,
@@ -83,13 +85,13 @@ class Measures:
             *_either_way(self._length / 2),
         ]
 
-    def by_look_alikes(self, chances: Scores, tells_step: Scores) -> list[Scores]:
+    def by_look_alikes(self, chances: Table, tells_step: Table) -> list[Table]:
         """Given first chances: whether two sentences have the same look-alikes, and how those stand in their notes."""
         chances = chances * self._is_other
         alike = chances * tells_step
         shares, closest = (each / (each.sum(1, keepdims=True) + 0.2) for each in (alike, alike**2))
 
-        def between_look_alikes(values: NDArray[np.number | np.bool_]) -> Scores:
+        def between_look_alikes(values: Table) -> Table:
             return closest @ values.astype(np.float32) @ closest.T
 
         together = between_look_alikes(self._same_note & self._is_other) + 0.003
@@ -106,7 +108,7 @@ class Measures:
             *_either_way(alike.sum(1) / self.sentences.notes),
         ]
 
-    def _in_context(self, likeness: Scores) -> list[Scores]:
+    def _in_context(self, likeness: Table) -> list[Table]:
         """Against the best that the other's note offers, and between the two sentences' neighbors."""
         best = np.maximum.reduceat(likeness * self._is_other, self.sentences.starts, 1)[:, self.sentences.note]
         with_neighbors = self._near @ likeness
@@ -118,7 +120,7 @@ class Measures:
             (with_neighbors + with_neighbors.T) / 2,
         ]
 
-    def _by_meaning(self) -> Iterator[Scores]:
+    def _by_meaning(self) -> Iterator[Table]:
         """The verbs, what they act on, the anatomy and the instruments; the words' topics, pairs and vectors."""
         story = self.sentences.lines.story
         mentions, table = story.mentions, story.mentions.table
@@ -139,7 +141,7 @@ class Measures:
         for rows, places in ((of_token, tokens), (of_event, events), (of_event, themes)):
             yield _cosines(self._mean_vectors(rows, places))
 
-    def _by_related_words(self) -> Iterator[Scores]:
+    def _by_related_words(self) -> Iterator[Table]:
         """Words whose vectors are alike, and words that these notes use together."""
         rows, places = self.sentences.tokens
         words = self.sentences.lines.story.mentions.table.vector[places]
@@ -151,19 +153,19 @@ class Measures:
         directions, strengths, _ = np.linalg.svd(self._telling, full_matrices=False)
         yield from (_cosines(directions[:, 1:rank] * strengths[1:rank]) for rank in _RANKS)
 
-    def _mean_vectors(self, rows: Indices, places: Indices) -> Scores:
+    def _mean_vectors(self, rows: Indices, places: Indices) -> Table:
         vectors = word_vectors().table[self.sentences.lines.story.mentions.table.vector[places]]
         sums = np.zeros((len(self.sentences), vectors.shape[1]), np.float32)
         np.add.at(sums, rows, vectors)
         return (unit(sums) - unit(sums).mean(0)) * sums.any(1, keepdims=True)
 
-    def _by_role(self) -> Iterator[Scores]:
+    def _by_role(self) -> Iterator[Table]:
         access, main, closure, _, _, observation = self._shares.T
         yield self._shares @ self._shares.T
         yield from (np.minimum(each[:, None], each) for each in (access, main, closure, observation))
         yield from (np.abs(each[:, None] - each) for each in (access, closure))
 
-    def _by_place(self) -> Iterator[Scores]:
+    def _by_place(self) -> Iterator[Table]:
         place, pull = self.sentences.place, self._elsewhere**3
         usual_place = (pull @ place + 0.02 * place) / (pull.sum(1) + 0.02)
         apart, length = np.abs(place[:, None] - place), np.sqrt(np.outer(self._note_length, self._note_length))
@@ -172,5 +174,5 @@ class Measures:
         yield self._same_note.astype(np.float32)
         yield (self._same_note / np.maximum(np.abs(self._after), 1)).astype(np.float32)
 
-    def _by_rarity(self, bag: Scores) -> Scores:
+    def _by_rarity(self, bag: Table) -> Table:
         return bag * np.log((len(bag) + 1) / (bag.sum(0) + 0.5))

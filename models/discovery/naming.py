@@ -67,8 +67,8 @@ def _acts(
     notes: dict[tuple[str, str], set[int]] = defaultdict(set)
     parts = set()
     for row, event in zip(rows[members[rows]].tolist(), story.words[events[members[rows]]].tolist()):
-        place, note = mentions.word[event], int(sentences.note[row])
-        theme = table.theme[place]
+        place, note = int(mentions.word[event]), int(sentences.note[row])
+        theme = int(table.theme[place])
         if table.is_verb[place] and (verb := public(place)):
             noun = public(theme) if is_noun[theme] and table.words[theme].lower() not in _VAGUE_NOUNS else ""
             notes[verb, noun].add(note)

@@ -117,7 +117,7 @@ class Sentences:
         return self.rows.searchsorted(lines[chosen]), values[chosen]
 
     def text(self, sentence: int) -> str:
-        story, line = self.lines.story, self.rows[sentence]
+        story, line = self.lines.story, int(self.rows[sentence])
         document = story.mentions.drafts[story.note[line]].document
         found = document.sentences[story.sentence[line]]
         return " ".join(document.text[found.start : found.end].split())

@@ -53,7 +53,7 @@ class FindGroups(beam.PTransform):
     def __post_init__(self) -> None:
         super().__init__()
 
-    def expand(self, input_or_inputs: beam.PCollection) -> beam.PCollection:
+    def expand(self, input_or_inputs: beam.PCollection) -> beam.pvalue.PValue:
         return input_or_inputs | beam.FlatMap(_groups, self.run, self.name) | beam.CombinePerKey(merge_groups)
 
 
@@ -67,7 +67,7 @@ class ReadSamples(beam.PTransform):
     def __post_init__(self) -> None:
         super().__init__()
 
-    def expand(self, input_or_inputs: beam.PCollection) -> beam.PCollection:
+    def expand(self, input_or_inputs: beam.PCollection) -> beam.pvalue.PValue:
         return (
             input_or_inputs
             | beam.FlatMap(_texts, self.run, AsDict(self.groups))

@@ -24,7 +24,7 @@ _STEM = 7
 _ENDINGS = ("ation", "ing", "ion", "ed", "es", "e", "s")
 _NO_STEP_IF_WORK, _NO_STEP_OTHERWISE, _NEVER = 0.0, 3.0, 100.0
 """The score that a step must beat. A sentence of findings or of side work needs clearer words than one of work."""
-_PLACE_WIDTH = 0.22
+_PLACE_WIDTH, _PLACE_WEIGHT = 0.22, 1.5
 _SUREST = 0.95
 
 
@@ -80,7 +80,7 @@ class Lines:
 
 def out_of_place(places: Scores, usual: Scores) -> Scores:
     """What each line loses with each step, for standing away from the step's usual place."""
-    return np.log1p(((places[:, None] - usual) / _PLACE_WIDTH) ** 2) * 1.5
+    return (_PLACE_WEIGHT * np.log1p(((places[:, None] - usual) / _PLACE_WIDTH) ** 2)).astype(np.float32)
 
 
 def step_chances(lines: Lines, rows: Indices, steps: Sequence[Step]) -> Scores:
@@ -112,5 +112,5 @@ def with_weighted_steps(story: Story, told: Scores) -> Scores:
         if own and len(rows := np.flatnonzero(story.procedure == number)):
             chances = step_chances(lines, rows, [story.steps[number][column] for column in own])
             is_best = np.arange(len(own)) == chances.argmax(1)[:, None]
-            told[np.ix_(rows, own)] = is_best * np.minimum(chances.sum(1, keepdims=True), _SUREST)
+            told[rows[:, None], own] = is_best * np.minimum(chances.sum(1, keepdims=True), _SUREST)
     return told
