@@ -8,7 +8,7 @@ from itertools import chain
 
 import apache_beam as beam
 import pyarrow.compute as pc
-from apache_beam.pvalue import AsDict
+from apache_beam.pvalue import AsDict, PValue
 
 from ...models.events.operations import group_of
 from ...models.events.procedure import GENERIC
@@ -53,7 +53,7 @@ class FindGroups(beam.PTransform):
     def __post_init__(self) -> None:
         super().__init__()
 
-    def expand(self, input_or_inputs: beam.PCollection) -> beam.pvalue.PValue:
+    def expand(self, input_or_inputs: beam.PCollection) -> PValue:
         return input_or_inputs | beam.FlatMap(_groups, self.run, self.name) | beam.CombinePerKey(merge_groups)
 
 
@@ -67,7 +67,7 @@ class ReadSamples(beam.PTransform):
     def __post_init__(self) -> None:
         super().__init__()
 
-    def expand(self, input_or_inputs: beam.PCollection) -> beam.pvalue.PValue:
+    def expand(self, input_or_inputs: beam.PCollection) -> PValue:
         return (
             input_or_inputs
             | beam.FlatMap(_texts, self.run, AsDict(self.groups))
