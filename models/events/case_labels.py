@@ -25,7 +25,7 @@ class Question(NamedTuple):
 def questions_of(procedures: Procedures, name: str | None) -> dict[str, Question]:
     """By variable. Of a note with no operation, nothing else is asked."""
     questions = {CaseLabel.OPERATION: Question("The main operation.", tuple(procedures))}
-    if name in procedures:
+    if name and name in procedures:
         questions["approach"] = Question("How the operation ended: a converted one is open.", get_args(Approach))
         questions["converted"] = Question("It began by another approach, and was converted to open.", (YES, NO))
         for variable in (*common_variables().values(), *procedures[name].variables):

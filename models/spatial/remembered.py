@@ -115,8 +115,8 @@ class Overruling:
         for each in label.relations:
             trajector, landmark = rows[each.trajector], rows[each.landmark]
             if trajector is not None and landmark is not None:
-                indicator = (begin + each.indicator[0], begin + each.indicator[1] - 1) if each.indicator else (0, 0)
-                self._links.append((trajector, landmark, *indicator))
+                first, last = (begin + each.indicator[0], begin + each.indicator[1] - 1) if each.indicator else (0, 0)
+                self._links.append((trajector, landmark, first, last))
                 if label.has_roles:
                     self._roles[trajector, landmark] = each.role
 

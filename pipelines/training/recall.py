@@ -14,6 +14,7 @@ from ...models.phrase import Kind
 from ...models.spatial import SpatialExtractor
 from ...models.spatial.remembered import open_kinds, sentence_labels
 from ...models.text.parsing import Words
+from ...review.labelling.stored_labels import counted
 from .spreadsheet import csv_bytes
 
 _NOTES_AT_ONCE = 500
@@ -45,7 +46,7 @@ class Recall:
         """They name no document and quote no text."""
         wrong = Counter(each.kind for each in self.mistakes)
         for kind, count in self.checked.items():
-            yield f"Of {count:,} labelled {kind}s, the model still gets {wrong[kind] or 'none'} wrong."
+            yield f"Of {counted(count, f'labelled {kind}')}, the model still gets {wrong[kind] or 'none'} wrong."
 
     def as_csv(self) -> bytes:
         return csv_bytes(Mistake._fields, self.mistakes)

@@ -29,7 +29,7 @@ NoConcept\tArg:<ENTITY>
 
 _KINDS: dict[str, Kind] = {"disorder": "disorder", "anatomy": "anatomy", "predicate": "predicate"}
 _ARROWS: dict[Role, str] = {"at": "Located", "radiates_to": "RadiatesTo", "denied": "NotLocated"}
-_ARGUMENTS: dict[Role, str] = _ARROWS | {"at": "Landmark"}
+_ARGUMENTS: dict[Role, str] = {**_ARROWS, "at": "Landmark"}
 """The name of a site's role, without an indicator and with one."""
 _INDICATOR = "SpatialIndicator"
 _MOST_PAIRS = 1000

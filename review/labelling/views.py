@@ -21,7 +21,6 @@ Json = dict[str, Any]
 
 def overview(project: Project) -> Json:
     """What the page asks for once. The notes with no operation are counted under the empty name."""
-    vocabulary = project.normalizer and project.normalizer.vocabulary
     return {
         "job": project.job,
         "procedures": project.procedures,
@@ -31,7 +30,6 @@ def overview(project: Project) -> Json:
             for name in project.known
         },
         "counts": {name or "": len(ids) for name, ids in project.ids.items()},
-        "sources": vocabulary.sources if vocabulary else [],
         "notices": project.notices,
     }
 

@@ -14,8 +14,12 @@ export function caseScreen({ view, project, draft, save, redraw }) {
   let [cursor, scrolledTo] = [0, null];
   draft.seen ??= 0;
 
-  const questions = () => ({ [OPERATION]: { description: "The main operation." }, ...project.questions[facts[OPERATION].value] });
-  const rows = () => Object.keys(questions()).map((variable) => (facts[variable] ??= { variable, value: null, evidence: null }));
+  const questions = () => ({
+    [OPERATION]: { description: "The main operation." },
+    ...project.questions[facts[OPERATION].value],
+  });
+  const rows = () =>
+    Object.keys(questions()).map((variable) => (facts[variable] ??= { variable, value: null, evidence: null }));
   const chosen = () => rows()[cursor];
   const isEvidence = ([start, end], { evidence }) => evidence && start < evidence[1] && evidence[0] < end;
   const unseen = () => Math.max(rows().length - draft.seen, 0);
@@ -36,11 +40,20 @@ export function caseScreen({ view, project, draft, save, redraw }) {
   function chooseValue() {
     const { variable } = chosen();
     const { values, unit } = questions()[variable];
-    const listed = variable === OPERATION ? procedureOptions(project.known) : values.map((value) => ({ value, text: titled(value) }));
+    const listed =
+      variable === OPERATION
+        ? procedureOptions(project.known)
+        : values.map((value) => ({ value, text: titled(value) }));
     const among = matching([...listed, { value: null, text: valueText({ variable, value: null }) }]);
-    const typed = (query) => (unit && NUMBER.test(query) ? [{ value: `${Number(query)}`, text: `${Number(query)} ${unit}` }] : []);
+    const typed = (query) =>
+      unit && NUMBER.test(query) ? [{ value: `${Number(query)}`, text: `${Number(query)} ${unit}` }] : [];
     const hint = unit ? `Type a number of ${unit}, or choose. ` : undefined;
-    pick({ title: titled(variable), hint, search: (query) => [...typed(query.trim()), ...among(query)], chosen: setValue });
+    pick({
+      title: titled(variable),
+      hint,
+      search: (query) => [...typed(query.trim()), ...among(query)],
+      chosen: setValue,
+    });
   }
 
   function setEvidence(span, extend) {
@@ -59,7 +72,10 @@ export function caseScreen({ view, project, draft, save, redraw }) {
   function accept() {
     if (!unseen()) {
       const stated = rows().filter((fact) => fact.variable !== OPERATION && fact.value !== null);
-      return save({ type: "case", facts: rows() }, `Saved: ${valueText(facts[OPERATION])}, with ${counted(stated.length, "fact")}.`);
+      return save(
+        { type: "case", facts: rows() },
+        `Saved: ${valueText(facts[OPERATION])}, with ${counted(stated.length, "fact")}.`,
+      );
     }
     cursor = draft.seen;
     redraw();
@@ -73,7 +89,8 @@ export function caseScreen({ view, project, draft, save, redraw }) {
     if (name === " ") return chooseValue();
     if (name === "x") return setValue(null);
     if (answer) return questions()[chosen().variable].values?.includes(answer) ? setValue(answer) : chooseValue();
-    if (name === "ArrowUp" || name === "ArrowDown") cursor = clamp(cursor + (name === "ArrowUp" ? -1 : 1), rows().length);
+    if (name === "ArrowUp" || name === "ArrowDown")
+      cursor = clamp(cursor + (name === "ArrowUp" ? -1 : 1), rows().length);
     else if (name === "ArrowLeft" || name === "ArrowRight") moveEvidence(name === "ArrowLeft" ? -1 : 1, shift);
     else return false;
     redraw();
@@ -96,7 +113,12 @@ export function caseScreen({ view, project, draft, save, redraw }) {
   }
 
   function drawSentence(words, index) {
-    const style = when(isEvidence(spans[index], chosen()), "asked") + when(rows().some((fact) => isEvidence(spans[index], fact)), "event");
+    const style =
+      when(isEvidence(spans[index], chosen()), "asked") +
+      when(
+        rows().some((fact) => isEvidence(spans[index], fact)),
+        "event",
+      );
     const onclick = (event) => (setEvidence(spans[index], event.shiftKey), redraw());
     const text = words.map((word, place) => (place ? word.gap : "") + word.text).join("");
     return [words[0].gap, h(`span.word${style}`, { onclick }, text)];
@@ -105,7 +127,8 @@ export function caseScreen({ view, project, draft, save, redraw }) {
   /** Only where the labellers differ. */
   function disputed(label) {
     const valueIn = (other, variable) => other.facts.find((fact) => fact.variable === variable)?.value ?? null;
-    const differs = (fact) => Object.values(view.opinions).some((other) => valueIn(other, fact.variable) !== fact.value);
+    const differs = (fact) =>
+      Object.values(view.opinions).some((other) => valueIn(other, fact.variable) !== fact.value);
     return label.facts.filter(differs).map((fact) => `${titled(fact.variable)} = ${valueText(fact)}. `);
   }
 
@@ -120,14 +143,26 @@ export function caseScreen({ view, project, draft, save, redraw }) {
       opinions(view, disputed),
     );
     const hint = ["Click the evidence, or move it with ", key("←"), key("→")];
-    const keys = [key("↑"), key("↓"), " move. ", key("Space"), " chooses a value, or ", key("Y"), key("N"), ". ", key("X"), " is not stated."];
+    const keys = [
+      key("↑"),
+      key("↓"),
+      " move. ",
+      key("Space"),
+      " chooses a value, or ",
+      key("Y"),
+      key("N"),
+      ". ",
+      key("X"),
+      " is not stated.",
+    ];
     const list = h("aside.card.facts", {}, h("ul.scrolls", {}, rows().map(factRow)), h("p.hint", {}, keys));
     return [h("div.column", {}, question, documentCard(view, drawSentence, hint)), list];
   }
 
   function settle(drawActions) {
     const place = `${cursor} ${chosen().evidence}`;
-    if (place !== scrolledTo) [".document .asked", ".facts .cursor"].map((each) => reveal(document.querySelector(each)));
+    if (place !== scrolledTo)
+      [".document .asked", ".facts .cursor"].map((each) => reveal(document.querySelector(each)));
     scrolledTo = place;
     watchRows(document.querySelector(".facts ul"), draft, drawActions);
   }

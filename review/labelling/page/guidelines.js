@@ -36,8 +36,10 @@ const RELATIONS = {
 
 const FACTS = {
   Operation: "The main one, if there are several. Generic is an operation that has no procedure file.",
-  Value: "What the note says of this operation, and not of an earlier or a planned one. If it is silent, choose not stated.",
-  Evidence: "The sentence that says so. Shift-click to take in several. A correction also holds in other notes that have its evidence, so leave that empty if no one sentence decides the value.",
+  Value:
+    "What the note says of this operation, and not of an earlier or a planned one. If it is silent, choose not stated.",
+  Evidence:
+    "The sentence that says so. Shift-click to take in several. A correction also holds in other notes that have its evidence, so leave that empty if no one sentence decides the value.",
   Saving: "Saving a note says that you have checked every row.",
 };
 

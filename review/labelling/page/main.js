@@ -31,7 +31,8 @@ const settle = ({ document, start }) => send("open", { document, offset: start, 
 const modes = () => Object.keys(MODES).filter((mode) => mode !== "facts" || work.project.job === "notes");
 
 /** A note with no operation has no words to label. */
-const switchTo = (mode) => send("next", { mode, procedure: visit.procedure ?? (mode === "facts" ? null : firstProcedure()) });
+const switchTo = (mode) =>
+  send("next", { mode, procedure: visit.procedure ?? (mode === "facts" ? null : firstProcedure()) });
 const firstProcedure = () => work.project.procedures[0]?.name ?? null;
 
 function chooseProcedure() {
@@ -47,7 +48,9 @@ function chooseProcedure() {
 function drawHeader() {
   const { labelled, total, pool, pools, reading } = work.view.progress;
   const modeButton = (mode) =>
-    button({ batch: "B", facts: "K" }[mode], MODES[mode], () => switchTo(mode), "", { ariaPressed: visit.mode === mode });
+    button({ batch: "B", facts: "K" }[mode], MODES[mode], () => switchTo(mode), "", {
+      ariaPressed: visit.mode === mode,
+    });
   const name = titled(visit.procedure ?? NO_OPERATION);
   fill(element("procedure"), work.project.job === "notes" && button("/", `${name} ▾`, commands["/"]));
   fill(element("modes"), modes().map(modeButton));
@@ -110,7 +113,11 @@ async function followAddress() {
   const { procedure, mode, document, offset } = readAddress();
   const names = work.project.procedures.map(({ name }) => name);
   visit.mode = modes().includes(mode) ? mode : "active";
-  visit.procedure = names.includes(procedure) ? procedure : visit.mode === "facts" && !document ? null : firstProcedure();
+  visit.procedure = names.includes(procedure)
+    ? procedure
+    : visit.mode === "facts" && !document
+      ? null
+      : firstProcedure();
   if (document === undefined) return send("next");
   await send("open", { document, offset: Math.trunc(offset) || 0 });
   if (!work.view) await send("next", {}, () => "The link's document could not be opened, so here is another.");

@@ -1,7 +1,7 @@
 // One sentence of a question: its mentions, the relations between them, and their concepts.
 
 import { call } from "./api.js";
-import { button, clamp, counted, h, key, reveal, say, titled, when } from "./dom.js";
+import { button, clamp, counted, h, key, reveal, say, titled, watchRows, when } from "./dom.js";
 import { caption, documentCard, opinions, passage } from "./passage.js";
 import { pick } from "./pick.js";
 import * as labels from "./sentence_label.js";
@@ -18,9 +18,10 @@ async function searchConcepts(text) {
   return [...options, { value: null, text: "None of these" }];
 }
 
-export function sentenceScreen({ view, project, draft, save, redraw }) {
+export function sentenceScreen({ view, draft, save, redraw }) {
   const [words, base] = [view.sentences[view.sentence], view.start];
   const label = (draft.label ??= structuredClone(view.label));
+  draft.seen ??= 0;
   // A label from before there was a past is shown as current, and so it is saved.
   for (const mention of label.mentions) mention.past ??= false;
   let [anchor, cursor, chosenRelation, pending, dragFrom] = [0, 0, -1, null, null];
@@ -28,6 +29,9 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
   const selection = () => [words[Math.min(anchor, cursor)].start - base, words[Math.max(anchor, cursor)].end - base];
   const selected = () => label.mentions.filter(({ start, end }) => start < selection()[1] && selection()[0] < end);
   const spanText = ({ start, end }) => labels.textOf(words, base, [start, end]);
+
+  const found = () => document.querySelector(".found");
+  const hasUnseen = () => draft.seen < found().children.length;
 
   function select(place, extend) {
     cursor = clamp(place, words.length);
@@ -123,6 +127,7 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
 
   function press(name, shift) {
     const amount = `${counted(label.mentions.length, "mention")}, ${counted(label.relations.length, "relation")}`;
+    if (name === "Enter" && hasUnseen()) return found().scrollBy(0, 0.8 * found().clientHeight);
     if (name === "Enter") return save(structuredClone(label), `Saved: ${amount}.`);
     if (!Object.hasOwn(edits, name) || (name === "Escape" && !pending)) return false;
     say("");
@@ -193,13 +198,13 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
       h("p.sentence.scrolls", {}, passage(words, style, pointerHandlers)),
       h("p.hint", {}, hint()),
       drawTools(),
-      opinions(view, (opinion) => labels.summary(opinion, words, base)),
+      opinions(view, (opinion) => labels.difference(opinion, Object.values(view.opinions), words, base)),
     );
     const whole = documentCard(view, (sentence, index) =>
       passage(sentence, () => when(index === view.sentence, "asked")),
     );
     const keys = [key("↑"), key("↓"), " choose one, and ", key("X"), " removes it."];
-    const found = h(
+    const lists = h(
       "aside.card.found.scrolls",
       {},
       h("h2", {}, "Mentions"),
@@ -207,11 +212,14 @@ export function sentenceScreen({ view, project, draft, save, redraw }) {
       h("h2", {}, "Relations"),
       h("ul", {}, label.relations.map(relationRow)),
       h("p.hint", {}, label.relations.length ? keys : "None."),
-      h("p.hint.credit", {}, project.sources.map(({ name, release, credit }) => `${name} ${release}${credit && `: ${credit}`}. `)),
     );
-    return [h("div.column", {}, question, whole), found];
+    return [h("div.column", {}, question, whole), lists];
   }
 
-  const settle = () => [".document .asked", ".sentence .selected"].map((each) => reveal(document.querySelector(each)));
-  return { draw, press, settle, primary: () => "Save" };
+  function settle(drawActions) {
+    for (const each of [".document .asked", ".sentence .selected"]) reveal(document.querySelector(each));
+    watchRows(found(), draft, drawActions);
+  }
+
+  return { draw, press, settle, primary: () => (hasUnseen() ? "Show the rest" : "Save") };
 }

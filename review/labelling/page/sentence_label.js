@@ -47,14 +47,22 @@ export function relationText({ trajector, landmark, indicator, role }, label, wo
   return ROLES[role] ? `${path} (${ROLES[role].name.toLowerCase()})` : path;
 }
 
-/** All that the label says, in one line. */
-export function summary(label, words, base) {
+function statements(label, words, base) {
   const mentions = label.mentions.map((each) => {
     const facts = [each.kind, statusText(each), conceptText(each)].filter(Boolean);
     return `${textOf(words, base, [each.start, each.end])} (${facts.join("; ")})`;
   });
   const relations = label.relations.map((each) => relationText(each, label, words, base));
-  return [...mentions, ...relations].join(" · ") || "No mentions";
+  return [...mentions, ...relations];
+}
+
+/** All that the label says, in one line. */
+export const summary = (label, words, base) => statements(label, words, base).join(" · ") || "No mentions";
+
+/** What the label says and some of the others do not. */
+export function difference(label, others, words, base) {
+  const isDisputed = (statement) => others.some((other) => !statements(other, words, base).includes(statement));
+  return statements(label, words, base).filter(isDisputed).join(" · ") || "nothing more";
 }
 
 export function removeMention(label, mention) {

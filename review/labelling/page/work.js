@@ -44,7 +44,8 @@ export function press(name, shift = false) {
   if (work.unanswered) return send();
   if (work.screen?.press(name, shift) !== false) return;
   if (name === "s" && work.view.offer) send("skip", {}, () => "Skipped.");
-  else if (name === "u") send("undo", {}, (view) => (view.was_skip ? "The skip is undone." : "The label is withdrawn."));
+  else if (name === "u")
+    send("undo", {}, (view) => (view.was_skip ? "The skip is undone." : "The label is withdrawn."));
   else return false;
 }
 
