@@ -19,7 +19,7 @@ from ..pages.selection import ANY, NONE, Selection
 from .words import PartWords, terms_of
 
 NOWHERE = -1
-"""In place of an offset or of a document's number."""
+"""In place of an offset."""
 _THREADS = 4
 
 _Read = TypeVar("_Read")
@@ -88,11 +88,13 @@ class Index(ABC):
     def listed(self, found: Found) -> Indices:
         return self.order[found.wanted[self.order]]
 
+    def has(self, id_: str) -> bool:
+        return bool(flags(pc.equal(self.ids, id_)).any())
+
     def number_of(self, id_: str) -> int:
-        number = self.ids.index(id_).as_py()
-        if number == NOWHERE:
+        if not self.has(id_):
             raise SitusError("This run has no document with that id.")
-        return number
+        return int(flags(pc.equal(self.ids, id_)).argmax())
 
     def numbers(self, ids: pa.ChunkedArray) -> Indices:
         return pc.index_in(ids, self.ids).to_numpy()

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...models.arrays import Flags
-from ...models.comparison.measures import CONVERTED, NOT_YES, shared_steps
+from ...models.comparison.measures import CONVERTED, shared_steps
 from ...models.comparison.tally import distinct
 from ...models.errors import SitusError
-from ...models.facts.variables import YES
+from ...models.facts.variables import NOT_YES, YES
 from ...transforms.analysis.census import describe_notes, take_census
 from ...transforms.analysis.kept import number_in
 from ...transforms.analysis.source import look_up
@@ -20,17 +20,16 @@ from ...transforms.io.runs import Run
 from ..pages.selection import ANY, NONE, Selection
 from .index import Found, Index, as_frame, has, owners
 
-ANY_NUMBER = "#"
 _MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
-_BOUND = re.compile(r"([<>]=?)\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)")
-_COMPARISONS = {">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal}
+_BOUND = re.compile(r"([<>])\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)")
+_COMPARISONS = {">": np.greater, "<": np.less}
 
 
 class NoteIndex(Index):
     fields = (
         *("procedure", "operation", "approach", "further", "shared", "narrated", "surgeon", "other_than"),
         *("since", "before", "dated", "step", "kind", "status", "instrument", "structure", "variable", "value"),
-        *("finding", "outcome", "had_outcome", "sentence", "cluster", "document", "words"),
+        *("finding", "outcome", "sentence", "cluster", "document", "words"),
     )
 
     def __init__(self, run: Run, analysis: Run) -> None:
@@ -53,10 +52,11 @@ class NoteIndex(Index):
     def _read_part(self, part: int) -> list[pa.Table]:
         notes, read = self._describe(part), self.source.read
         events = read("events", part)
+        acts = _step_by_step(events.filter(pc.invert(events["negated"])))
         tables = [
             notes,
             self._read_steps(part, notes, events),
-            _step_by_step(events.filter(pc.invert(events["negated"]))),
+            acts.append_column("kind", self._kinds_of(notes, acts)),
             read("facts", part, "note_id", "variable", "value", "number", "start", "end"),
             read("findings", part).filter(~pc.field("negated")).drop_columns("negated"),
             _keyed(read("sentences", part).filter(pc.field("sentence_id").isin(events["sentence_id"]))),
@@ -86,20 +86,24 @@ class NoteIndex(Index):
         steps = self.source.read("note_steps", part)
         main = look_up(notes.select(["note_id", "procedure"]), "note_id", steps["note_id"])["procedure"]
         further = pc.if_else(pc.not_equal(steps["procedure"], main), steps["procedure"], None)
-        pairs, places = distinct(main, steps["step"], further)
-        kinds = [None if other else self._kinds.get(procedure, {}).get(step) for procedure, step, other in pairs]
         told = look_up(events.select(["event_id", "start", "end"]), "event_id", steps["event_id"])
         own = {name: steps[name] for name in ("note_id", "step", "status", "out_of_order")}
-        kind = pa.array(kinds, pa.string()).take(places)
+        kind = pc.if_else(further.is_null(), self._kinds_of(notes, steps), None)
         return pa.table(own | {"further": further, "kind": kind, "start": told["start"], "end": told["end"]})
+
+    def _kinds_of(self, notes: pa.Table, rows: pa.Table) -> pa.Array:
+        """What each row's step stands for across operations, in its note's main one."""
+        main = look_up(notes.select(["note_id", "procedure"]), "note_id", rows["note_id"])["procedure"]
+        pairs, places = distinct(main, rows["step"])
+        return pa.array([self._kinds.get(name, {}).get(step) for name, step in pairs], pa.string()).take(places)
 
     def _narrow(self, found: Found, selection: Selection) -> None:
         found.wanted &= self._of_cohort(selection) & self._of_surgeon(selection) & self._of_time(selection)
         if selection.instrument is not None or selection.structure is not None:
             events = self.events
             used = has(events["instrument"], selection.instrument) & has(events["anatomy"], selection.structure)
-            found.keep(events, used & has(events["step"], selection.step))
-        if selection.kind or selection.status or (selection.step and not found.reasons):
+            found.keep(events, used & has(events["step"], selection.step) & has(events["kind"], selection.kind))
+        if selection.status or ((selection.step or selection.kind) and not found.reasons):
             steps = self.steps
             chosen = has(steps["step"], selection.step) & has(steps["kind"], selection.kind)
             found.keep(steps, chosen & self._with_status(selection.status or "documented"))
@@ -112,7 +116,7 @@ class NoteIndex(Index):
         if selection.sentence is not None:
             found.keep(self._sentences, self._sentences["key"].to_numpy() == _sentence_key(selection.sentence))
         if selection.outcome is not None:
-            found.wanted &= self._with_outcome(selection.outcome, selection.had_outcome)
+            found.wanted &= self._with_outcome(selection.outcome)
 
     def _of_cohort(self, selection: Selection) -> Flags:
         notes, steps = self.notes, self.steps
@@ -159,13 +163,12 @@ class NoteIndex(Index):
         elif bound := _BOUND.fullmatch(value):
             found.keep(facts, stated & _COMPARISONS[bound[1]](numbers, float(bound[2])))
         else:
-            found.keep(facts, stated & (~np.isnan(numbers) if value == ANY_NUMBER else has(facts["value"], value)))
+            found.keep(facts, stated & has(facts["value"], value))
 
-    def _with_outcome(self, column: str, happened: bool | None) -> Flags:
+    def _with_outcome(self, column: str) -> Flags:
         if f":{column}" not in self.notes:
             raise SitusError("The analysis has no such outcome. Name it with `situs analyze --outcome`.")
-        values = self.notes[f":{column}"].to_numpy()
-        return ~np.isnan(values) & _is(values != 0, happened)
+        return self.notes[f":{column}"].notna().to_numpy()
 
 
 def _is(flags: Flags, wanted: bool | None) -> Flags:

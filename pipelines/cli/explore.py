@@ -1,0 +1,30 @@
+"""The `explore` command."""
+
+import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..options import RUN_HELP, local_path, option, required
+from .serving import ServesPages
+
+
+@dataclass(kw_only=True)
+class Explore(ServesPages):
+    """Open a run's report in a browser, search it, and look behind every figure."""
+
+    run: str = required("DIR", RUN_HELP)
+    analysis: str | None = option("DIR", "its `situs analyze` (default: analyze it first, in a temporary folder)")
+    store: Path | None = option(
+        "FILE", "keeps your corrections (default: notes-labels.db or questions-labels.db)", type=local_path
+    )
+
+    def execute(self) -> None:
+        from ..explore import open_pages
+
+        with ExitStack() as stack:
+
+            def scratch() -> str:
+                return stack.enter_context(tempfile.TemporaryDirectory(prefix="situs-"))
+
+            self.serve(lambda: open_pages(self, self.access.token, scratch))

@@ -1,0 +1,79 @@
+"""Set up the explorer for a run: its analysis, its models, and the labelling page behind it."""
+
+import io
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any, cast
+
+from flask import Blueprint
+from werkzeug.local import LocalProxy
+
+from ..models.errors import SitusError
+from ..models.events import EventExtractor
+from ..review.explorer.routes import explorer_page
+from ..review.labelling.project import Project
+from ..review.labelling.routes import labelling_page
+from ..transforms.analysis.contents import Tables
+from ..transforms.extract.choices import ModelChoice, ParserChoice
+from ..transforms.io.runs import Run
+from ..transforms.jobs import EXTRACTIONS
+from .cli.jobs import Analyze
+from .cli.label import Label
+from .labelling.project import open_analysis, open_project
+
+if TYPE_CHECKING:
+    from .cli.explore import Explore
+
+
+def open_pages(options: "Explore", token: str, scratch: Callable[[], str]) -> dict[str, Blueprint]:
+    """`scratch` makes a private folder that lasts as long as the server."""
+    run = Run.open(options.run, EXTRACTIONS)
+    analysis = open_analysis(options.analysis, run) if options.analysis else None
+    if analysis is None or not all(map(analysis.has, run.job.analysis_tables)):
+        analysis = _analyze(run, analysis, scratch())
+    store = options.store or Path(f"{run.job.name}-labels.db")
+    label = Label(run=run.folder, store=store, analysis=analysis.folder, models=run.manifest.options.get("models"))
+    project, extractor = _once(lambda: open_project(label)), cache(lambda: _extractor(run))
+    if options.store:
+        project()
+    if run.job.name == "notes":
+        # If the run's models are gone, only the page that needs them says so.
+        with suppress(SitusError, OSError):
+            extractor()("PROCEDURE: Appendectomy. The appendix was divided with a stapler.")
+    print(f"Indexing {run.manifest.rows[run.job.name]:,} {run.job.name}.", flush=True)
+    explorer = explorer_page(Tables(run, analysis, keeps_all=True), token, extractor)
+    print(f"Corrections are saved in {store}.")
+    # So that no store is made for someone who only looks.
+    return {"/": explorer, "/label": labelling_page(cast(Project, LocalProxy(project)))}
+
+
+def _analyze(run: Run, older: Run | None, folder: str) -> Run:
+    """An analysis of an earlier release lacks tables that the pages need, and lends only its dates."""
+    reason = "That analysis is of an earlier release" if older else "No --analysis is given"
+    print(f"{reason}, so the run is analyzed first. To do so only once, use `situs analyze`.", flush=True)
+    dates: dict[str, Any] = (older.manifest.dates or {}) if older else {}
+    command = Analyze(run=run.folder, output=folder, date_column=dates.get("column"), period=dates.get("period", "quarter"))
+    with redirect_stdout(io.StringIO()):
+        command.execute()
+    return Run.open(folder)
+
+
+def _extractor(run: Run) -> EventExtractor:
+    """A pasted note is read as the run's notes were."""
+    options = run.manifest.options
+    model, parser = ModelChoice.of("events", options.get("models")), ParserChoice.of(options.get("parser"))
+    return EventExtractor(model.load(), procedures=run.manifest.procedure_files, parser=parser.load())
+
+
+def _once(open_: Callable[[], Project]) -> Callable[[], Project]:
+    """Two requests that come together get the same project."""
+    cached, opening = cache(open_), Lock()
+
+    def project() -> Project:
+        with opening:
+            return cached()
+
+    return project

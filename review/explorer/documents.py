@@ -1,0 +1,67 @@
+"""The page of one note or question, and of a note that is pasted in."""
+
+from typing import Any
+
+import numpy as np
+
+from ...models.events import EventExtractor
+from ..check import check_note
+from ..pages import Contents, Selection, render
+from ..pages.documents import NOTE_TABLES, QUESTION_TABLES, note_of, question_of
+from ..pages.page import Row
+from .addresses import Addresses
+from .index import Index
+from .lists import described, evidence
+from .naming import conditions
+from .note_index import NoteIndex
+
+
+def document_page(contents: Contents, link: Addresses, index: Index, id_: str, selection: Selection) -> str:
+    """`selection` is the search that led here, whose words are marked."""
+    number, is_note = index.number_of(id_), isinstance(index, NoteIndex)
+    tables = contents.tables.documents([id_], NOTE_TABLES if is_note else QUESTION_TABLES)[id_]
+    found, text = index.find(selection), tables["texts"][0]["text"]
+    spans = evidence(text, found.spans([number])[number], selection)
+    marked = [{"start": start, "end": end} for start, end in spans]
+    for row in tables["events" if is_note else "mentions"]:
+        row["address"] = link.correct(id_, row["start"])
+    listed = index.listed(found) if selection.fields() else np.zeros(0, int)
+    place = int(np.argmax(listed == number)) if number in listed else None
+    beside = [index.ids[listed[n]].as_py() if 0 <= n < len(listed) else None for n in (place - 1, place + 1)] if place is not None else [None, None]
+    values: dict[str, Any] = {
+        "about": described(index, np.array([number]))[0],
+        "selection": selection,
+        "conditions": conditions(selection, index),
+        "place": place,
+        "total": len(listed),
+        "beside": beside,
+        "kept": {name: tables[index.run.job.name][0][name] for name in index.run.manifest.kept},
+        "correct": link.correct(id_, spans[0][0] if spans else 0),
+    }
+    if not isinstance(index, NoteIndex):
+        return render("question.html", contents, shown=question_of(id_, tables, marked), **values)
+    nearest = index.nearest(number)
+    others = described(index, np.array([other for other, _ in nearest], int))
+    return render(
+        "note.html",
+        contents,
+        shown=note_of(id_, tables, contents.tables.procedures, marked),
+        stored=tables["notes"][0],
+        nearest=[row | {"similarity": similarity} for row, (_, similarity) in zip(others, nearest)],
+        **values,
+    )
+
+
+def check_page(contents: Contents, text: str, extractor: EventExtractor) -> str:
+    checked = check_note(text, extractor)
+    note = checked.note
+    tables: dict[str, list[Row]] = {
+        "texts": [{"text": text}],
+        "notes": [{"procedure": note.procedure}],
+        "events": [event._asdict() for event in note.events],
+        "note_steps": [step._asdict() for step in note.steps],
+        "facts": [fact._asdict() for fact in note.facts.values()],
+        "findings": [finding._asdict() for finding in note.findings],
+    }
+    shown = note_of("", tables, extractor.procedures, [])
+    return render("check.html", contents, text=text, checked=checked, shown=shown)
