@@ -1,6 +1,6 @@
 """One note or question as a page shows it, with what was read in it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...models.events.procedure import Procedures, step_names
@@ -9,6 +9,8 @@ from .page import Contents, Row
 
 _LONGEST_TAG, _LONGEST_QUOTE, _LONGEST_QUESTION = 24, 160, 1500
 _MOST_STEPS, _MOST_FACTS, _MOST_COMPLAINTS = 60, 30, 12
+NOTE_TABLES = ("notes", "texts", "events", "note_steps", "findings", "facts")
+QUESTION_TABLES = ("questions", "texts", "mentions", "phrases")
 
 
 class ShownNote(NamedTuple):
@@ -37,13 +39,13 @@ def shown_question(contents: Contents, id_: str) -> ShownQuestion | None:
 
 
 def shown_notes(contents: Contents, ids: Collection[str]) -> dict[str, ShownNote]:
-    documents = contents.tables.documents(ids, ("notes", "texts", "events", "note_steps", "findings", "facts"))
+    documents = contents.tables.documents(ids, NOTE_TABLES)
     return {id_: note_from_rows(id_, tables, contents.tables.procedures) for id_, tables in documents.items()}
 
 
 def shown_questions(contents: Contents, ids: Collection[str]) -> dict[str, ShownQuestion]:
-    documents = contents.tables.documents(ids, ("texts", "mentions", "phrases"))
-    return {id_: _question(id_, tables) for id_, tables in documents.items()}
+    documents = contents.tables.documents(ids, QUESTION_TABLES)
+    return {id_: question_of(id_, tables) for id_, tables in documents.items()}
 
 
 def note_from_rows(id_: str, tables: dict[str, list[Row]], procedures: Procedures) -> ShownNote:
@@ -55,10 +57,13 @@ def note_from_rows(id_: str, tables: dict[str, list[Row]], procedures: Procedure
         event | {"tag": "+".join(numbers[step] for step in event["steps"] if step in numbers)[:_LONGEST_TAG]}
         for event in tables["events"]
     ]
-    facts = [fact | {"quote": _quote(text, fact)} for fact in tables["facts"][:_MOST_FACTS]]
+    facts = [fact | {"quote": _quote(text, fact)} for fact in tables["facts"]]
     findings = sorted({finding["finding"] for finding in tables["findings"] if not finding["negated"]})
     evidence = [fact for fact in facts if fact["quote"]]
-    return ShownNote(id_, list(highlight(text, events, evidence)), steps[:_MOST_STEPS], facts, findings)
+    if found is not None:
+        return ShownNote(id_, list(highlight(text, events, [*found, *evidence], len(text))), steps, facts, findings)
+    stretches = list(highlight(text, events, evidence[:_MOST_FACTS]))
+    return ShownNote(id_, stretches, steps[:_MOST_STEPS], facts[:_MOST_FACTS], findings)
 
 
 def _quote(text: str, fact: Row) -> str:
@@ -66,11 +71,13 @@ def _quote(text: str, fact: Row) -> str:
     return words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)
 
 
-def _question(id_: str, tables: dict[str, list[Row]]) -> ShownQuestion:
+def question_of(id_: str, tables: dict[str, list[Row]], found: Sequence[Row] | None = None) -> ShownQuestion:
+    """`found` is as for a note."""
+    text, is_whole = tables["texts"][0]["text"], found is not None
     mentions, complaints = {mention["mention_id"]: mention for mention in tables["mentions"]}, []
-    for phrase in tables["phrases"][:_MOST_COMPLAINTS]:
+    for phrase in tables["phrases"][: None if is_whole else _MOST_COMPLAINTS]:
         mention = mentions[phrase["mention_id"]]
         names = (row[name] for row in (phrase, mention) for name in ("concept_name", "broader_name"))
         complaints.append(phrase | {"status": mention["status"], "counted_as": next(filter(None, names), None)})
-    text = highlight(tables["texts"][0]["text"], tables["mentions"], longest=_LONGEST_QUESTION)
-    return ShownQuestion(id_, list(text), complaints)
+    stretches = highlight(text, tables["mentions"], found or (), len(text) if is_whole else _LONGEST_QUESTION)
+    return ShownQuestion(id_, list(stretches), complaints)

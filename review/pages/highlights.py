@@ -15,7 +15,8 @@ _LEAD = 600
 class Stretch(NamedTuple):
     text: Markup
     span: Row | None = None
-    is_evidence: bool = False
+    evidence: str | None = None
+    """What it is evidence for: a "fact", or the search for which the document was "found"."""
 
 
 def highlight(
@@ -29,19 +30,19 @@ def highlight(
     done = max(0, min(spans[0]["start"] - min(_LEAD, longest // 3), len(text) - longest)) if spans else 0
     last = done + longest
 
-    def is_evidence(start: int) -> bool:
-        return any(each["start"] <= start < each["end"] for each in evidence)
+    def evidence_at(start: int) -> str | None:
+        return next((each.get("for", "fact") for each in evidence if each["start"] <= start < each["end"]), None)
 
     def plain(first: int, stop: int) -> Iterator[Stretch]:
         edges = {edge for each in evidence for edge in (each["start"], each["end"]) if first < edge < stop}
-        return (Stretch(escape(text[a:b]), None, is_evidence(a)) for a, b in pairwise([first, *sorted(edges), stop]))
+        return (Stretch(escape(text[a:b]), None, evidence_at(a)) for a, b in pairwise([first, *sorted(edges), stop]))
 
     if done:
         yield Stretch(Markup("[…] "))
     for span in spans:
         if done <= span["start"] < span["end"] <= last:
             yield from plain(done, span["start"])
-            yield Stretch(escape(text[span["start"] : span["end"]]), span, is_evidence(span["start"]))
+            yield Stretch(escape(text[span["start"] : span["end"]]), span, evidence_at(span["start"]))
             done = span["end"]
     yield from plain(done, last)
     if last < len(text):

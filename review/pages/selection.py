@@ -38,6 +38,8 @@ class Selection:
     own."""
     instrument: str | None = None
     """Named by an event of the step that is not negated."""
+    structure: str | None = None
+    """The `anatomy` of that same event."""
     variable: str | None = None
     value: str | None = None
     """The fact's value; "not yes", which a silent note also is; or ">50" for a number over 50.
@@ -53,7 +55,13 @@ class Selection:
     wording: str | None = None
     """A complaint's mention, in lower case."""
     region: str | None = None
+    part: str | None = None
+    """Of the body map: the complaint has a site in it, or in a part within it."""
+    role: str | None = None
+    """Of that site. With a `part`, it is "at" unless it is given."""
 
+    words: str | None = None
+    """In the text, as in `bile "cystic duct" stapl* -drain`."""
     cluster: str | None = None
     document: str | None = None
     """One note or question, by its id."""

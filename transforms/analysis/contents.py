@@ -16,8 +16,9 @@ _KEPT_ROWS = 500_000
 
 
 class Tables:
-    def __init__(self, run: Run, analysis: Run) -> None:
-        self.run, self.analysis = run, analysis
+    def __init__(self, run: Run, analysis: Run, *, keeps_all: bool = False) -> None:
+        """`keeps_all` is for a server, which asks again and again."""
+        self.run, self.analysis, self._keeps_all = run, analysis, keeps_all
         source = Source.of_analysis(run, analysis)
         self.procedures, self.settings, self.made = source.procedures, source.settings, analysis.manifest.started
         self.sizes = dict.fromkeys((*run.schemas, *analysis.schemas), 0) | run.manifest.rows | analysis.manifest.rows
@@ -60,7 +61,7 @@ class Tables:
 
     def _parts(self, table: str) -> Iterator[pa.Table]:
         names = self.analysis.schemas[table].names
-        if self.sizes[table] > _KEPT_ROWS:
+        if self.sizes[table] > _KEPT_ROWS and not self._keeps_all:
             return (self.analysis.read_part(table, part, names) for part in self.analysis.parts(table))
         if table not in self._kept:
             self._kept[table] = self.analysis.read(table, names)
