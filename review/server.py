@@ -10,7 +10,7 @@ from flask import Blueprint, Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from ..models.errors import SitusError
-from .access import HEADERS, Access
+from .access import HEADERS, POLICY, Access
 
 LARGEST_REQUEST = 1 << 20
 
@@ -35,7 +35,8 @@ def create_app(access: Access, pages: Mapping[str, Blueprint]) -> Flask:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers.update(HEADERS)
+        """A page may have a content security policy of its own."""
+        response.headers.update(HEADERS | ({POLICY: response.headers[POLICY]} if POLICY in response.headers else {}))
         return response
 
     @app.errorhandler(Exception)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...models.errors import JobError, SitusError
 from ..launch.worker import configure_process
-from . import check, demo, evaluate, export, jobs, label, train, vocab
+from . import check, demo, evaluate, explore, export, jobs, label, train, vocab
 from .parsing import Group, parse
 
 COMMANDS = Group(
@@ -19,6 +19,7 @@ COMMANDS = Group(
         "check": check.Check,
         "analyze": jobs.Analyze,
         "discover": jobs.Discover,
+        "explore": explore.Explore,
         "label": label.Label,
         "train": Group("Train a model on your labels.", {"events": train.Events, "relations": train.Relations}),
         "evaluate": Group(

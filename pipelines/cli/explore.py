@@ -27,4 +27,4 @@ class Explore(ServesPages):
             def scratch() -> str:
                 return stack.enter_context(tempfile.TemporaryDirectory(prefix="situs-"))
 
-            self.serve(lambda: open_pages(self, self.access.token, scratch))
+            self.serve(lambda token: open_pages(self, token, scratch))

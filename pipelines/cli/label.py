@@ -35,7 +35,7 @@ class Label(ServesPages):
             raise SitusError("--from-scratch is not allowed with --models. Leave one out.")
 
     def execute(self) -> None:
-        self.serve(self._pages)
+        self.serve(lambda _: self._pages())
 
     def _pages(self) -> dict[str, "Blueprint"]:
         from ...review.labelling.routes import labelling_page

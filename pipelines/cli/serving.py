@@ -22,8 +22,8 @@ class ServesPages(Command):
     port: int | None = option("N", f"default: {_USUAL_PORT}, or a free one if that is taken", type=int)
     server_name: list[str] = repeated("NAME", "another name that the server is reached by")
 
-    def serve(self, open_pages: Callable[[], Mapping[str, "Blueprint"]]) -> None:
-        """Until Ctrl+C. `open_pages` gives them by path, and is called once the port is ours."""
+    def serve(self, open_pages: Callable[[str], Mapping[str, "Blueprint"]]) -> None:
+        """Until Ctrl+C. `open_pages` gives them by path, and is called with the token once the port is ours."""
         from waitress.server import create_server
 
         from ...review.access import Access
@@ -31,7 +31,7 @@ class ServesPages(Command):
 
         access = Access(self.host, [name.lower() for name in self.server_name])
         with _listen(self.host, self.port) as listener:
-            app = create_app(access, open_pages())
+            app = create_app(access, open_pages(access.token))
             # A request gives up the interpreter lock hundreds of times, and waits this long to get it back.
             sys.setswitchinterval(0.0002)
             server = create_server(app, sockets=[listener], ident="situs", max_request_body_size=LARGEST_REQUEST)

@@ -26,12 +26,17 @@ from .corpus import RunCorpus
 
 def open_project(args: Label) -> Project:
     run = Run.open(args.run, EXTRACTIONS)
-    analysis = Run.open(args.analysis, [ANALYSIS]) if args.analysis else None
-    if analysis and analysis.manifest.run and analysis.manifest.run.key != run.manifest.key:
-        raise SitusError(f"{args.analysis} is the analysis of another run. Make this run's with `situs analyze`.")
+    analysis = open_analysis(args.analysis, run) if args.analysis else None
     models = files.local_folder(args.models) if args.models else None
     open_task = {"events": _events, "relations": _relations}[run.job.model]
     return open_task(args, RunCorpus(run, analysis), models)
+
+
+def open_analysis(folder: str, run: Run) -> Run:
+    analysis = Run.open(folder, [ANALYSIS])
+    if analysis.manifest.run and analysis.manifest.run.key != run.manifest.key:
+        raise SitusError(f"{folder} is the analysis of another run. Make this run's with `situs analyze`.")
+    return analysis
 
 
 def _events(args: Label, corpus: RunCorpus, models: Path | None) -> Project:

@@ -1,6 +1,6 @@
 """The page of one note or question, and of a note that is pasted in."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,37 +10,43 @@ from ..pages import Contents, Selection, render
 from ..pages.documents import NOTE_TABLES, QUESTION_TABLES, note_of, question_of
 from ..pages.page import Row
 from .addresses import Addresses
-from .index import Index
+from .index import Found, Index
 from .lists import described, evidence
-from .naming import conditions
+from .naming import Condition, conditions
 from .note_index import NoteIndex
+
+
+class Trail(NamedTuple):
+    """The search that led to a document."""
+
+    selection: Selection
+    conditions: list[Condition]
+    place: int
+    total: int
+    beside: list[str | None]
+    """The ids before and after it in the list."""
 
 
 def document_page(contents: Contents, link: Addresses, index: Index, id_: str, selection: Selection) -> str:
     """`selection` is the search that led here, whose words are marked."""
     number, is_note = index.number_of(id_), isinstance(index, NoteIndex)
-    tables = contents.tables.documents([id_], NOTE_TABLES if is_note else QUESTION_TABLES)[id_]
+    tables = contents.tables.documents([id_], NOTE_TABLES if is_note else (*QUESTION_TABLES, "sites"))[id_]
     found, text = index.find(selection), tables["texts"][0]["text"]
     spans = evidence(text, found.spans([number])[number], selection)
-    marked = [{"start": start, "end": end} for start, end in spans]
+    marked = [{"start": start, "end": end, "for": "found"} for start, end in spans]
     for row in tables["events" if is_note else "mentions"]:
         row["address"] = link.correct(id_, row["start"])
-    listed = index.listed(found) if selection.fields() else np.zeros(0, int)
-    place = int(np.argmax(listed == number)) if number in listed else None
-    beside = [index.ids[listed[n]].as_py() if 0 <= n < len(listed) else None for n in (place - 1, place + 1)] if place is not None else [None, None]
     values: dict[str, Any] = {
         "about": described(index, np.array([number]))[0],
-        "selection": selection,
-        "conditions": conditions(selection, index),
-        "place": place,
-        "total": len(listed),
-        "beside": beside,
+        "trail": _trail(index, selection, found, number),
         "kept": {name: tables[index.run.job.name][0][name] for name in index.run.manifest.kept},
         "correct": link.correct(id_, spans[0][0] if spans else 0),
     }
     if not isinstance(index, NoteIndex):
-        return render("question.html", contents, shown=question_of(id_, tables, marked), **values)
-    nearest = index.nearest(number)
+        return render("question.html", contents, shown=question_of(id_, tables, marked), sites=tables["sites"], **values)
+    starts, nearest = {row["event_id"]: row["start"] for row in tables["events"]}, index.nearest(number)
+    for step in tables["note_steps"]:
+        step["anchor"] = step["event_id"] and f"at-{starts[step['event_id']]}"
     others = described(index, np.array([other for other, _ in nearest], int))
     return render(
         "note.html",
@@ -50,6 +56,15 @@ def document_page(contents: Contents, link: Addresses, index: Index, id_: str, s
         nearest=[row | {"similarity": similarity} for row, (_, similarity) in zip(others, nearest)],
         **values,
     )
+
+
+def _trail(index: Index, selection: Selection, found: Found, number: int) -> Trail | None:
+    if not (selection.fields() and found.wanted[number]):
+        return None
+    listed = index.listed(found)
+    place = int(np.argmax(listed == number))
+    beside = [index.ids[listed[each]].as_py() if 0 <= each < len(listed) else None for each in (place - 1, place + 1)]
+    return Trail(selection, conditions(selection, index), place, len(listed), beside)
 
 
 def check_page(contents: Contents, text: str, extractor: EventExtractor) -> str:

@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response as Redirection
 from ...models.errors import SitusError
 from ...models.events import EventExtractor
 from ...transforms.analysis.contents import Tables
-from ..access import HEADERS
+from ..access import HEADERS, POLICY
 from ..pages import Contents, Selection, cohort_page, render, surgeon_page
 from ..pages.subjects import cohort_of, notes_of
 from .addresses import Addresses, read_selection
@@ -26,7 +26,7 @@ from .request import RequestReader
 
 LONGEST_PASTED = 50_000
 _KEPT_PAGES = 16
-_POLICY = HEADERS["Content-Security-Policy"].replace("form-action 'none'", "form-action 'self'")
+_POLICY = HEADERS[POLICY].replace("form-action 'none'", "form-action 'self'")
 _POLICY += "; style-src-attr 'unsafe-inline'"
 """The explorer has forms, and the report's bars and tints are style attributes."""
 
@@ -41,7 +41,7 @@ def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtra
 
     @page.after_request
     def set_policy(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = _POLICY
+        response.headers[POLICY] = _POLICY
         return response
 
     @page.errorhandler(SitusError)
