@@ -7,7 +7,7 @@ import numpy as np
 from ...models.events import EventExtractor
 from ..check import check_note
 from ..pages import Contents, Selection, render
-from ..pages.documents import NOTE_TABLES, QUESTION_TABLES, note_of, question_of
+from ..pages.documents import NOTE_TABLES, QUESTION_TABLES, note_from_rows, question_from_rows
 from ..pages.page import Row
 from .addresses import Addresses
 from .index import Found, Index
@@ -43,7 +43,7 @@ def document_page(contents: Contents, link: Addresses, index: Index, id_: str, s
         "correct": link.correct(id_, spans[0][0] if spans else 0),
     }
     if not isinstance(index, NoteIndex):
-        return render("question.html", contents, shown=question_of(id_, tables, marked), sites=tables["sites"], **values)
+        return render("question.html", contents, shown=question_from_rows(id_, tables, marked), sites=tables["sites"], **values)
     starts, nearest = {row["event_id"]: row["start"] for row in tables["events"]}, index.nearest(number)
     for step in tables["note_steps"]:
         step["anchor"] = step["event_id"] and f"at-{starts[step['event_id']]}"
@@ -51,7 +51,7 @@ def document_page(contents: Contents, link: Addresses, index: Index, id_: str, s
     return render(
         "note.html",
         contents,
-        shown=note_of(id_, tables, contents.tables.procedures, marked),
+        shown=note_from_rows(id_, tables, contents.tables.procedures, marked),
         stored=tables["notes"][0],
         nearest=[row | {"similarity": similarity} for row, (_, similarity) in zip(others, nearest)],
         **values,
@@ -78,5 +78,5 @@ def check_page(contents: Contents, text: str, extractor: EventExtractor) -> str:
         "facts": [fact._asdict() for fact in note.facts.values()],
         "findings": [finding._asdict() for finding in note.findings],
     }
-    shown = note_of("", tables, extractor.procedures, [])
+    shown = note_from_rows("", tables, extractor.procedures, [])
     return render("check.html", contents, text=text, checked=checked, shown=shown)

@@ -45,10 +45,13 @@ def shown_notes(contents: Contents, ids: Collection[str]) -> dict[str, ShownNote
 
 def shown_questions(contents: Contents, ids: Collection[str]) -> dict[str, ShownQuestion]:
     documents = contents.tables.documents(ids, QUESTION_TABLES)
-    return {id_: question_of(id_, tables) for id_, tables in documents.items()}
+    return {id_: question_from_rows(id_, tables) for id_, tables in documents.items()}
 
 
-def note_from_rows(id_: str, tables: dict[str, list[Row]], procedures: Procedures) -> ShownNote:
+def note_from_rows(
+    id_: str, tables: dict[str, list[Row]], procedures: Procedures, found: Sequence[Row] | None = None
+) -> ShownNote:
+    """With `found`, the spans that a search has found, it is on a page of its own, and nothing of it is cut."""
     text, procedure = tables["texts"][0]["text"], tables["notes"][0]["procedure"]
     names = step_names(procedures, procedure) if procedure else {}
     steps = [step | {"name": step["name"] or names.get(step["step"], step["step"])} for step in tables["note_steps"]]
@@ -71,7 +74,7 @@ def _quote(text: str, fact: Row) -> str:
     return words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)
 
 
-def question_of(id_: str, tables: dict[str, list[Row]], found: Sequence[Row] | None = None) -> ShownQuestion:
+def question_from_rows(id_: str, tables: dict[str, list[Row]], found: Sequence[Row] | None = None) -> ShownQuestion:
     """`found` is as for a note."""
     text, is_whole = tables["texts"][0]["text"], found is not None
     mentions, complaints = {mention["mention_id"]: mention for mention in tables["mentions"]}, []
