@@ -7,14 +7,27 @@ random, and the tables of their run are copied under new ids. What SCRATCH alrea
 """
 
 import argparse
+import html
+import re
+import resource
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from analysis import replicate
-from measuring import job
+from measuring import job, situs
 
+from situs.pipelines.cli.explore import Explore
+from situs.pipelines.explore import open_pages
+from situs.pipelines.synthetic import generate_notes
+from situs.review.access import Access
+from situs.review.server import create_app
 from situs.transforms.io.runs import Run
 
 SURGEONS, DAYS, INFECTED = 40, 5 * 365, 0.05
@@ -30,3 +43,72 @@ def make_run(scratch: Path, data: Path, notes: int) -> None:
     pq.write_table(pa.table(corpus.to_pydict() | invented), scratch / "notes.parquet")
     job("notes", scratch / "notes.parquet", scratch / "original", "--keep", "date", "infection")
     replicate(Run.open(scratch / "original"), scratch / "run", -(-notes // len(corpus)))
+
+
+VIEWS = {
+    "The report": [""],
+    "Every note, first and last page": ["notes?", "notes?page=999999"],
+    "By operation, step and status": ["notes?procedure=cholecystectomy&further=true&step=CHO12&status=documented"],
+    "By a step of any operation, surgeon and date": ["notes?kind=prep&status=missing&surgeon=surgeon07&since=2022-01"],
+    "By instrument and structure": ["notes?instrument=clip&structure=cystic+duct", "notes?instrument=suture"],
+    "By fact and finding": ["notes?variable=blood_loss&value=>100&finding=adhesions", "notes?variable=drain&value=not+yes"],
+    "By words": ["notes?words=bile", 'notes?words="the patient was"', "notes?words=s*+the+and+-drain"],
+    "By sentence, and by cluster": ["notes?sentence=The+patient+tolerated+the+procedure+well.", "notes?cluster=*"],
+    "In plain words": ["ask?for=cholecystectomies+where+the+cystic+duct+was+clipped"],
+    "A surgeon’s page": [f"surgeon?surgeon=surgeon{number:02}" for number in (0, 13, 26)],
+    "An operation’s page": [
+        "operation?procedure=cholecystectomy&operation=cholecystectomy&approach=laparoscopic",
+        "operation?procedure=colonoscopy&operation=colonoscopy&approach=endoscopic",
+    ],
+    "All surgeons, and all operations": ["surgeons?", "operations?"],
+}
+
+
+def timed(request: Callable[[], Any]) -> tuple[float, float, str]:
+    """CPU seconds, wall seconds and the page."""
+    cpu, wall = time.process_time(), time.monotonic()
+    response = request()
+    assert response.status_code == 200, response.text
+    return time.process_time() - cpu, time.monotonic() - wall, response.text
+
+
+def measure(scratch: Path) -> None:
+    """Each view is asked for once, so none is answered from a cache. A row has the slowest of its views."""
+    options = Explore(run=str(scratch / "run"), analysis=str(scratch / "analysis"))
+    started = time.process_time()
+    client = create_app(Access(token="t"), open_pages(options, "t", tempfile.mkdtemp)).test_client()
+    print(f"Opened in {time.process_time() - started:.0f} CPU s.\n| View | CPU time | Wall time |\n" + "| --- " * 3 + "|")
+
+    def row(name: str, requests: Iterable[Callable[[], Any]]) -> list[str]:
+        cpu, wall, pages = zip(*map(timed, requests))
+        print(f"| {name} | {max(cpu):.2f} s | {max(wall):.2f} s |", flush=True)
+        return list(pages)
+
+    def gets(paths: Iterable[str]) -> list[Callable[[], Any]]:
+        token = {"Authorization": "Bearer t"}
+        return [partial(client.get, f"/{path}", headers=token, follow_redirects=True) for path in paths]
+
+    lists = [page for name, paths in VIEWS.items() for page in row(name, gets(paths))][1:]
+    links = (re.search(r'class="id" href="([^"]*)', page) for page in lists)
+    row("A note, from each of those lists", gets(html.unescape(link[1]) for link in links if link))
+    note = generate_notes(1)["text"][0].as_py()
+    row("A pasted note", [partial(client.post, "/check?token=t", data={"text": note})])
+    print(f"Peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.1f} GB.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--notes", type=int, default=282_000)
+    args = parser.parse_args()
+    args.scratch.mkdir(parents=True, exist_ok=True)
+    if not (args.scratch / "run/manifest.json").exists():
+        make_run(args.scratch, args.data, args.notes)
+    if not (args.scratch / "analysis/manifest.json").exists():
+        situs("analyze", "--run", args.scratch / "run", "--output", args.scratch / "analysis", "--outcome=infection")
+    measure(args.scratch)
+
+
+if __name__ == "__main__":
+    main()

@@ -10,7 +10,6 @@ from ...models.facts.variables import NOT_YES, YES
 from ..pages.page import words
 from ..pages.selection import ANY, NONE, Selection
 from .addresses import as_query
-from .index import Index
 from .naming import COMPLAINT_STATUSES, ROLES, STEP_STATUSES, conditions, fact_name
 from .note_index import NoteIndex
 from .question_index import QuestionIndex
@@ -39,7 +38,7 @@ class ShownMenu(NamedTuple):
 
 
 class Form:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: NoteIndex | QuestionIndex) -> None:
         self._index = index
         self.menus = list(_note_menus(index) if isinstance(index, NoteIndex) else _question_menus(index))
 
@@ -47,7 +46,7 @@ class Form:
         """The menus as the selection sets them, and the query of what neither they nor the words can show."""
         rest, menus = selection.where(words=None).fields(), []
         for menu in self.menus:
-            chosen = Selection(**{name: rest.pop(name) for name in menu.fields if name in rest})  # pyright: ignore
+            chosen = Selection().where(**{name: rest.pop(name) for name in menu.fields if name in rest})
             choices = [each for each in menu.choices if _fits(each, selection) or each.selection == chosen]
             if chosen.fields() and all(each.selection != chosen for each in choices):
                 said = (each.text.split(": ", 1)[-1] for each in conditions(chosen, self._index))
@@ -57,7 +56,7 @@ class Form:
                 groups.setdefault(each.group, []).append((each.text, as_query(each.selection)))
             if groups:
                 menus.append(ShownMenu(menu.title, groups, as_query(chosen)))
-        return menus, as_query(Selection(**rest))  # pyright: ignore[reportArgumentType]
+        return menus, as_query(Selection().where(**rest))
 
 
 def _fits(choice: Choice, selection: Selection) -> bool:
@@ -116,10 +115,9 @@ def _facts(index: NoteIndex) -> Iterator[Choice]:
             yield Choice(fact_name(name, value), Selection(variable=name, value=value), words(name))
 
 
-def _question_menus(index: Any) -> Iterator[Menu]:
-    assert isinstance(index, QuestionIndex)
-    concepts = sorted(_values(index.complaints["concept_id"]), key=lambda id_: index.concept_names[id_].casefold())
-    yield _menu("Complaint", "concept", {id_: index.concept_names[id_] for id_ in concepts} | {NONE: "no concept"})
+def _question_menus(index: QuestionIndex) -> Iterator[Menu]:
+    concepts = sorted(_values(index.complaints["head_id"]), key=lambda id_: index.concept_names[id_].casefold())
+    yield _menu("Complaint", "complaint", {id_: index.concept_names[id_] for id_ in concepts})
     yield _menu("Whose, and when", "status", COMPLAINT_STATUSES)
     yield _menu("Within", "part", {part: words(part) for part in sorted(index.parents)})
     yield _menu("The complaint", "role", ROLES)

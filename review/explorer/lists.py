@@ -57,10 +57,10 @@ def page_of(index: Index, selection: Selection, found: Found, documents: Indices
 
 def as_download(index: Index, selection: Selection, found: Found) -> Iterator[bytes]:
     """In the run's order, a part at a time, with the columns that the run kept."""
-    own, kept = _NOTE_COLUMNS if isinstance(index, NoteIndex) else (), index.run.manifest.kept
-    is_note, wanted = bool(own), np.flatnonzero(found.wanted)
+    is_note, kept, wanted = isinstance(index, NoteIndex), index.run.manifest.kept, np.flatnonzero(found.wanted)
+    own = [name for name in _NOTE_COLUMNS if is_note and name not in kept]
     header = [index.id_column, *own, "evidence", *([] if is_note else ["text"]), *kept]
-    yield _BYTE_ORDER_MARK + as_csv([map(_cell, header)])  # pyright: ignore[reportArgumentType]
+    yield _BYTE_ORDER_MARK + as_csv([list(map(as_text, header))])
     spans = found.spans(wanted.tolist())
     for documents in np.split(wanted, wanted.searchsorted(index.firsts[1:-1])):
         texts, stored = index.read("texts", documents, "text"), index.read(index.run.job.name, documents, *kept)
@@ -74,6 +74,7 @@ def as_download(index: Index, selection: Selection, found: Found) -> Iterator[by
 
 
 def _cell(value: Any) -> Any:
+    """A number stays one, though it may start with a minus."""
     return as_text(value) if isinstance(value, str) else value
 
 

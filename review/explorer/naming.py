@@ -68,7 +68,7 @@ def _conditions(selection: Selection, index: Index) -> Iterator[Condition]:
         "kind": lambda kind: SHARED_STEPS.get(kind, kind),
         "status": lambda status: (STEP_STATUSES | COMPLAINT_STATUSES).get(status, status),
         "role": lambda role: ROLES.get(role, role),
-        "concept": lambda concept: concepts.get(concept, concept),
+        **dict.fromkeys(("concept", "complaint"), lambda concept: concepts.get(concept, concept)),
     }
     titles = _TITLES | {"kind": "Step", "role": "The complaint", "procedure": "Steps of"}
     if selection.procedure == ANY:

@@ -13,7 +13,7 @@ from ..pages.selection import Selection
 from .index import Found, Index, as_frame, has
 
 AT = "at"
-_OF_A_COMPLAINT = ("concept", "wording", "region", "status", "part", "role")
+_OF_A_COMPLAINT = ("concept", "complaint", "wording", "region", "status", "part", "role")
 
 
 class QuestionIndex(Index):
@@ -24,8 +24,10 @@ class QuestionIndex(Index):
     def __init__(self, run: Run, analysis: Run) -> None:
         super().__init__(run, analysis)
         self.complaints = as_frame(self.each_part(self._read_complaints))
-        named = self.complaints.dropna(subset="concept_id").drop_duplicates("concept_id")
-        self.concept_names: dict[str, str] = dict(zip(named["concept_id"], named["concept_name"]))
+        self.concept_names: dict[str, str] = {}
+        for id_, name in (("concept_id", "concept_name"), ("head_id", "head_name")):
+            named = self.complaints.dropna(subset=id_).drop_duplicates(id_)
+            self.concept_names |= zip(named[id_], named[name])
         sites, body = self._read_sites() if run.has("sites") else self._regions_as_sites()
         parents = body.loc[body["distance"] == 1]
         self.parents: dict[str, str | None] = dict.fromkeys(body["part"]) | dict(zip(parents["part"], parents["whole"]))
@@ -42,6 +44,8 @@ class QuestionIndex(Index):
         complaints, places = self.complaints, self._places
         wanted = has(complaints["concept_id"], selection.concept) & has(complaints["wording"], selection.wording)
         wanted &= has(complaints["region"], selection.region) & has(complaints["status"], selection.status)
+        if selection.complaint is not None:
+            wanted &= has(complaints["concept_id"], selection.complaint) | has(complaints["head_id"], selection.complaint)
         if selection.part is not None or selection.role is not None:
             placed = has(places["whole"], selection.part) & has(places["role"], selection.role or AT)
             wanted &= np.isin(np.arange(len(complaints)), places["complaint"].to_numpy()[placed])
@@ -50,6 +54,11 @@ class QuestionIndex(Index):
     def counted(self, selection: Selection, found: Found) -> Flags:
         """Those of them that are in the questions found."""
         return self.matching(selection) & found.wanted[self.complaints["document"].to_numpy()]
+
+    def wordings(self) -> dict[str, str]:
+        """For each way that a complaint is written, the concept that it most often has."""
+        counts = self.complaints.groupby(["wording", "head_id"], observed=True).size().sort_values(kind="stable")
+        return dict(counts.index.tolist())
 
     def by_part(self, selection: Selection) -> dict[str, int]:
         """How many of the selection's complaints each part has, with all the parts within it."""
@@ -70,11 +79,16 @@ class QuestionIndex(Index):
             found.keep(self.complaints, self.matching(selection))
 
     def _read_complaints(self, part: int) -> pa.Table:
-        """They are in the order of `phrases`."""
-        complaints = describe_complaints(part, self.source).drop_columns(["phrase_id", "broader"])
-        mentions = self.source.read("mentions", part, "mention_id", "start", "end")
-        heads = look_up(mentions, "mention_id", self.source.read("phrases", part, "mention_id")["mention_id"])
-        return self.numbered(part, complaints.append_column("start", heads["start"]).append_column("end", heads["end"]))
+        """They are in the order of `phrases`. A head is the mention, without its sites."""
+        described, phrases = describe_complaints(part, self.source), self.source.read("phrases", part, "mention_id")
+        heads = look_up(self.source.read("mentions", part), "mention_id", phrases["mention_id"])
+        columns = {
+            **{name: described[name] for name in ("question_id", "concept_id", "concept_name", "region", "status")},
+            **{f"head_{name}": pc.coalesce(heads[f"concept_{name}"], heads[f"broader_{name}"]) for name in ("id", "name")},
+            **{name: heads[name] for name in ("start", "end")},
+            "wording": pc.utf8_lower(heads["text"]),
+        }
+        return self.numbered(part, pa.table(columns))
 
     def _read_sites(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         sites = self.run.read("sites", ["phrase_id", "role", "body_part", "region"])

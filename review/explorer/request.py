@@ -15,8 +15,8 @@ from ...models.facts.variables import NOT_YES, YES
 from ...models.text.plurals import singular
 from ..pages.selection import ANY, NONE, Selection
 from .form import Form
-from .index import Index
 from .note_index import NoteIndex
+from .question_index import QuestionIndex
 from .words import words_of
 
 _LONGEST_REQUEST = 300
@@ -47,7 +47,7 @@ class _Named(NamedTuple):
 
 
 class RequestReader:
-    def __init__(self, index: Index, form: Form) -> None:
+    def __init__(self, index: NoteIndex | QuestionIndex, form: Form) -> None:
         self._index = index
         self._names = {_stems(name): selection for name, selection in reversed(list(_names(index, form)))}
 
@@ -129,7 +129,19 @@ def _months(word: str, year: int, month: int | None) -> dict[str, str]:
     return {"before": first} if word == "before" else {"since": following if word == "after" else first}
 
 
-def _names(index: Index, form: Form) -> Iterator[tuple[str, Selection]]:
+def _names_of_complaints(index: QuestionIndex) -> Iterator[tuple[str, Selection]]:
+    """A name such as "knee pain" is read as pain within the knee, which finds it however it is written."""
+    yield from ((name, Selection(status=status)) for status, name in _COMPLAINT_STATUSES.items())
+    yield from ((name, Selection(role="radiates_to")) for name in ("radiates", "radiates to", "spreads to"))
+    yield from ((part, Selection(part=part)) for part in index.parents)
+    concepts = {name.lower(): id_ for id_, name in index.concept_names.items()} | index.wordings()
+    for name, id_ in concepts.items():
+        first, _, rest = name.partition(" ")
+        if not (first in index.parents and rest in concepts) and not {*words_of(name)} <= {*_FILLERS, *_DENIALS}:
+            yield name, Selection(complaint=id_)
+
+
+def _names(index: NoteIndex | QuestionIndex, form: Form) -> Iterator[tuple[str, Selection]]:
     """Where two things have one name, the first wins."""
     choices = [choice for menu in form.menus for choice in menu.choices]
 
@@ -137,9 +149,8 @@ def _names(index: Index, form: Form) -> Iterator[tuple[str, Selection]]:
         own = [each for field in fields for each in choices if each.selection.fields().get(field) not in (None, ANY, NONE)]
         return [(each.text, each.selection) for each in own]
 
-    if not isinstance(index, NoteIndex):
-        yield from ((name, Selection(status=status)) for status, name in _COMPLAINT_STATUSES.items())
-        yield from named("part", "concept")
+    if isinstance(index, QuestionIndex):
+        yield from _names_of_complaints(index)
         return
     for status, names in _STEP_STATUSES.items():
         yield from ((name, Selection(status=status)) for name in names.split(", "))

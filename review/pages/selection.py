@@ -52,6 +52,8 @@ class Selection:
 
     concept: str | None = None
     """What a complaint counts under: the phrase's concept_id or broader_id, or else its mention's."""
+    complaint: str | None = None
+    """That concept or its mention's, so that pain takes in knee pain."""
     wording: str | None = None
     """A complaint's mention, in lower case."""
     region: str | None = None
