@@ -34,7 +34,10 @@ SURGEONS, DAYS, INFECTED = 40, 5 * 365, 0.05
 
 
 def make_run(scratch: Path, data: Path, notes: int) -> None:
-    corpus, random = pq.read_table(data / "corpora/notes.parquet", columns=["note_id", "text"]), np.random.default_rng(0)
+    corpus, random = (
+        pq.read_table(data / "corpora/notes.parquet", columns=["note_id", "text"]),
+        np.random.default_rng(0),
+    )
     invented = {
         "surgeon_id": [f"surgeon{number:02}" for number in random.integers(SURGEONS, size=len(corpus))],
         "date": np.datetime64("2020-01-01") + random.integers(DAYS, size=len(corpus)),
@@ -51,7 +54,10 @@ VIEWS = {
     "By operation, step and status": ["notes?procedure=cholecystectomy&further=true&step=CHO12&status=documented"],
     "By a step of any operation, surgeon and date": ["notes?kind=prep&status=missing&surgeon=surgeon07&since=2022-01"],
     "By instrument and structure": ["notes?instrument=clip&structure=cystic+duct", "notes?instrument=suture"],
-    "By fact and finding": ["notes?variable=blood_loss&value=>100&finding=adhesions", "notes?variable=drain&value=not+yes"],
+    "By fact and finding": [
+        "notes?variable=blood_loss&value=>100&finding=adhesions",
+        "notes?variable=drain&value=not+yes",
+    ],
     "By words": ["notes?words=bile", 'notes?words="the patient was"', "notes?words=s*+the+and+-drain"],
     "By sentence, and by cluster": ["notes?sentence=The+patient+tolerated+the+procedure+well.", "notes?cluster=*"],
     "In plain words": ["ask?for=cholecystectomies+where+the+cystic+duct+was+clipped"],
@@ -77,7 +83,9 @@ def measure(scratch: Path) -> None:
     options = Explore(run=str(scratch / "run"), analysis=str(scratch / "analysis"))
     started = time.process_time()
     client = create_app(Access(token="t"), open_pages(options, "t", tempfile.mkdtemp)).test_client()
-    print(f"Opened in {time.process_time() - started:.0f} CPU s.\n| View | CPU time | Wall time |\n" + "| --- " * 3 + "|")
+    print(
+        f"Opened in {time.process_time() - started:.0f} CPU s.\n| View | CPU time | Wall time |\n" + "| --- " * 3 + "|"
+    )
 
     def row(name: str, requests: Iterable[Callable[[], Any]]) -> list[str]:
         cpu, wall, pages = zip(*map(timed, requests))

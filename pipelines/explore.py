@@ -55,7 +55,9 @@ def _analyze(run: Run, older: Run | None, folder: str) -> Run:
     reason = "That analysis is of an earlier release" if older else "No --analysis is given"
     print(f"{reason}, so the run is analyzed first. To do so only once, use `situs analyze`.", flush=True)
     dates: dict[str, Any] = (older.manifest.dates or {}) if older else {}
-    command = Analyze(run=run.folder, output=folder, date_column=dates.get("column"), period=dates.get("period", "quarter"))
+    command = Analyze(
+        run=run.folder, output=folder, date_column=dates.get("column"), period=dates.get("period", "quarter")
+    )
     with redirect_stdout(io.StringIO()):
         command.execute()
     return Run.open(folder)

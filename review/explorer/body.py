@@ -30,16 +30,20 @@ _SHAPES = {
     "ankle": (19, 374, 20, 13, 5),
     "foot": (23, 388, 32, 17, 8),
 }
-_FRONT_SHAPES = _SHAPES | {"chest": (0, 79, 67, 58, 10), "abdomen": (0, 138, 67, 57, 10), "pelvis": (0, 196, 38, 32, 10)}
+_FRONT_SHAPES = _SHAPES | {
+    "chest": (0, 79, 67, 58, 10),
+    "abdomen": (0, 138, 67, 57, 10),
+    "pelvis": (0, 196, 38, 32, 10),
+}
 _BACK_SHAPES = {part: shape for part, shape in _SHAPES.items() if part not in ("face", "hip")} | {
     "back": (0, 79, 67, 116, 10),
     "upper back": (0, 86, 50, 34, 8),
     "lower back": (0, 154, 50, 34, 8),
     "buttock": (19, 196, 36, 32, 13),
 }
-_REGION_OF = dict.fromkeys(("shoulder", "upper arm", "elbow", "forearm", "wrist", "hand"), "upper limb") | dict.fromkeys(
-    ("hip", "thigh", "knee", "lower leg", "ankle", "foot"), "lower limb"
-)
+_REGION_OF = dict.fromkeys(
+    ("shoulder", "upper arm", "elbow", "forearm", "wrist", "hand"), "upper limb"
+) | dict.fromkeys(("hip", "thigh", "knee", "lower leg", "ankle", "foot"), "lower limb")
 """What a limb's shapes stand for in a run that knows only regions."""
 
 
@@ -55,7 +59,9 @@ class Shape(NamedTuple):
 
 def body_page(contents: Contents, index: QuestionIndex, selection: Selection) -> str:
     """With no status chosen, the complaints are those that the report leads with."""
-    selection = selection.where(status=selection.status or "current", part=None if selection.part == ANY else selection.part)
+    selection = selection.where(
+        status=selection.status or "current", part=None if selection.part == ANY else selection.part
+    )
     counts, part = index.by_part(selection), selection.part
     within = selection.where(part=part or ANY)
     found, concepts = index.find(within), index.by_concept(within)
@@ -75,7 +81,10 @@ def body_page(contents: Contents, index: QuestionIndex, selection: Selection) ->
         within=within,
         complaints=sum(row[1] for row in concepts),
         questions=int(found.wanted.sum()),
-        concepts=[(within.where(concept=id_ or NONE), index.concept_names.get(id_ or ""), *numbers) for id_, *numbers in concepts[:_LISTED_CONCEPTS]],
+        concepts=[
+            (within.where(concept=id_ or NONE), index.concept_names.get(id_ or ""), *numbers)
+            for id_, *numbers in concepts[:_LISTED_CONCEPTS]
+        ],
         is_cut=len(concepts) > _LISTED_CONCEPTS,
     )
 

@@ -43,7 +43,9 @@ def document_page(contents: Contents, link: Addresses, index: Index, id_: str, s
         "correct": link.correct(id_, spans[0][0] if spans else 0),
     }
     if not isinstance(index, NoteIndex):
-        return render("question.html", contents, shown=question_from_rows(id_, tables, marked), sites=tables["sites"], **values)
+        return render(
+            "question.html", contents, shown=question_from_rows(id_, tables, marked), sites=tables["sites"], **values
+        )
     starts, nearest = {row["event_id"]: row["start"] for row in tables["events"]}, index.nearest(number)
     for step in tables["note_steps"]:
         step["anchor"] = step["event_id"] and f"at-{starts[step['event_id']]}"

@@ -88,7 +88,9 @@ def _note_menus(index: NoteIndex) -> Iterator[Menu]:
         )
         for procedure, name in sorted(pairs, key=lambda pair: (pair[0] != pair[1], pair[1], pair[0]))
     ]
-    yield Menu("Operation", ("procedure", "operation"), [Choice("every operation", Selection(procedure=ANY)), *operations])
+    yield Menu(
+        "Operation", ("procedure", "operation"), [Choice("every operation", Selection(procedure=ANY)), *operations]
+    )
     yield _menu("Approach", "approach", _values(notes["approach"]))
     surgeons = {id_: id_ for id_ in _values(notes["surgeon_id"])}
     yield _menu("Surgeon", "surgeon", surgeons and surgeons | {NONE: "no surgeon named"})

@@ -42,9 +42,13 @@ def described(index: Index, documents: Indices) -> list[Row]:
     rows = [{"id": id_} for id_ in index.ids.take(documents).to_pylist()]
     if not isinstance(index, NoteIndex):
         return rows
-    notes = index.notes.iloc[documents][["surgeon_id", "day", "procedure", "operation", "approach", "named"]].astype(object)
+    notes = index.notes.iloc[documents][["surgeon_id", "day", "procedure", "operation", "approach", "named"]].astype(
+        object
+    )
     known = notes.where(notes.notna(), None).to_dict("records")
-    return [row | note | {"date": date.fromordinal(note["day"]) if note["day"] else None} for row, note in zip(rows, known)]
+    return [
+        row | note | {"date": date.fromordinal(note["day"]) if note["day"] else None} for row, note in zip(rows, known)
+    ]
 
 
 def page_of(index: Index, selection: Selection, found: Found, documents: Indices) -> list[Row]:
@@ -80,7 +84,9 @@ def _cell(value: Any) -> Any:
 
 def _excerpts(text: str, spans: list[Span], selection: Selection, index: Index) -> list[Excerpt]:
     """A question with no words to show has its opening. A note's opening says no more than its row."""
-    opening = [] if isinstance(index, NoteIndex) else [Excerpt(_spaced(text[:_OPENING]), "", "…" * (len(text) > _OPENING))]
+    opening = (
+        [] if isinstance(index, NoteIndex) else [Excerpt(_spaced(text[:_OPENING]), "", "…" * (len(text) > _OPENING))]
+    )
     return list(_around(text, evidence(text, spans, selection))) or opening
 
 

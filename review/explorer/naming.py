@@ -48,7 +48,9 @@ def conditions(selection: Selection, index: Index) -> list[Condition]:
 
 def step_name(step: str, procedures: Procedures, procedure: str | None = None) -> str:
     likeliest = [procedures[procedure]] if procedure in procedures else []
-    return next((each.name for own in (*likeliest, *procedures.values()) for each in own.steps if each.id == step), step)
+    return next(
+        (each.name for own in (*likeliest, *procedures.values()) for each in own.steps if each.id == step), step
+    )
 
 
 def fact_name(variable: str, value: str | None) -> str:

@@ -178,7 +178,9 @@ def _is(flags: Flags, wanted: bool | None) -> Flags:
 def _step_by_step(events: pa.Table) -> pa.Table:
     """The events that name an instrument or a structure: a row for each of their steps, or one with none."""
     events = events.filter(pc.or_(events["instrument"].is_valid(), events["anatomy"].is_valid()))
-    steps = pc.if_else(pc.equal(pc.list_value_length(events["steps"]), 0), pa.scalar([None], events["steps"].type), events["steps"])
+    steps = pc.if_else(
+        pc.equal(pc.list_value_length(events["steps"]), 0), pa.scalar([None], events["steps"].type), events["steps"]
+    )
     steps = steps.combine_chunks()
     rows = events.select(["note_id", "instrument", "anatomy", "start", "end"]).take(pc.list_parent_indices(steps))
     return rows.append_column("step", steps.flatten())

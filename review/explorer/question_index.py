@@ -45,7 +45,9 @@ class QuestionIndex(Index):
         wanted = has(complaints["concept_id"], selection.concept) & has(complaints["wording"], selection.wording)
         wanted &= has(complaints["region"], selection.region) & has(complaints["status"], selection.status)
         if selection.complaint is not None:
-            wanted &= has(complaints["concept_id"], selection.complaint) | has(complaints["head_id"], selection.complaint)
+            wanted &= has(complaints["concept_id"], selection.complaint) | has(
+                complaints["head_id"], selection.complaint
+            )
         if selection.part is not None or selection.role is not None:
             placed = has(places["whole"], selection.part) & has(places["role"], selection.role or AT)
             wanted &= np.isin(np.arange(len(complaints)), places["complaint"].to_numpy()[placed])
@@ -84,7 +86,10 @@ class QuestionIndex(Index):
         heads = look_up(self.source.read("mentions", part), "mention_id", phrases["mention_id"])
         columns = {
             **{name: described[name] for name in ("question_id", "concept_id", "concept_name", "region", "status")},
-            **{f"head_{name}": pc.coalesce(heads[f"concept_{name}"], heads[f"broader_{name}"]) for name in ("id", "name")},
+            **{
+                f"head_{name}": pc.coalesce(heads[f"concept_{name}"], heads[f"broader_{name}"])
+                for name in ("id", "name")
+            },
             **{name: heads[name] for name in ("start", "end")},
             "wording": pc.utf8_lower(heads["text"]),
         }

@@ -22,7 +22,9 @@ from .words import words_of
 _LONGEST_REQUEST = 300
 _QUOTED = re.compile(r'-?["“”][^"“”]*["“”]|(?<!\S)-[^\W\d]\S*|\S+\*')
 _TIME = re.compile(r"(?i)\b(?:(in|during|since|from|before|after)\s+)((?:19|20)\d\d)(?:-(\d\d))?\b(?!-)")
-_AMOUNT = re.compile(r"(?i)(?:(over|above|more than|greater than|>)|under|below|less than|<)\s*(\d[\d,]*(?:\.\d+)?)\s*(?:ml|cc|minutes|min)?\b")
+_AMOUNT = re.compile(
+    r"(?i)(?:(over|above|more than|greater than|>)|under|below|less than|<)\s*(\d[\d,]*(?:\.\d+)?)\s*(?:ml|cc|minutes|min)?\b"
+)
 _FILLERS = frozenset(
     words_of("""a all an and any are at be been by case cases did do done dr find for had has have in is it list me
     message messages note notes of on operation operations patient patients performed placed question questions about
@@ -85,7 +87,9 @@ class RequestReader:
             if stop is None and words[place] in _DENIALS:
                 is_denied = True
             elif stop or words[place] not in _FILLERS:
-                yield _Named(words[place : stop or place + 1], stop and self._names[stems[place:stop]] or None, is_denied)
+                yield _Named(
+                    words[place : stop or place + 1], (stop and self._names[stems[place:stop]]) or None, is_denied
+                )
                 is_denied = False
             place = stop or place + 1
         if is_denied:
@@ -146,7 +150,9 @@ def _names(index: NoteIndex | QuestionIndex, form: Form) -> Iterator[tuple[str, 
     choices = [choice for menu in form.menus for choice in menu.choices]
 
     def named(*fields: str) -> list[tuple[str, Selection]]:
-        own = [each for field in fields for each in choices if each.selection.fields().get(field) not in (None, ANY, NONE)]
+        own = [
+            each for field in fields for each in choices if each.selection.fields().get(field) not in (None, ANY, NONE)
+        ]
         return [(each.text, each.selection) for each in own]
 
     if isinstance(index, QuestionIndex):

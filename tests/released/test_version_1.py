@@ -12,6 +12,10 @@ import pandas as pd
 import pytest
 
 from situs.models import Normalizer, SpatialExtractor, Vocabulary
+from situs.pipelines.cli.explore import Explore
+from situs.pipelines.explore import open_pages
+from situs.review.access import Access
+from situs.review.server import create_app
 from situs.transforms import load_table
 
 JOBS = ("notes", "questions")
@@ -112,3 +116,13 @@ def test_a_run_reads_with_a_status_from_its_flags():
     complaints = mentions[mentions.kind != "anatomy"]
     assert mentions.status.notna().sum() == len(complaints)
     assert (complaints.status == "denied").tolist() == complaints.negated.tolist()
+
+
+@pytest.mark.parametrize(("job", "own_page"), [("notes", "surgeons"), ("questions", "body")])
+def test_a_run_is_explored_with_its_analysis_and_store(job, own_page):
+    options = Explore(run=job, analysis=f"{job}-analysis", store=Path(f"{job}.db"))
+    client = create_app(Access(token="t"), open_pages(options, "t", lambda: "scratch")).test_client()
+    ids = load_table(job, job)[f"{job[:-1]}_id"]
+    assert f"{len(ids)} {job}" in client.get(f"/{job}?token=t").text
+    assert "<mark" in client.get("/document", query_string={"token": "t", "id": ids[0]}).text
+    assert 'class="figure"' in client.get(f"/{own_page}?token=t").text
