@@ -3,7 +3,8 @@
     python benchmarks/explorer.py SCRATCH --data DATA [--notes 282000]
 
 DATA is a folder with corpora/notes.parquet. Those notes are given 40 surgeons, five years of dates and an outcome, at
-random, and the tables of their run are copied under new ids. What SCRATCH already has is not made again.
+random. The tables of their run are copied under new ids, and so are those of its analysis: a note's rows as often as the
+note, and a surgeon's ten times. What SCRATCH already has is not made again.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from analysis import replicate
 from measuring import job, situs
@@ -28,9 +30,11 @@ from situs.pipelines.explore import open_pages
 from situs.pipelines.synthetic import generate_notes
 from situs.review.access import Access
 from situs.review.server import create_app
-from situs.transforms.io.runs import Run
+from situs.transforms.io.runs import Run, write_part
 
 SURGEONS, DAYS, INFECTED = 40, 5 * 365, 0.05
+SURGEON_COPIES = 10
+IDS = {"note_id", "similar_note_id", "event_id", "cluster_id", "example_note_id"}
 
 
 def make_run(scratch: Path, data: Path, notes: int) -> None:
@@ -45,7 +49,25 @@ def make_run(scratch: Path, data: Path, notes: int) -> None:
     }
     pq.write_table(pa.table(corpus.to_pydict() | invented), scratch / "notes.parquet")
     job("notes", scratch / "notes.parquet", scratch / "original", "--keep", "date", "infection")
+    situs("analyze", "--run", scratch / "original", "--output", scratch / "original-analysis", "--outcome=infection")
     replicate(Run.open(scratch / "original"), scratch / "run", -(-notes // len(corpus)))
+
+
+def make_analysis(scratch: Path) -> None:
+    original, folder = scratch / "original-analysis", str(scratch / "analysis")
+    analysis, sizes = Run.open(original), {}
+    note_copies = Run.open(scratch / "run").manifest.rows["notes"] // Run.open(scratch / "original").manifest.rows["notes"]
+    for table in analysis.schemas:
+        rows = analysis.read(table)
+        is_of_notes = not {"note_id", "cluster_id"}.isdisjoint(rows.column_names)
+        copies = note_copies if is_of_notes else SURGEON_COPIES if "surgeon_id" in rows.column_names else 1
+        for copy in range(copies):
+            columns = dict(zip(rows.column_names, rows.columns))
+            for name in columns.keys() & (IDS if is_of_notes or not copy else {*IDS, "surgeon_id"}):
+                columns[name] = pc.binary_join_element_wise(str(copy), columns[name], "-")
+            write_part(folder, table, f"{copy:03}", pa.table(columns))
+        sizes[table] = len(rows) * copies
+    analysis.manifest.replace(rows=sizes, files={}).write(folder)
 
 
 VIEWS = {
@@ -114,7 +136,7 @@ def main() -> None:
     if not (args.scratch / "run/manifest.json").exists():
         make_run(args.scratch, args.data, args.notes)
     if not (args.scratch / "analysis/manifest.json").exists():
-        situs("analyze", "--run", args.scratch / "run", "--output", args.scratch / "analysis", "--outcome=infection")
+        make_analysis(args.scratch)
     measure(args.scratch)
 
 

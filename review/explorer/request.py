@@ -23,7 +23,8 @@ _LONGEST_REQUEST = 300
 _QUOTED = re.compile(r'-?["“”][^"“”]*["“”]|(?<!\S)-[^\W\d]\S*|\S+\*')
 _TIME = re.compile(r"(?i)\b(?:(in|during|since|from|before|after)\s+)((?:19|20)\d\d)(?:-(\d\d))?\b(?!-)")
 _AMOUNT = re.compile(
-    r"(?i)(?:(over|above|more than|greater than|>)|under|below|less than|<)\s*(\d[\d,]*(?:\.\d+)?)\s*(?:ml|cc|minutes|min)?\b"
+    r"(?i)(?:(\bover|\babove|\bmore than|\bgreater than|>)|\bunder|\bbelow|\bless than|<)"
+    r"\s*(\d[\d,]*(?:\.\d+)?)\s*(?:ml|cc|minutes|min)?\b"
 )
 _FILLERS = frozenset(
     words_of("""a all an and any are at be been by case cases did do done dr find for had has have in is it list me
