@@ -56,7 +56,9 @@ def make_run(scratch: Path, data: Path, notes: int) -> None:
 def make_analysis(scratch: Path) -> None:
     original, folder = scratch / "original-analysis", str(scratch / "analysis")
     analysis, sizes = Run.open(original), {}
-    note_copies = Run.open(scratch / "run").manifest.rows["notes"] // Run.open(scratch / "original").manifest.rows["notes"]
+    note_copies = (
+        Run.open(scratch / "run").manifest.rows["notes"] // Run.open(scratch / "original").manifest.rows["notes"]
+    )
     for table in analysis.schemas:
         rows = analysis.read(table)
         is_of_notes = not {"note_id", "cluster_id"}.isdisjoint(rows.column_names)

@@ -13,7 +13,7 @@ from ..labelling.routes import link_to
 from ..pages.selection import ANY, Selection
 
 _COHORT = {"procedure", "operation", "approach"}
-_NOT_FIELDS = ("token", "page", "id")
+_NOT_FIELDS = ("token", "page", "id", "other")
 
 
 def as_query(selection: Selection) -> str:

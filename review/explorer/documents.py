@@ -1,4 +1,4 @@
-"""The page of one note or question, and of a note that is pasted in."""
+"""The page of one note or question, of two notes, and of a note that is pasted in."""
 
 from typing import Any, NamedTuple
 
@@ -36,10 +36,11 @@ def document_page(contents: Contents, link: Addresses, index: Index, id_: str, s
     marked = [{"start": start, "end": end, "for": "found"} for start, end in spans]
     for row in tables["events" if is_note else "mentions"]:
         row["address"] = link.correct(id_, row["start"])
+    dates = calendar.column if (calendar := index.source.settings.calendar) else None
     values: dict[str, Any] = {
         "about": described(index, np.array([number]))[0],
         "trail": _trail(index, selection, found, number),
-        "kept": {name: tables[index.run.job.name][0][name] for name in index.run.manifest.kept},
+        "kept": {name: tables[index.run.job.name][0][name] for name in index.run.manifest.kept if name != dates},
         "correct": link.correct(id_, spans[0][0] if spans else 0),
     }
     if not isinstance(index, NoteIndex):
@@ -67,6 +68,14 @@ def _trail(index: Index, selection: Selection, found: Found, number: int) -> Tra
     place = int(np.argmax(listed == number))
     beside = [index.ids[listed[each]].as_py() if 0 <= each < len(listed) else None for each in (place - 1, place + 1)]
     return Trail(selection, conditions(selection, index), place, len(listed), beside)
+
+
+def pair_page(contents: Contents, index: Index, ids: list[str]) -> str:
+    """Two notes side by side."""
+    rows = described(index, np.array(list(map(index.number_of, ids))))
+    documents, procedures = contents.tables.documents(ids, NOTE_TABLES), contents.tables.procedures
+    notes = [(row, note_from_rows(id_, documents[id_], procedures, [])) for id_, row in zip(ids, rows)]
+    return render("pair.html", contents, notes=notes)
 
 
 def check_page(contents: Contents, text: str, extractor: EventExtractor) -> str:

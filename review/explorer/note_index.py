@@ -101,7 +101,7 @@ class NoteIndex(Index):
         found.wanted &= self._of_cohort(selection) & self._of_surgeon(selection) & self._of_time(selection)
         if selection.instrument is not None or selection.structure is not None:
             events = self.events
-            used = has(events["instrument"], selection.instrument) & has(events["anatomy"], selection.structure)
+            used = has(events["instrument"], selection.instrument) & self._acting_on(selection.structure)
             found.keep(events, used & has(events["step"], selection.step) & has(events["kind"], selection.kind))
         if selection.status or ((selection.step or selection.kind) and not found.reasons):
             steps = self.steps
@@ -143,6 +143,13 @@ class NoteIndex(Index):
             wanted &= months.isin([month for month in months.cat.categories if since <= month < before]).to_numpy()
         return wanted
 
+    def _acting_on(self, structure: str | None) -> Flags:
+        """An event has one `anatomy`, so in "the artery and duct were clipped" only its steps tell of the other."""
+        steps = (step for procedure in self.source.procedures.values() for step in procedure.steps)
+        named = [step.id for step in steps if structure and f" {structure} " in f" {step.name} "]
+        acting = has(self.events["anatomy"], structure)
+        return acting | self.events["step"].isin(named).to_numpy() if named else acting
+
     def _with_status(self, status: str) -> Flags:
         if status == "out_of_order":
             return self.steps["out_of_order"].to_numpy()
@@ -176,8 +183,7 @@ def _is(flags: Flags, wanted: bool | None) -> Flags:
 
 
 def _step_by_step(events: pa.Table) -> pa.Table:
-    """The events that name an instrument or a structure: a row for each of their steps, or one with none."""
-    events = events.filter(pc.or_(events["instrument"].is_valid(), events["anatomy"].is_valid()))
+    """A row for each of an event's steps, or one with none."""
     steps = pc.if_else(
         pc.equal(pc.list_value_length(events["steps"]), 0), pa.scalar([None], events["steps"].type), events["steps"]
     )

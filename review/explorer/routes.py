@@ -16,7 +16,7 @@ from ..pages import Contents, Selection, cohort_page, render, surgeon_page
 from ..pages.subjects import cohort_of, notes_of
 from .addresses import Addresses, read_selection
 from .body import body_page
-from .documents import check_page, document_page
+from .documents import check_page, document_page, pair_page
 from .form import Form
 from .lists import PAGE, as_download, page_of
 from .naming import conditions
@@ -106,15 +106,21 @@ def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtra
     if isinstance(index, QuestionIndex):
         page.add_url_rule("/body", "body", lambda: body_page(contents, index, _selection()))
     else:
-        _add_note_pages(page, contents, extractor)
+        _add_note_pages(page, contents, index, extractor)
     return page
 
 
-def _add_note_pages(page: Blueprint, contents: Contents, extractor: Callable[[], EventExtractor]) -> None:
+def _add_note_pages(
+    page: Blueprint, contents: Contents, index: NoteIndex, extractor: Callable[[], EventExtractor]
+) -> None:
     tables, reading = contents.tables, Lock()
     surgeons = tables.rows("surgeons", "surgeon_id", unless={"surgeon_id": None})
     operations = tables.rows("operations", "-notes procedure operation approach", unless={"procedure": None})
     of_surgeon, of_cohort = lru_cache(_KEPT_PAGES)(surgeon_page), lru_cache(_KEPT_PAGES)(cohort_page)
+
+    @page.get("/pair")
+    def pair() -> str:
+        return pair_page(contents, index, [request.args.get(name, "") for name in ("id", "other")])
 
     @page.get("/surgeons")
     def all_surgeons() -> str:

@@ -39,7 +39,7 @@ class Selection:
     instrument: str | None = None
     """Named by an event of the step that is not negated."""
     structure: str | None = None
-    """The `anatomy` of that same event."""
+    """The `anatomy` of that same event, or in the name of its step."""
     variable: str | None = None
     value: str | None = None
     """The fact's value; "not yes", which a silent note also is; or ">50" for a number over 50.

@@ -1,7 +1,6 @@
 """The page in Chromium."""
 
 import random
-import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -10,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from situs.pipelines.cli import main
 from situs.pipelines.synthetic import generate_notes
@@ -21,15 +20,6 @@ from situs.review.labelling.stored_labels import StoredLabels
 pytestmark = pytest.mark.browser
 
 MARKUP = "😀 <b>Signed</b> <img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "Chromium is not on PATH. `make test-browser` installs it."
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,9 @@
-// The pages work without this script. It searches when a menu changes, and keeps the token off paper.
+// The pages work without this script. It shows what was found, searches when a menu changes, and keeps the token off paper.
 
 document.getElementById("print").addEventListener("click", () => print());
+
+const found = document.querySelector("u.found");
+if (found && !location.hash && found.getBoundingClientRect().bottom > innerHeight) found.scrollIntoView({ block: "center" });
 
 // Arrow keys change a closed menu too, so someone at the keyboard searches with the button.
 let usesKeys = false;

@@ -103,7 +103,9 @@ CHOLECYSTECTOMY = "note_id in (select note_id from note_procedures where procedu
     [
         (
             "cholecystectomies where the cystic duct was clipped",
-            CHOLECYSTECTOMY + " and " + EVENT.format("anatomy = 'cystic duct' and instrument = 'clip'"),
+            CHOLECYSTECTOMY
+            + " and "
+            + EVENT.format("(anatomy = 'cystic duct' or 'CHO12' in steps) and instrument = 'clip'"),
         ),
         (
             "lap appendectomies by surgeon04 with the mesoappendix divided left out",
@@ -161,6 +163,8 @@ def test_a_note_opens_whole_with_its_evidence_and_its_nearest_notes(notes, datab
     assert f'<u class="found"><a id="at-{start}"' in shown and f'href="#at-{start}"' in page.text
     nearest = re.findall(r">(synthetic-\d+)</a>", page.text.partition('class="nearest"')[2])
     assert nearest == column(database, "select similar_note_id from similar_notes where note_id = ? order by rank", id_)
+    both = notes.get(re.search(r'href="([^"]*)">side by side', page.text)[1]).text
+    assert both.count('<p class="text">') == 2 and nearest[0] in both
 
 
 def test_a_pasted_note_has_the_gaps_that_situs_check_prints(notes, situs, tmp_path):

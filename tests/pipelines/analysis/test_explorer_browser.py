@@ -70,7 +70,7 @@ def test_from_a_flag_to_its_notes_a_search_paper_and_a_correction(browser, demo,
         word.click()
         page.get_by_label("Your name").fill("Ann")
         page.keyboard.press("Enter")
-        expect(page.locator("main mark").first).to_have_text(verb)
+        expect(page.locator(".sentence .focus")).to_have_text(verb)
         assert (tmp_path / "notes-labels.db").exists()
 
         page.goto(address)
