@@ -3,8 +3,8 @@
     python benchmarks/explorer.py SCRATCH --data DATA [--notes 282000]
 
 DATA is a folder with corpora/notes.parquet. Those notes are given 40 surgeons, five years of dates and an outcome, at
-random. The tables of their run are copied under new ids, and so are those of its analysis: a note's rows as often as the
-note, and a surgeon's ten times. What SCRATCH already has is not made again.
+random. The tables of their run are copied under new ids, and so are those of its analysis: a note's rows as often as
+the note, and a surgeon's ten times. What SCRATCH already has is not made again.
 """
 
 import argparse

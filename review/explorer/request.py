@@ -5,13 +5,14 @@ conditions, so that a reader sees how they were understood.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...models.comparison.measures import CONVERTED, SHARED_STEPS
 from ...models.errors import SitusError
 from ...models.events.lexicon import TERMS
-from ...models.facts.variables import NOT_YES, YES
+from ...models.events.procedure import Procedures, Step
+from ...models.facts.variables import NO, NOT_YES, YES, common_variables
 from ...models.text.plurals import singular
 from ..pages.selection import ANY, NONE, Selection
 from .form import Form
@@ -29,13 +30,22 @@ _AMOUNT = re.compile(
 _FILLERS = frozenset(
     words_of("""a all an and any are at be been by case cases did do done dr find for had has have in is it list me
     message messages note notes of on operation operations patient patients performed placed question questions about
-    show step that the their there to used using was were when where which who whose with""")
+    show step that the their there to under used using was were when where which who whose with""")
 )
 _DENIALS = ("no", "not", "without", "never")
-_STEP_STATUSES = {"missing": "missing, left out, omitted, not documented", "out_of_order": "out of order"}
+_STEP_STATUSES = {
+    "missing": "missing, left out, omitted, not documented",
+    "not_done": "not done, not performed",
+    "out_of_order": "out of order",
+}
 _COMPLAINT_STATUSES = {"current": "current", "past": "past", "denied": "denied", "hypothetical": "feared"}
 _SHORTHAND = {
     "lap": Selection(approach="laparoscopic"),
+    **{
+        name: Selection(variable="laterality", value=side)
+        for side in ("left", "right")
+        for name in (side, f"{side} side")
+    },
     "ebl": Selection(variable="blood_loss", value=ANY),
     **dict.fromkeys(("conversion", "converted", "converted to open"), Selection(variable=CONVERTED, value=YES)),
 }
@@ -45,14 +55,20 @@ Stems = tuple[str, ...]
 
 class _Named(NamedTuple):
     words: list[str]
-    selection: Selection | None
+    fields: dict[str, Any]
+    """Those of a Selection. A word that names nothing has none."""
     is_denied: bool
+
+    @property
+    def stems(self) -> set[str]:
+        return set(_stems(" ".join(self.words)))
 
 
 class RequestReader:
     def __init__(self, index: NoteIndex | QuestionIndex, form: Form) -> None:
-        self._index = index
-        self._names = {_stems(name): selection for name, selection in reversed(list(_names(index, form)))}
+        self._index, names = index, list(_names(index, form))[::-1]
+        self._as_written = {tuple(words_of(name)): selection for name, selection in names}
+        self._by_stem = {_stems(name): selection for name, selection in names}
 
     def read(self, request: str) -> Selection:
         if len(request) > _LONGEST_REQUEST:
@@ -61,14 +77,18 @@ class RequestReader:
         amount = None
         if isinstance(self._index, NoteIndex):
             for time in _TIME.finditer(rest):
-                fields |= _months(time[1].lower(), int(time[2]), time[3] and int(time[3]))
+                fields |= _months(time[1].lower(), int(time[2]), int(time[3] or 0))
             amount, rest = _AMOUNT.search(rest), _AMOUNT.sub(" ", _TIME.sub(" ", rest))
         if "or" in (words := words_of(rest)):
             raise SitusError("All of a search’s conditions must hold, so it cannot have “or”. Search for each apart.")
-        words = self._take_step(words, fields)
-        for each in self._named(words):
-            own = each.selection.fields() if each.selection else {}
-            if each.is_denied and own.get("value") in (YES, ANY):
+        named = list(self._named(words))
+        if isinstance(self._index, NoteIndex):
+            named = _with_step(named, self._index.source.procedures)
+        has_instrument = any("instrument" in each.fields and not each.is_denied for each in named)
+        for each in named:
+            # With no instrument, a structure is just words, as in "bile duct injury".
+            own = each.fields if has_instrument or "structure" not in each.fields else {}
+            if each.is_denied and own.get("value") in (YES, ANY) and "variable" not in fields:
                 fields |= own | {"value": NOT_YES if own["value"] == YES else NONE}
             elif own and not each.is_denied and not own.keys() & fields.keys():
                 fields |= own
@@ -82,42 +102,59 @@ class RequestReader:
 
     def _named(self, words: list[str]) -> Iterator[_Named]:
         """The longest name at each place, or else the word."""
-        stems, place, is_denied = _stems(" ".join(words)), 0, False
+        place, is_denied = 0, False
         while place < len(words):
-            stop = next((stop for stop in range(len(words), place, -1) if stems[place:stop] in self._names), None)
-            if stop is None and words[place] in _DENIALS:
-                is_denied = True
-            elif stop or words[place] not in _FILLERS:
-                yield _Named(
-                    words[place : stop or place + 1], (stop and self._names[stems[place:stop]]) or None, is_denied
-                )
+            phrases = (words[place:stop] for stop in range(len(words), place, -1))
+            phrase = next(filter(self._meaning, phrases), words[place : place + 1])
+            if (meaning := self._meaning(phrase)) or phrase[0] not in (*_FILLERS, *_DENIALS):
+                yield _Named(phrase, meaning.fields() if meaning else {}, is_denied)
                 is_denied = False
-            place = stop or place + 1
+            is_denied |= not meaning and phrase[0] in _DENIALS
+            place += len(phrase)
         if is_denied:
             raise SitusError("Situs cannot tell what is denied here. Put “no” or “without” before it, or use the form.")
 
-    def _take_step(self, words: list[str], fields: dict[str, Any]) -> list[str]:
-        """A step is named by all the words of its name, in any order. Gives the words that are left."""
-        if not isinstance(self._index, NoteIndex):
-            return words
-        named = [each.selection for each in self._named([w for w in words if w not in _DENIALS]) if each.selection]
-        procedure = next((each.procedure for each in named if each.procedure), None)
-        steps = [(kind, Selection(kind=kind)) for kind in ("prep", "drape")]
-        steps += [(name, Selection(kind=kind)) for kind, name in SHARED_STEPS.items()]
-        if procedure in self._index.source.procedures:
-            steps += [(step.name, Selection(step=step.id)) for step in self._index.source.procedures[procedure].steps]
-        stems, has_status = _stems(" ".join(words)), any(each.status for each in named)
-        keys = [({*_stems(name)} - _FILLERS, name, selection) for name, selection in steps]
-        # A name that is also a fact's, such as "cholangiogram", is the step's only where its status is asked for.
-        keys = [each for each in keys if each[0] <= set(stems) and (has_status or _stems(each[1]) not in self._names)]
-        if not keys:
-            return words
-        key, _, step = max(keys, key=lambda each: len(each[0]))
-        is_denied = not has_status and "not" in words
-        fields |= step.fields() | ({"status": "not_done"} if is_denied else {})
-        if not has_status and {*words} & {"no", "without", "never"}:
-            raise SitusError("Say whether that step was “left out” of the note or “not done”.")
-        return [word for word, stem in zip(words, stems) if stem not in key and not (is_denied and word == "not")]
+    def _meaning(self, words: list[str]) -> Selection | None:
+        """As written first, since "stapled" tells of a stapler, and "staples" does not."""
+        return self._as_written.get(tuple(words)) or self._by_stem.get(_stems(" ".join(words)))
+
+
+def _with_step(named: list[_Named], procedures: Procedures) -> list[_Named]:
+    """Puts a step in place of the words that name it: all those of its name, in any order.
+
+    Where a status is asked for, the structure that it acts on will do, as in "the mesoappendix was not divided".
+    """
+    own = next((procedures[each.fields["procedure"]].steps for each in named if "procedure" in each.fields), ())
+    steps = [(name, {"kind": kind}) for kind, name in SHARED_STEPS.items()] + [(s.name, {"step": s.id}) for s in own]
+    is_asked = any("status" in each.fields for each in named)
+    # A fact's name, such as "cholangiogram", is the step's only where a status is asked for.
+    usable = [each for each in named if not each.fields.keys() & {"procedure", "status", "surgeon"}]
+    usable = [each for each in usable if is_asked or "variable" not in each.fields]
+    said = {stem for each in usable for stem in each.stems}
+    fitting = [(key, step) for name, step in steps if (key := {*_stems(name)} - _FILLERS) and key <= said]
+    verbs = {stem for each in usable if each.is_denied and not each.fields for stem in each.stems}
+    structure = next((each for each in usable if "structure" in each.fields), None)
+    if not fitting and structure and (is_asked or verbs):
+        fitting = [(structure.stems | verbs, {"step": _step_on(structure.fields["structure"], said, own)})]
+    if not fitting:
+        return named
+    key, step = max(fitting, key=lambda pair: len(pair[0]))
+    used = [each for each in usable if each.stems <= key]
+    status = {"status": "not_done"} if any(each.is_denied for each in used) and not is_asked else {}
+    return [_Named([], step | status, is_denied=False), *(each for each in named if each not in used)]
+
+
+def _step_on(structure: str, said: set[str], steps: Sequence[Step]) -> str:
+    """Of the steps that act on it, the one whose name has most of what was said, or else the one that is critical."""
+    ranks = {
+        step.id: (len(said.intersection(_stems(step.name))), step.critical)
+        for step in steps
+        if structure in step.anatomy or structure in step.name
+    }
+    best = [step for step, rank in ranks.items() if rank == max(ranks.values())]
+    if len(best) != 1:
+        raise SitusError("Situs cannot tell which step that is. Name the operation, or choose the step in Search.")
+    return best[0]
 
 
 def _stems(text: str) -> Stems:
@@ -126,7 +163,7 @@ def _stems(text: str) -> Stems:
     return tuple(re.sub(r"(?<=\w\w)([^\W\d])\1$", r"\1", stem) for stem in stems)
 
 
-def _months(word: str, year: int, month: int | None) -> dict[str, str]:
+def _months(word: str, year: int, month: int) -> dict[str, str]:
     first = f"{year}-{month or 1:02}"
     following = f"{year}-{month + 1:02}" if month and month < 12 else f"{year + 1}-01"
     if word in ("in", "during"):
@@ -167,11 +204,11 @@ def _names(index: NoteIndex | QuestionIndex, form: Form) -> Iterator[tuple[str, 
         own = Selection(procedure=name, operation=operation, further=True)
         yield from ((each, own) for each in (name, *procedure.synonyms))
     yield from named("operation", "approach", "surgeon")
-    for fact in (each.selection for each in choices if each.selection.variable):
-        if fact.value in (YES, ANY):
-            yield str(fact.variable), fact
-        elif fact.value and fact.value.isalpha():
-            yield f"{fact.value} {fact.variable}", fact
+    facts = [each.selection for each in choices if each.selection.variable and each.selection.value != NO]
+    whole = [(str(fact.variable), fact) for fact in facts if fact.value in (YES, ANY)]
+    yield from (pair for pair in whole if pair[0] in common_variables())
+    yield from ((f"{fact.value} {fact.variable}", fact) for fact in facts if str(fact.value).isalpha())
     yield from named("finding", "structure", "instrument")
     for instrument, names in TERMS["instruments"].items():
         yield from ((name, Selection(instrument=instrument)) for name in names)
+    yield from whole

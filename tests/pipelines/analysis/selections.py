@@ -52,7 +52,7 @@ class Figures(HTMLParser):
         self.feed(page)
 
     def handle_starttag(self, tag, attrs):
-        if tag not in ("meta", "link", "br", "wbr", "col"):
+        if tag not in ("meta", "link", "br", "wbr", "col", "input"):
             self._open.append({"tag": tag, **dict(attrs)})
 
     def handle_endtag(self, tag):

@@ -31,10 +31,10 @@ class Site:
         options = Explore(run=str(run), analysis=analysis and str(analysis), store=store)
         self.client = create_app(Access(token="secret"), open_pages(options, "secret", lambda: scratch)).test_client()
 
-    def get(self, address, status=200, **query):
+    def get(self, address, code=200, **query):
         address = f"{address}?{urlencode({'token': 'secret', **query})}" if "token=" not in address else address
         response = self.client.get(f"/{html.unescape(address)}", follow_redirects=True)
-        assert response.status_code == status, response.text
+        assert response.status_code == code, response.text[-600:]
         return response
 
     def total(self, address, **query):
@@ -108,7 +108,7 @@ CHOLECYSTECTOMY = "note_id in (select note_id from note_procedures where procedu
             + EVENT.format("(anatomy = 'cystic duct' or 'CHO12' in steps) and instrument = 'clip'"),
         ),
         (
-            "lap appendectomies by surgeon04 with the mesoappendix divided left out",
+            "lap appendectomies by surgeon04 with the mesoappendix left out",
             "surgeon_id = 'surgeon04' and approach = 'laparoscopic' and "
             + STEP.format("step = 'APP11' and status = 'missing'"),
         ),
@@ -117,7 +117,11 @@ CHOLECYSTECTOMY = "note_id in (select note_id from note_procedures where procedu
             CHOLECYSTECTOMY + " and not " + FACT.format("variable = 'critical_view' and value = 'yes'"),
         ),
         ("blood loss over 20 ml", FACT.format("variable = 'blood_loss' and number > 20")),
-        ("converted to open", "converted"),
+        (
+            "appendectomies where the appendix was stapled",
+            EVENT.format("(anatomy = 'appendix' or 'APP12' in steps) and instrument = 'stapler'")
+            + " and procedure = 'appendectomy'",
+        ),
         ("perforated", "note_id in (select note_id from findings where finding = 'perforated' and not negated)"),
         ('"recovery room" -vicryl', TEXT.format(r"\brecovery\W+room\b") + " and not " + TEXT.format(r"\bvicryl\b")),
         ("irrigat* in {year}", TEXT.format(r"\birrigat") + " and year(date) = {year}"),
@@ -129,6 +133,23 @@ def test_a_search_in_plain_words_finds_what_a_query_does(asked, condition, notes
     listing = notes.get("ask", **{"for": asked.format(year=year)})
     assert expected and notes.total(listing.request.full_path[1:]) == len(expected)
     assert sorted(row["note_id"] for row in notes.rows("notes", **listing.request.args)) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("asked", "read"),
+    [
+        ("the cystic duct was stapled", {"structure": "cystic duct", "instrument": "stapler"}),
+        ("appendectomy, mesoappendix was not divided", {"step": "APP11", "status": "not_done"}),
+        ("cholangiogram not done in cholecystectomies", {"step": "CHO11", "status": "not_done"}),
+        ("not prepped, after 2021-12", {"kind": "prep", "status": "not_done", "since": "2022-01"}),
+        ("notes with no drain", {"variable": "drain", "value": "not yes"}),
+        ("converted to open", {"variable": "converted", "value": "yes"}),
+        ("the appendix, without a stapler", {"words": "appendix -stapler"}),
+    ],
+)
+def test_plain_words_are_read_as_conditions(asked, read, notes):
+    fields = fields_of(notes.client.get("/ask", query_string={"token": "secret", "for": asked}).location)
+    assert {name: fields[name] for name in fields.keys() - {"procedure", "operation", "further"}} == read
 
 
 def test_the_form_keeps_a_search_as_it_is(notes):
