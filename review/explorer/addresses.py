@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -33,7 +34,15 @@ def read_selection(pairs: Iterable[tuple[str, str]] | str) -> Selection:
 
 
 def _encoded(fields: dict[str, Any]) -> str:
-    return urlencode({name: str(value).lower() if isinstance(value, bool) else value for name, value in fields.items()})
+    return "&".join(
+        _pair(name, str(value).lower() if isinstance(value, bool) else value) for name, value in fields.items()
+    )
+
+
+@lru_cache(1 << 12)
+def _pair(name: str, value: Any) -> str:
+    """A page has thousands of links, made of a few hundred of these."""
+    return urlencode({name: value})
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -68,10 +69,12 @@ class Index(ABC):
         self.firsts = np.cumsum([0, *map(len, self._ids)])
         """The number of each part's first document, and then the count of them all."""
         self.order = np.arange(len(self.ids))
+        self.find = lru_cache(4)(self._find)
+        """A search is made again for each page of its list, and each document that is opened from it."""
         members = analysis.read("cluster_members", [self.id_column, "cluster_id", "start", "end"])
         self.members = as_frame([_numbered(members, self.id_column, self.numbers(members[self.id_column]))])
 
-    def find(self, selection: Selection) -> Found:
+    def _find(self, selection: Selection) -> Found:
         if unknown := [name for name in selection.fields() if name not in self.fields]:
             raise SitusError(f"A run of {self.run.job.name} cannot be searched by {unknown[0]}.")
         found = Found(np.ones(len(self.ids), bool))

@@ -8,11 +8,13 @@ from flask import Blueprint, Response, redirect, request
 from markupsafe import Markup
 from werkzeug.wrappers import Response as Redirection
 
+from ...models.comparison.cases import EVERY_OPERATION
 from ...models.errors import SitusError
 from ...models.events import EventExtractor
 from ...transforms.analysis.contents import Tables
 from ..access import HEADERS, POLICY
 from ..pages import Contents, Selection, cohort_page, render, surgeon_page
+from ..pages.heat import Columns
 from ..pages.subjects import cohort_of, notes_of
 from .addresses import Addresses, read_selection
 from .body import body_page
@@ -117,6 +119,8 @@ def _add_note_pages(
     surgeons = tables.rows("surgeons", "surgeon_id", unless={"surgeon_id": None})
     operations = tables.rows("operations", "-notes procedure operation approach", unless={"procedure": None})
     of_surgeon, of_cohort = lru_cache(_KEPT_PAGES)(surgeon_page), lru_cache(_KEPT_PAGES)(cohort_page)
+    for cohort in (EVERY_OPERATION, *map(cohort_of, operations)):
+        Columns.of(contents, cohort)
 
     @page.get("/pair")
     def pair() -> str:

@@ -72,18 +72,20 @@ class PartWords:
         """Those of some texts that have every wanted term, and no unwanted one."""
         for term in terms:
             if among.any():
-                has_term = np.diff(self._places(term).searchsorted(self._starts)) > 0
-                among = among & (has_term != term.is_unwanted)
+                among = among & (self._having(term) != term.is_unwanted)
         return among
 
-    def _places(self, term: Term) -> Indices:
+    def _having(self, term: Term) -> Flags:
         ranges = [self._range(word) for word in term.words[:-1]] + [self._range(term.words[-1], term.is_prefix)]
         if not all(ranges):
-            return np.zeros(0, np.intp)
-        places = np.flatnonzero(_within(self._words, ranges[0]))
+            return np.zeros(len(self._starts) - 1, bool)
+        opens = _within(self._words, ranges[0])
+        if len(ranges) == 1:
+            return np.logical_or.reduceat(opens, self._starts[:-1])
+        places = np.flatnonzero(opens)
         for distance, numbers in enumerate(ranges[1:], 1):
             places = places[_within(self._words[places + distance], numbers)]
-        return places
+        return np.diff(places.searchsorted(self._starts)) > 0
 
     def _range(self, word: str, is_prefix: bool = False) -> range:
         after = word + ("\U0010ffff" if is_prefix else " ")

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ...models.comparison.cases import EVERY_OPERATION, Cohort
 from ...models.comparison.flags import CHANGE
@@ -46,7 +47,7 @@ class Column:
     def rate(self, surgeon: str | None) -> Rate:
         return self.subject.rate(*self.counts.get(surgeon, (0, 0)), surgeon=surgeon or NONE, **self.where)
 
-    @property
+    @cached_property
     def pooled(self) -> Rate:
         return self.subject.rate(*(sum(pair[n] for pair in self.counts.values()) for n in (0, 1)), **self.where)
 
@@ -83,6 +84,13 @@ class Columns:
         for flag in self._rows("flags"):
             if flag["problem"] != CHANGE and (column := self._columns.get(Subject.of(flag, self._tables.procedures))):
                 column.flagged.add(flag["surgeon_id"])
+
+    @classmethod
+    def of(cls, contents: Contents, cohort: Cohort) -> Self:
+        """Read once, since each surgeon's page needs those of all the surgeons."""
+        if cohort not in contents.columns:
+            contents.columns[cohort] = cls(contents, cohort)
+        return contents.columns[cohort]
 
     def _rows(self, table: str) -> list[Row]:
         return self._tables.rows(table, **self._cohort._asdict())

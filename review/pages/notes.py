@@ -88,7 +88,7 @@ def surgeon_page(contents: Contents, surgeon: str) -> str:
     cohorts = [cohort_of(row) for row in own if row["operation"]][:_MOST_OWN_COHORTS]
     sections = []
     for cohort in [EVERY_OPERATION] * (len(cohorts) > 1) + cohorts:
-        columns = Columns(contents, cohort)
+        columns = Columns.of(contents, cohort)
         listed = [each for each in (*columns.steps, *columns.facts, *columns.instruments) if each.rate(surgeon).among]
         charted = listed if cohort == EVERY_OPERATION else list(columns.critical)
         charts = [
@@ -124,7 +124,7 @@ def _totals(cohorts: list[Row], surgeons: list[Row]) -> Row:
 
 
 def _compare(contents: Contents, cohort: Cohort, most: int) -> Comparison:
-    tables, columns, notes = contents.tables, Columns(contents, cohort), Counter()
+    tables, columns, notes = contents.tables, Columns.of(contents, cohort), Counter()
     if cohort == EVERY_OPERATION:
         shared = set(map(cohort_of, tables.rows("operations", shared=True)))
         for row in tables.rows("surgeon_operations"):

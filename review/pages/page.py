@@ -1,7 +1,7 @@
 """Fill a template. All text is escaped and cut short, so neither a note's content nor its length can harm the page."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +33,8 @@ class Contents:
     """The address of a figure's notes, where there is one."""
     templates: str | None = None
     """A package whose templates come before these. Its base.html then frames every page."""
+    columns: dict[Any, Any] = field(default_factory=dict, compare=False)
+    """By cohort, the `Columns` that have been read."""
 
 
 def render(template: str, contents: Contents, **values: Any) -> str:

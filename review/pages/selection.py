@@ -1,6 +1,6 @@
 """The notes or questions that a figure stands for."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 ANY, NONE = "*", ""
@@ -69,8 +69,8 @@ class Selection:
     """One note or question, by its id."""
 
     def where(self, **fields: Any) -> Self:
-        return replace(self, **fields)
+        return type(self)(**self.fields() | fields)
 
     def fields(self) -> dict[str, str | bool]:
         """Those that say something."""
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None}

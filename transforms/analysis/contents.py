@@ -23,6 +23,7 @@ class Tables:
         self.procedures, self.settings, self.made = source.procedures, source.settings, analysis.manifest.started
         self.sizes = dict.fromkeys((*run.schemas, *analysis.schemas), 0) | run.manifest.rows | analysis.manifest.rows
         self._kept: dict[str, pa.Table] = {}
+        self._coded: dict[tuple[str, str], pa.DictionaryArray] = {}
 
     def rows(
         self, table: str, order: str = "", limit: int | None = None, unless: Row | None = None, **equal: Any
@@ -34,8 +35,8 @@ class Tables:
         keys = [(name.lstrip("-"), "descending" if name[0] == "-" else "ascending") for name in order.split()]
         found = self.analysis.schemas[table].empty_table()
         for rows in self._parts(table):
-            tests = [_has(rows[name], value) for name, value in equal.items()]
-            tests += [pc.invert(_has(rows[name], value)) for name, value in (unless or {}).items()]
+            tests = [self._has(table, rows, name, value) for name, value in equal.items()]
+            tests += [pc.invert(self._has(table, rows, name, value)) for name, value in (unless or {}).items()]
             found = pa.concat_tables([found, rows.filter(reduce(pc.and_, tests)) if tests else rows])
             found = found.take(pc.sort_indices(found, keys)[:limit]) if keys else found[:limit]
         return found.to_pylist()
@@ -64,10 +65,15 @@ class Tables:
         if self.sizes[table] > _KEPT_ROWS and not self._keeps_all:
             return (self.analysis.read_part(table, part, names) for part in self.analysis.parts(table))
         if table not in self._kept:
-            self._kept[table] = self.analysis.read(table, names)
+            self._kept[table] = self.analysis.read(table, names).combine_chunks()
         return iter([self._kept[table]])
 
-
-def _has(column: pa.ChunkedArray, value: Any) -> pa.ChunkedArray:
-    """None is a value like any other."""
-    return pc.is_in(column, pa.array(value if isinstance(value, list) else [value], column.type))
+    def _has(self, table: str, rows: pa.Table, name: str, value: Any) -> Any:
+        """None is a value like any other. Of a table that is kept, only the distinct values are compared."""
+        wanted = pa.array(value if isinstance(value, list) else [value], rows[name].type)
+        if table not in self._kept:
+            return pc.is_in(rows[name], wanted)
+        if (table, name) not in self._coded:
+            self._coded[table, name] = rows[name].combine_chunks().dictionary_encode(null_encoding="encode")
+        coded = self._coded[table, name]
+        return pc.is_in(coded.dictionary, wanted).take(coded.indices)
