@@ -35,8 +35,9 @@ def open_pages(options: "Explore", token: str, scratch: Callable[[], str]) -> di
     if analysis is None or not all(map(analysis.has, run.job.analysis_tables)):
         analysis = _analyze(run, analysis, scratch())
     store = options.store or Path(f"{run.job.name}-labels.db")
-    label = Label(run=run.folder, store=store, analysis=analysis.folder, models=run.manifest.options.get("models"))
-    project, extractor = _once(lambda: open_project(label)), cache(lambda: _extractor(run))
+    models = options.models or run.manifest.options.get("models")
+    label = Label(run=run.folder, store=store, analysis=analysis.folder, models=models)
+    project, extractor = _once(lambda: open_project(label)), cache(lambda: _extractor(run, models))
     if options.store:
         project()
     if run.job.name == "notes":
@@ -63,10 +64,9 @@ def _analyze(run: Run, older: Run | None, folder: str) -> Run:
     return Run.open(folder)
 
 
-def _extractor(run: Run) -> EventExtractor:
+def _extractor(run: Run, models: str | None) -> EventExtractor:
     """A pasted note is read as the run's notes were."""
-    options = run.manifest.options
-    model, parser = ModelChoice.of("events", options.get("models")), ParserChoice.of(options.get("parser"))
+    model, parser = ModelChoice.of("events", models), ParserChoice.of(run.manifest.options.get("parser"))
     return EventExtractor(model.load(), procedures=run.manifest.procedure_files, parser=parser.load())
 
 

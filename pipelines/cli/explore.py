@@ -15,6 +15,7 @@ class Explore(ServesPages):
 
     run: str = required("DIR", RUN_HELP)
     analysis: str | None = option("DIR", "its `situs analyze` (default: analyze it first, in a temporary folder)")
+    models: str | None = option("DIR", "to read a pasted note, and to label with (default: the run's)")
     store: Path | None = option(
         "FILE", "keeps your corrections (default: notes-labels.db or questions-labels.db)", type=local_path
     )

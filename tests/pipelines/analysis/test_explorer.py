@@ -33,7 +33,7 @@ class Site:
 
     def get(self, address, code=200, **query):
         address = f"{address}?{urlencode({'token': 'secret', **query})}" if "token=" not in address else address
-        response = self.client.get(f"/{html.unescape(address)}", follow_redirects=True)
+        response = self.client.get("/" + address.replace("&amp;", "&"), follow_redirects=True)
         assert response.status_code == code, response.text[-600:]
         return response
 

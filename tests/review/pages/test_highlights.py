@@ -15,7 +15,7 @@ def test_the_stretches_are_the_text_whatever_the_spans(text, offsets):
 
 def test_evidence_is_marked_round_the_events_in_it():
     stretches = highlight("Dry. A drain was left. End.", [{"start": 17, "end": 21}], [{"start": 5, "end": 22}])
-    assert [stretch.text for stretch in stretches if stretch.is_evidence] == ["A drain was ", "left", "."]
+    assert [stretch.text for stretch in stretches if stretch.evidence] == ["A drain was ", "left", "."]
 
 
 def test_a_long_text_is_cut_round_its_first_span():
