@@ -8,7 +8,7 @@ from itertools import product
 from ..phrase import Node
 from .arguments import Arguments, Meaning
 from .composition import Composer
-from .lexicon import word_class, word_lists
+from .lexicon import english, word_class, word_lists
 from .matcher import Matcher
 from .meaning.guards import TermClass, term_classes
 from .meaning.search import Nearest
@@ -19,6 +19,7 @@ from .words import Words, key_of, split
 _ENDINGS = {"itis": "inflammation", "algia": "pain", "dynia": "pain", "pathy": "disease", "cyst": "cyst"}
 _ENDING = re.compile(rf"\w{{3}}({'|'.join(_ENDINGS)})$")
 _OF_SHAPE = re.compile("morpholog|anomal|malform|congenital", re.IGNORECASE)
+_FAILS = re.compile(rf"^(?:\w+ )?(?:not|(?:do|does|did|is|are|wo)nt) (?:{'|'.join(word_class('abilities'))})(?:ing)?\b")
 _LONGEST_CORE = 4
 
 
@@ -26,6 +27,7 @@ class Broader:
     def __init__(self, matcher: Matcher, arguments: Arguments, composer: Composer) -> None:
         self._matcher, self._arguments, self._composer = matcher, arguments, composer
         self._vocabulary = matcher.vocabulary
+        self._only_alone = word_class("only alone") | word_class("other acronyms")
         self._core = lru_cache(maxsize=1 << 14)(self._find_core)
 
     def find(self, meaning: Meaning, nearest: Nearest) -> Record | None:
@@ -34,9 +36,11 @@ class Broader:
             return next(filter(None, (place.focus or place.place for place in self._places(meaning))), None)
         words = tuple(meaning.text.split())
         if self._denies(words):
-            return None
-        places = [place for relation, site in meaning.sites if not relation for place in self._places(site)]
+            return self._named(("dysfunction",)) if _FAILS.search(meaning.text) else None
         core, record = self._core(words)
+        if len(core) < 2 and (rest := self._besides_neutral(meaning)) is not None:
+            return self._core(rest)[1] or self._abnormal_level(rest) or self._inability(rest)
+        places = [place for relation, site in meaning.sites if not relation for place in self._places(site)]
         pairs = list(product(dict.fromkeys(filter(None, (words, core))), places))
         # With one site and no side, the first pair is the phrase itself.
         for head, place in pairs[1:] if len(meaning.sites) == 1 and not meaning.sides else pairs:
@@ -46,14 +50,34 @@ class Broader:
         is_within = not any(relation for relation, _ in meaning.sites)
         if is_within and nearest.broader is not None and nearest.broader_terms > len(self._matcher.terms(core)):
             return self._vocabulary.record(nearest.broader)
-        for each in (record, len(core) > 1 and self._core(core[-1:])[1]):
+        for each in self._with_plainer(core, record) if record else ():
             if each and self._may_lie_in(each, meaning):
                 return each
-        return self._inability(words) or next(filter(None, map(self._abnormality_of, places)), None)
+        if not places:
+            return self._inability(words) or self._abnormal_level(words, if_measured=True)
+        return self._inability(words) or next(filter(None, (self._abnormality_of(at, words) for at in places)), None)
 
     def is_general(self, terms: Words) -> bool:
         """Whether the terms are a plain complaint, which no search will find a concept of its own for."""
         return key_of(terms) in self._listed and bool(self._named(terms))
+
+    def _with_plainer(self, core: Words, record: Record) -> Iterator[Record | None]:
+        """The core's concept, its last word's, then its plain complaint: a worn out joint is degenerate, not tired."""
+        yield record
+        yield self._core(core[-1:])[1] if len(core) > 1 else None
+        yield self._general(key_of(self._matcher.terms(core)))
+
+    def _besides_neutral(self, meaning: Meaning) -> Words | None:
+        """The other words, if two name something that everyone has: blood pressure is no feeling of pressure."""
+        before = [word for _, site in meaning.sites[:1] for word in site.text.split()[-1:]]
+        words = (*before, *meaning.text.split())
+        return self._matcher.besides_neutral(words)
+
+    def _abnormal_level(self, words: Words, *, if_measured: bool = False) -> Record | None:
+        """A level that is said to be high or low. A bare number is not judged."""
+        if if_measured and word_class("measured").isdisjoint(words):
+            return None
+        return None if word_class("out of range").isdisjoint(words) else self._named(("abnormal", "result"))
 
     def _places(self, site: Meaning) -> Iterator[Meaning]:
         """A site, and then what it is a part of: the back of the left hand is in the hand."""
@@ -95,7 +119,9 @@ class Broader:
             for start in range(max(end - _LONGEST_CORE, 0), end):
                 # "Cannot lose weight" is no weight loss.
                 is_reversed = not word_class("reversing").isdisjoint(self._matcher.terms(words[:start]))
-                if not is_reversed and (record := self._named(self._matcher.terms(words[start:end]))):
+                if is_reversed or (len(words) > 1 == end - start and words[start] in self._only_alone):
+                    continue
+                if record := self._named(self._matcher.terms(words[start:end])):
                     return words[start:end], record
             if ending := _ENDING.search(words[end - 1]):
                 return words[end - 1 : end], self._named((_ENDINGS[ending[1]],))
@@ -105,6 +131,9 @@ class Broader:
         key = key_of(terms)
         if (match := self._matcher.find("disorder", key)) and match.is_exact:
             return match.record
+        return self._general(key)
+
+    def _general(self, key: str) -> Record | None:
         for meaning in self._listed.get(key, ()):
             for row, _ in self._vocabulary.find("general", meaning):
                 return self._vocabulary.record(row)
@@ -121,8 +150,13 @@ class Broader:
             return False
         return self._never_in_a_part.isdisjoint(self._vocabulary.ancestors(record.row))
 
-    def _abnormality_of(self, place: Meaning) -> Record | None:
-        wordings = ((*split(kind), *wording) for kind in ("abnormality", "disease") for wording in place.wordings[:3])
+    def _abnormality_of(self, place: Meaning, head: Words) -> Record | None:
+        """A stomach that is hard or big has no disease for that."""
+        is_everyday = all(word in english() or word.isdigit() for word in head)
+        kinds = (
+            ("abnormality",) if is_everyday and word_class("ailing").isdisjoint(head) else ("abnormality", "disease")
+        )
+        wordings = ((*split(kind), *wording) for kind in kinds for wording in place.wordings[:3])
         matches = filter(None, (self._matcher.best("disorder", [wording], ()) for wording in wordings))
         # A shoulder that pops is abnormal, but not in its shape.
         return next((match.record for match in matches if not _OF_SHAPE.search(match.record.concept.name)), None)

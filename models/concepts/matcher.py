@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ..text.plurals import singular
@@ -61,6 +62,8 @@ class Matcher:
             word_class("hedges") | word_class("fillers"),
             word_class("parts") | word_class("positions"),
         )
+        key = vocabulary.thesaurus.key
+        self._neutral, self._overstated = (frozenset(map(key, word_class(name))) for name in ("neutral", "overstated"))
         self.find = lru_cache(maxsize=1 << 15)(self._find)
         self.match = lru_cache(maxsize=1 << 15)(self._match)
 
@@ -69,7 +72,19 @@ class Matcher:
         for meaning in self.lay_meanings(space, key):
             if meant := self._named(space, meaning):
                 return named if named and _outranks(named, meant.record) else Match(meant.record, LAY_MERIT, "lay")
-        return named
+        return None if named and key in self._overstated and not named.is_own else named
+
+    def is_neutral(self, terms: Words) -> bool:
+        """Whether the terms are no complaint, however near to one: "heart rate" is no tachycardia."""
+        key = key_of(terms)
+        return key in self._neutral or key in self._overstated or self._is_other_acronym(terms)
+
+    def besides_neutral(self, words: Words) -> Words | None:
+        """The other words, if two of them are neutral."""
+        for i, pair in enumerate(pairwise(words)):
+            if key_of(self.terms(pair)) in self._neutral:
+                return words[:i] + words[i + 2 :]
+        return None
 
     def best(self, space: Space, wordings: Iterable[Words], sides: Words) -> Match | None:
         """The first exact match of a wording with its sides. Related names are left out: most of them lose the site."""
@@ -104,6 +119,9 @@ class Matcher:
             return words
         return tuple(word for word in words if singular(word) not in self._hedges) or words
 
+    def _is_other_acronym(self, words: Words) -> bool:
+        return len(words) == 1 and words[0] in word_class("other acronyms")
+
     def _is_name(self, words: Words) -> bool:
         key = key_of(self.terms(words))
         return bool(self.find("disorder", key) or self.find("anatomy", key))
@@ -125,7 +143,7 @@ class Matcher:
     def _may_be_a_name(self, word: str, *, alone: bool) -> bool:
         """Three letters are an acronym. "Mend" and "whim" are words before they are syndromes."""
         is_rare = english().get(word, _RARE) >= _RARE if len(word) > 4 else len(word) == 4 and word not in english()
-        return is_rare and not (alone and self.speller.is_familiar(word))
+        return is_rare and not (alone and (self.speller.is_familiar(word) or self._is_other_acronym((word,))))
 
     def _named(self, space: str, key: str) -> Match | None:
         hits = self.vocabulary.find(space, key)
@@ -146,7 +164,8 @@ class Matcher:
 
     def _match(self, space: Space, words: Words) -> Match | None:
         if found := self._as_written(space, words):
-            return found
+            # "CRP" is not the singular of "CRPS".
+            return None if found.how == "lay" and space == "disorder" and self._is_other_acronym(words) else found
         found = next(filter(None, (self._as_written(space, other) for other in self._rewordings(space, words))), None)
         # The acronym of a disorder needs its case and its sentence, and is read by `Senses`.
         if not found and space == "anatomy" and len(words) == 1 and len(readings := self.readings(words[0])) == 1:
@@ -166,12 +185,15 @@ class Matcher:
     def _rewordings(self, space: Space, words: Words) -> Iterator[Words]:
         for i in range(len(words) - 1):
             joined = words[i] + words[i + 1]
-            if words[i + 1] not in self._relative and self.speller.is_medical(joined):
+            if words[i + 1] not in self._relative and any(map(self.speller.is_medical, {joined, singular(joined)})):
                 yield (*words[:i], joined, *words[i + 2 :])
         if space == "anatomy":
             return
         if (plain := self.unhedged(words)) != words:
             yield plain
+        terms, paraphrases = self.terms(plain), word_lists("paraphrases")
+        for i, term in enumerate(terms if len(terms) > 1 else ()):
+            yield from ((*terms[:i], *other.split(), *terms[i + 1 :]) for other in paraphrases.get(term, ()))
         for level in ("low", "high"):  # "low cortisol" or "cortisol is low" is a level in the blood
             if len(plain) > 1 and not word_class(level).isdisjoint((plain[0], plain[-1])):
                 what = tuple(word for word in plain if word not in word_class(level) | word_class("measures"))

@@ -12,17 +12,20 @@ from . import baselines
 from .broader import Broader
 from .expression import Expressions
 from .matcher import Matcher
+from .meaning.guards import TermClass, term_classes
 from .meaning.ranker import ranker
 from .meaning.search import Nearest, search
 from .reading import Reader, Reading
 from .vocabulary import Concept, Vocabulary
-from .words import content, split
+from .words import Words, content, split
 
 METHODS = ("default", *baselines.METHODS)
 MAX_CHARACTERS = 500
 _CODE = re.compile(r"\S*[\d:]\S*")
 LEAST_PROBABILITY = 0.5
 """A match by meaning is given if it is more likely right than wrong."""
+_LEAST_FOR_PREDICATE = 0.65
+"""The ranker is too sure of what is said with a verb, where a few everyday words may fit many names."""
 _REMEMBERED = 1 << 15
 
 Item = TypeVar("Item", bound=Hashable)
@@ -120,14 +123,15 @@ class Normalizer:
         index = self.vocabulary.meanings if texts else None
         nearest = dict(zip(texts, search(index, texts))) if index else {}
         for item, reading in readings.items():
-            known[item] = self._coding(reading, nearest.get(reading.terms, _NOT_NEAR)) if reading else _NOTHING
+            least = _LEAST_FOR_PREDICATE if isinstance(item, Node) and item.kind == "predicate" else LEAST_PROBABILITY
+            known[item] = self._coding(reading, nearest.get(reading.terms, _NOT_NEAR), least) if reading else _NOTHING
         return [known[item] for item in items]
 
-    def _coding(self, reading: Reading, nearest: Nearest) -> Coding:
+    def _coding(self, reading: Reading, nearest: Nearest, least: float) -> Coding:
         match, meaning, _ = reading
         if match:
             record, how, score = match.record, match.how, ranker().precision[match.how]
-        elif nearest.same is not None and nearest.probability >= LEAST_PROBABILITY:
+        elif nearest.same is not None and nearest.probability >= least and not self._adds_level(reading, nearest.same):
             record, how, score = self.vocabulary.record(nearest.same), "meaning", nearest.probability
             meaning = meaning if meaning.sites and meaning.focus else meaning.as_one(record)
         elif not meaning.text:
@@ -145,6 +149,16 @@ class Normalizer:
         expression = self._expressions.write(meaning) if meaning.text else ""
         region = meaning.region or record.region
         return Coding(concept=record.concept, score=score, expression=expression, region=region, match=how)
+
+    def _adds_level(self, reading: Reading, row: int) -> bool:
+        """A heart rate that changes is neither high nor low."""
+        if self._matcher.besides_neutral(reading.terms) is None or _tells_level(reading.terms):
+            return False
+        return _tells_level(split(self.vocabulary.record(row).concept.name))
+
+
+def _tells_level(terms: Words) -> bool:
+    return any(term_classes(term) & (TermClass.LESS | TermClass.MORE | TermClass.DENIAL) for term in terms)
 
 
 def _by_sense(coding: Coding) -> Coding:

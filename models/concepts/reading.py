@@ -10,10 +10,11 @@ from ..text.plurals import singular
 from ..text.sides import spell_sides
 from .arguments import Arguments, Meaning
 from .composition import Composer
+from .figures import as_felt
 from .lexicon import word_class
 from .matcher import LAY_MERIT, Match, Matcher
 from .meaning.guards import TermClass, term_classes
-from .padding import without_padding
+from .rephrasing import plainly
 from .senses import Senses
 from .structure import PhraseReader, phrase_words
 from .words import Words, split
@@ -37,6 +38,8 @@ class Reader:
 
     def in_context(self, node: Node, context: str) -> Node:
         """The node with the sense that its sentence gives it, or the very same node."""
+        if node.kind != "anatomy" and (felt := as_felt(node, context)):
+            return replace(node, text=felt, kind="disorder")
         if node.kind != "disorder" or not self._senses.may_reword(node.text):
             return node
         sense = self._senses.reword(node.text, context, located=bool(node.sites))
@@ -50,7 +53,7 @@ class Reader:
             alone = self.read_node(replace(node, laterality=None))
             return Reading(alone.match, meaning, alone.terms)
         if node.kind != "anatomy" and " " in meaning.text:
-            if (plain := without_padding(words := split(node.text))) != words:  # "lost 30 pounds"
+            if (plain := plainly(words := split(node.text))) != words:  # "lost 30 pounds"
                 reading = self.read_node(replace(node, text=" ".join(plain)))
                 return reading._replace(match=reading.match and reading.match.discounted("reworded"))
             inner = self._phrases.read(self._spelled(node.text))
@@ -64,7 +67,7 @@ class Reader:
             reading = self._read_as_written(sense)
             return reading._replace(match=reading.match and reading.match.discounted("sense"))
         reading = self._read_as_written(text)
-        if reading.match or (plain := without_padding(words := phrase_words(text))) == words:
+        if reading.match or (plain := plainly(words := phrase_words(text))) == words:
             return reading
         reading = self._read_as_written(" ".join(plain))
         return reading._replace(match=reading.match and reading.match.discounted("reworded"))
@@ -86,7 +89,7 @@ class Reader:
             return Reading(match, meaning)
         # Words of degree go after the thesaurus has seen them: "hard time", "burning sensation".
         terms = self._matcher.terms(words or (*meaning.sides, *_words_of(meaning)))
-        if _lists_complaints(terms):
+        if _lists_complaints(terms) or _likens(terms) or self._matcher.is_neutral(terms):
             return Reading(None, meaning)
         # "Bleeding from the gums" has no cause, and a sore that is not said of a part is no pain.
         kept = [
@@ -123,6 +126,11 @@ def _lists_complaints(terms: Words) -> bool:
         return False
     joint = terms.index("and")
     return all(any(term_classes(t) & TermClass.COMPLAINT for t in part) for part in (terms[:joint], terms[joint:]))
+
+
+def _likens(terms: Words) -> bool:
+    """Seizure-like events are no seizures."""
+    return "like" in terms[1:] and bool(term_classes(terms[terms.index("like", 1) - 1]) & TermClass.COMPLAINT)
 
 
 def _words_of(meaning: Meaning) -> Iterator[str]:

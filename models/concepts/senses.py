@@ -76,7 +76,8 @@ class Senses:
         terms = self._matcher.terms(words)
         if len(terms) != 1:
             return []
-        if terms[0] in self._listed:
+        # "PADS" and "HAE" have the keys of "PAD" and "HA".
+        if terms[0] in self._listed and (terms[0].upper() not in self._abbreviations or words[0] == terms[0]):
             return self._listed[terms[0]]
         readings = [record for record in self._matcher.readings(words[-1]) if record.group != "anatomy"]
         if not readings or self._matcher.find("disorder", terms[0]):

@@ -105,7 +105,9 @@ def test_an_abbreviation_needs_its_case_its_sentence_and_a_common_sense(normaliz
     assert re.search(expected, found) if expected else not found
 
 
-@pytest.mark.parametrize("text", ["pls", "drs", "cms", "pad", "the ED", "let", "right", "mend", "cocaine"])
+@pytest.mark.parametrize(
+    "text", ["pls", "drs", "cms", "pacs", "PADS", "HAE", "crp", "pad", "the ED", "let", "right", "mend", "cocaine"]
+)
 def test_an_everyday_word_is_no_disease(normalizer, text):
     assert normalizer.normalize([text])[0].concept is None
 
@@ -129,3 +131,59 @@ def test_an_eponym_is_found(normalizer, marked):
 def test_a_code_denies_nothing_that_the_text_leaves_open(normalizer, text):
     found = names(normalizer.normalize([text])[0])
     assert found and "without" not in found
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "My hand feels as if it is being [crushed] . → abnormal sensation",
+        "My hand was [crushed] in a door . → crushing injury",
+        "It feels like my hand has been [burned] . → burning sensation",
+        "I would like advice , since I [burned] my hand . → burn of",
+        "My hand looks as if it was [burned] . → burn of",
+        "I get a [shock] through my hand . → abnormal sensation",
+    ],
+)
+def test_a_figure_of_speech_is_a_sensation(normalizer, marked):
+    sentence, expected = marked.split(" → ")
+    node = Node(re.search(r"\[(.*)]", sentence)[1], "predicate", sites=(Node("hand", "anatomy"),))
+    assert expected in names(normalizer.code(node, re.sub(r"[][]", "", sentence)))
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "chest feels like it is on fire → burning sensation",
+        "like a knife in my side → abnormal sensation",
+        "worn out knee → degeneration",
+        "heart rate keeps fluctuating → abnormal test result",
+        "isn't crawling → impaired function",
+        "blood sugar of 140 → ",
+        "blood pressure 120/80 → ",
+        "thick blood → ",
+        "asthma-like attacks → ",
+        "pulse rate → ",
+        "big stomach → ",
+    ],
+)
+def test_a_word_in_another_sense_gives_no_code(normalizer, marked):
+    text, expected = marked.split(" → ")
+    assert names(normalizer.normalize([text])[0]) == expected
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "can no longer swallow → dysphagia",
+        "cannot hear properly → hearing impairment",
+        "haven't had my period → amenorrhea",
+        "potassium is lower than normal → hypokalemia",
+        "trouble with my liver → liver disorder",
+        "atrophic cerebellum → cerebellar atrophy",
+        "vertebral defects → abnormal vertebral morphology",
+    ],
+)
+def test_another_wording_has_the_same_concept(normalizer, marked):
+    text, expected = marked.split(" → ")
+    (coding,) = normalizer.normalize([text])
+    assert coding.concept.name.lower() == expected and coding.match != "meaning"
