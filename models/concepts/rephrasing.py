@@ -9,7 +9,8 @@ from .words import Words
 _NOT = r"(?:(?:do|does|did|have|has|had|am|is|are|was) )?(?:not|never)|(?:do|does|did|have|has|had|is|are|was)nt"
 _CANNOT = r"cant|cannot|can not|couldnt|could not|unable to|not able to"
 _WAYS = {
-    r"difficulty": r"(?:can|could) (?:barely|hardly)|(?:barely|hardly) able to|hard to(?! the| touch)|struggles? (?:to|with)",
+    r"difficulty": r"(?:can|could) (?:barely|hardly)|(?:barely|hardly) able to"
+    r"|hard to(?! the| touch)|struggles? (?:to|with)",
     r"difficulty \1": rf"(?:{_CANNOT}) (\w+) (?:properly|normally|well|far|fully)",
     r"unable": r"can (?:no longer|n t|nt)|no longer able|impossible to|(?:lost|loss of) (?:the |my )?ability"
     r"|(?:not|havent|hasnt) (?:really )?been able",

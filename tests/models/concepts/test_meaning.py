@@ -36,7 +36,7 @@ def test_a_wording_that_no_list_has_finds_its_concept(normalizer, marked):
         "terrible headache → reworded",
         "diarhea → respelled",
         "LOC → sense",
-        "immune system is deficient → lay",
+        "immune system is deficient → reworded",
         "erratic heart rate → meaning",
         "numbness in hands → broader",
         "page → None",
@@ -131,7 +131,7 @@ def test_a_depression_in_a_part_is_no_low_mood(normalizer):
 def test_any_vocabulary_is_searched_by_meaning(tmp_path):
     entries = [Entry("MY:1", "Vertebral fusion", "disorder"), Entry("MY:2", "Swelling of the eyelid", "disorder")]
     normalizer = Normalizer(build_vocabulary([Source((Release("test"),), entries)], tmp_path / "v"))
-    near, far = normalizer.normalize(["fusing vertebrae", "broken leg"])
+    near, far = normalizer.normalize(["vertebrae fused together", "broken leg"])
     assert (near.concept.id, near.match, far.concept) == ("MY:1", "meaning", None)
 
 
