@@ -2,6 +2,7 @@
 
     python benchmarks/analysis.py clusters SCRATCH --data DATA
     python benchmarks/analysis.py scale SCRATCH [--times 1 10 100]
+    python benchmarks/analysis.py against-extraction SCRATCH
 
 DATA is a folder with corpora/ and labels/. The larger runs of `scale` are copies of the 2,820-note run's tables, with
 new ids. Two random words are added to a fifth of each copy's sentences, so that the distinct contexts grow too.
@@ -20,7 +21,7 @@ from measuring import Cost, job, situs
 
 from situs.models.similarity import THRESHOLD, cluster, shingles
 from situs.models.similarity.minhash import band_keys, jaccard
-from situs.pipelines.synthetic import generate_notes
+from situs.pipelines.synthetic import PAPER_NOTES, generate_notes
 from situs.transforms.analysis.items import event_items
 from situs.transforms.analysis.source import Source, tuples
 from situs.transforms.io.runs import Run, write_part
@@ -29,8 +30,8 @@ COPIED = ("notes", "events", "note_steps", "findings", "facts", "sentences", "te
 VARIED = 0.2
 
 
-def analyze(run: Path, output: Path) -> Cost:
-    return situs("analyze", "--run", run, "--output", output, "--overwrite", "--workers=1")
+def analyze(run: Path, output: Path, workers: int = 1) -> Cost:
+    return situs("analyze", "--run", run, "--output", output, "--overwrite", "--workers", workers)
 
 
 def clusters(scratch: Path, data: Path) -> None:
@@ -110,9 +111,17 @@ def scale(scratch: Path, multiples: list[int]) -> None:
         print(f"| {rows['notes']:,} | {rows['events']:,} | {figures} |", flush=True)
 
 
+def against_extraction(scratch: Path) -> None:
+    """On 28,200 different notes and two cores."""
+    pq.write_table(generate_notes(10 * PAPER_NOTES), scratch / "large.parquet", row_group_size=PAPER_NOTES)
+    extraction = job("notes", scratch / "large.parquet", scratch / "large", "--keep=date", workers=2)
+    analysis = analyze(scratch / "large", scratch / "large-analysis", workers=2)
+    print(f"extraction {extraction.wall:.1f} s, analysis {analysis.wall:.1f} s: {analysis.wall / extraction.wall:.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=("clusters", "scale"))
+    parser.add_argument("what", choices=("clusters", "scale", "against-extraction"))
     parser.add_argument("scratch", type=Path)
     parser.add_argument("--data", type=Path)
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10, 100])
@@ -120,6 +129,8 @@ def main() -> None:
     args.scratch.mkdir(parents=True, exist_ok=True)
     if args.what == "scale":
         scale(args.scratch, args.times)
+    elif args.what == "against-extraction":
+        against_extraction(args.scratch)
     else:
         clusters(args.scratch, args.data or parser.error("clusters needs --data"))
 
