@@ -85,7 +85,8 @@ def run_analysis(options: "Analyze") -> None:
         workers = min(options.workers or workers_for(sum(run.manifest.parts.values())), len(source.parts))
         if runner.is_local and workers > 1:
             run.job.analysis()  # Forked processes then start with it imported.
-            stack.enter_context(spreading(stack.enter_context(process_pool(runner, workers, options.verbose))))
+            pool = stack.enter_context(process_pool(runner, workers, options.verbose))
+            stack.enter_context(spreading(pool, workers))
         runner.run(lambda pipeline: build(pipeline, source, destination, manifest))
     if runner.waits:
         print(summary(ANALYSIS, time.monotonic() - started, _summary(Manifest.read(folder), options.output)))

@@ -19,8 +19,8 @@ def questions_report(contents: Contents) -> str:
     )
     uncoded = tables.rows("complaints", concept_id=None)
 
-    examples = {row["example_question_id"]: row for row in reversed(concepts[:_LISTED_EXAMPLES])}
-    questions = shown_questions(contents, examples)
+    leaders = concepts[:_LISTED_EXAMPLES]
+    questions = shown_questions(contents, {row["example_question_id"] for row in leaders})
     # A sentence with no complaint is a greeting or a thank-you.
     clusters = tables.rows("clusters", "-size cluster_id", _LISTED_CLUSTERS, {"label": "none"})
     return render(
@@ -32,7 +32,7 @@ def questions_report(contents: Contents) -> str:
         general=[row for row in coded if _is_general(row)],
         uncoded=_add(uncoded),
         wordings=tables.rows("complaint_totals", order, _LISTED_WORDINGS, concept_id=None),
-        examples=[(row, questions[id_]) for id_, row in reversed(examples.items())],
+        examples=[(row, questions[row["example_question_id"]]) for row in leaders],
         clusters=clusters,
     )
 
