@@ -66,10 +66,9 @@ class History:
             for row in self._tables.rows("surgeon_trends", step=subject.key, **cohort):
                 self._counts[row["period"]][row["surgeon_id"]] = step_counts(row, subject.measure)
         else:
-            key: Row = {"variable" if subject.measure == "fact" else "step": subject.key}
-            for row in self._tables.rows(
-                "measure_trends", measure=subject.measure, value=subject.value, **key, **cohort
-            ):
+            key = "variable" if subject.measure == "fact" else "step"
+            equal: Row = {"measure": subject.measure, key: subject.key, "value": subject.value, **cohort}
+            for row in self._tables.rows("measure_trends", **equal):
                 self._counts[row["period"]][row["surgeon_id"]] = row["notes"], row["among"]
                 self._others[row["period"], row["surgeon_id"]] = row["trend_others"]
         self._axis = _axis({period: self._sums(period)[1] for period in self._counts})
