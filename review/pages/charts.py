@@ -117,7 +117,8 @@ class History:
         ]
 
     def _undated(self, surgeon: str | None) -> Rate:
-        cohort, whose = self._subject.cohort, {"surgeon_id": surgeon} if surgeon else {}
+        cohort = self._subject.cohort
+        whose: Row = {"surgeon_id": surgeon} if surgeon else {}
         if cohort == EVERY_OPERATION:
             shared = {(row["procedure"], row["operation"]) for row in self._tables.rows("operations", shared=True)}
             rows = [

@@ -90,10 +90,9 @@ def surgeon_page(contents: Contents, surgeon: str) -> str:
     for cohort in [EVERY_OPERATION] * (len(cohorts) > 1) + cohorts:
         columns = Columns.of(contents, cohort)
         listed = [each for each in (*columns.steps, *columns.facts, *columns.instruments) if each.rate(surgeon).among]
-        charted = listed if cohort == EVERY_OPERATION else list(columns.critical)
-        charts = [
-            History(contents, each.subject).chart(surgeon) for each in charted[: 2 * _MOST_CHARTS] if each.is_concern
-        ]
+        charted = [each for each in listed if each.is_concern] if cohort == EVERY_OPERATION else columns.critical
+        worst = sorted(charted, key=lambda column: -(column.rate(surgeon).value or 0))[:_MOST_CHARTS]
+        charts = [History(contents, column.subject).chart(surgeon) for column in worst]
         sections.append((cohort._asdict(), listed, list(filter(None, charts))))
     return _render(
         "surgeon.html",
