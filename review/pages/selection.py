@@ -69,7 +69,8 @@ class Selection:
     """One note or question, by its id."""
 
     def where(self, **fields: Any) -> Self:
-        return type(self)(**self.fields() | fields)
+        merged: dict[str, Any] = self.fields() | fields
+        return type(self)(**merged)
 
     def fields(self) -> dict[str, str | bool]:
         """Those that say something."""
