@@ -103,9 +103,11 @@ evaluate-concepts: install
 
 # spaCy gets an environment of its own, from micromamba. Or name any Python that has en_core_web_sm.
 SPACY_PYTHON ?= .cache/spacy/bin/python
+# So does medspaCy, which needs an older spaCy.
+MEDSPACY_PYTHON ?= .cache/medspacy/bin/python
 
-bench: install $(SPACY_PYTHON)
-	$(BIN)/python benchmarks/speed.py $(data) --spacy-python $(SPACY_PYTHON)
+bench: install $(SPACY_PYTHON) $(MEDSPACY_PYTHON)
+	$(BIN)/python benchmarks/speed.py $(data) --spacy-python $(SPACY_PYTHON) --medspacy-python $(MEDSPACY_PYTHON)
 
 bench-scaling: install
 	$(BIN)/python benchmarks/scaling.py
@@ -114,3 +116,7 @@ bench-scaling: install
 .cache/spacy/bin/python:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.cache/spacy" --channel conda-forge \
 		python=3.11 spacy spacy-model-en_core_web_sm click
+
+.cache/medspacy/bin/python:
+	$(PYTHON) -m venv .cache/medspacy
+	.cache/medspacy/bin/pip install --quiet medspacy==1.3.1 click || { rm -r .cache/medspacy; false; }

@@ -1,4 +1,4 @@
-"""Whole jobs against spaCy's parse alone and a plain Stanza DoFn, in one run, and the time to a first result."""
+"""Whole jobs against spaCy's parse, medspaCy and a plain Stanza DoFn, in one run, and the time to a first result."""
 
 import argparse
 import statistics
@@ -19,13 +19,16 @@ REPEATS = 3
 STAGES = ("segment", "select", "parse", "classify", "tabulate", "write")
 
 
-def compare(title: str, name: str, documents: pa.Table, spacy_python: str, folder: Path) -> None:
+def compare(
+    title: str, name: str, documents: pa.Table, folder: Path, *, spacy_python: str, medspacy_python: str
+) -> None:
     texts = documents["text"].to_pylist()
     words = sum(len(text.split()) for text in texts)
     pq.write_table(documents, folder / "all.parquet")
     pq.write_table(documents[:3], folder / "three.parquet")
     # The baselines cost the same for every word, so an even sample gives their rate.
     spacy = rate_of(spacy_python, "baseline_spacy.py", texts[:: words // 150_000 or 1])
+    medspacy = rate_of(medspacy_python, "baseline_medspacy.py", texts[:: words // 50_000 or 1])
     stanza = rate_of(sys.executable, "baseline_stanza.py", texts[:: words // 20_000 or 1])
     small = [job(name, folder / "three.parquet", folder / "run") for _ in range(REPEATS)]
     whole = [job(name, folder / "all.parquet", folder / "run") for _ in range(REPEATS)]
@@ -35,6 +38,7 @@ def compare(title: str, name: str, documents: pa.Table, spacy_python: str, folde
     print(f"\n{title}: {len(texts):,} documents, {words:,} words")
     rates = {
         "spaCy, parse alone": spacy,
+        "medspaCy, with no parse": medspacy,
         "plain Stanza DoFn, parse alone": stanza,
         f"situs {name}, less start-up": words / (total - start_up),
         f"situs {name}, with start-up": words / total,
@@ -61,6 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with corpora/notes.parquet and corpora/questions.parquet")
     parser.add_argument("--spacy-python", default=sys.executable, help="a Python that has en_core_web_sm")
+    parser.add_argument("--medspacy-python", default=sys.executable, help="a Python that has medspacy")
     args = parser.parse_args()
     notes, questions = (pq.read_table(args.data / "corpora" / f"{name}.parquet") for name in ("notes", "questions"))
     workloads = [
@@ -70,7 +75,7 @@ def main() -> None:
     ]
     with tempfile.TemporaryDirectory() as folder:
         for workload in workloads:
-            compare(*workload, args.spacy_python, Path(folder))
+            compare(*workload, Path(folder), spacy_python=args.spacy_python, medspacy_python=args.medspacy_python)
     print(f"\nsitus --help: {statistics.median(situs('--help').wall for _ in range(5)):.2f} s")
     warm_calls(questions["text"].to_pylist()[::20])
 

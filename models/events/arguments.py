@@ -41,7 +41,7 @@ class Terms:
         cls, phrases: Phrases, table: WordTable, *, skip: Flags | None = None, absent: Flags | None = None
     ) -> Self:
         """A term that is `absent` belongs only to words that are absent too: "no drain was placed"."""
-        found = [match for match in phrases.find(table.lowered) if match.name]
+        found = [match for match in table.find(phrases) if match.name]
         words = np.array([match.last for match in found], np.intp)
         names, keys = np.full(len(table.places), None), np.zeros(len(table.places), np.uint32)
         names[words], keys[words] = [match.name for match in found], hashes(match.name for match in found)

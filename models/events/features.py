@@ -1,5 +1,7 @@
 """What the classifiers see of a candidate word."""
 
+from functools import reduce
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,7 +37,7 @@ def paper_features(table: WordTable, words: Indices) -> Keys:
 def word_features(procedure: str, mentions: Mentions, words: Indices) -> Keys:
     """All that a word's own sentence says of it."""
     templates = _syntax(mentions, words) | _arguments(procedure, mentions, words)
-    return np.hstack([template_keys(templates), _surroundings(mentions, words)])
+    return np.ascontiguousarray(np.vstack([template_keys(templates).T, _surroundings(mentions, words)]).T)
 
 
 def note_features(procedure: str, mentions: Mentions, occurrences: Indices) -> Keys:
@@ -60,10 +62,10 @@ def argument_vectors(mentions: Mentions, words: Indices) -> Indices:
 def meaning(mentions: Mentions, words: Indices) -> NDArray[np.float32]:
     """The vectors of a word, of its arguments and of the words around it, side by side."""
     table, vectors = mentions.table, word_vectors().table
-    parts = [vectors[rows] for rows in argument_vectors(mentions, words).T]
+    parts = [vectors.take(rows, 0) for rows in argument_vectors(mentions, words).T]
     for offsets in (range(-5, 0), range(1, 6)):
         around = table.vector[table.beside(words, np.array(offsets)[:, None])]
-        parts.append(vectors[around].sum(0) / np.float32(2.5))
+        parts.append(reduce(np.add, (vectors.take(rows, 0) for rows in around)) / np.float32(2.5))
     return np.hstack(parts)
 
 
@@ -87,7 +89,7 @@ def _syntax(mentions: Mentions, words: Indices) -> _Templates:
         "form": (form[words],),
         "lemma": (own,),
         "topic": (topic[words], tag[words]),
-        "suffix": (hashes(table.lowered[word][-3:] for word in words.tolist()), tag[words]),
+        "suffix": (table.hashed(_suffix)[words], tag[words]),
         "tag role": (tag[words], role),
         "lemma role": (own, role),
         "lemma case": (own, case),
@@ -116,6 +118,10 @@ def _syntax(mentions: Mentions, words: Indices) -> _Templates:
         "verbs around": (topic[last_verb], topic[next_verb], tag[words]),
         "auxiliary": (form[table.child("aux aux:pass")[words]], tag[words]),
     }
+
+
+def _suffix(word: str) -> str:
+    return word[-3:]
 
 
 def _arguments(procedure: str, mentions: Mentions, words: Indices) -> _Templates:
@@ -156,13 +162,13 @@ def _arguments(procedure: str, mentions: Mentions, words: Indices) -> _Templates
 
 
 def _surroundings(mentions: Mentions, words: Indices) -> Keys:
-    """The lemmas and topics on each side, as bags."""
+    """The lemmas and topics on each side, as bags, with a column for each word."""
     table, columns, has_topic = mentions.table, [], mentions.topic != 0
     for side, sign, nearest in (("before", -1, table.previous(has_topic)), ("after", 1, table.following(has_topic))):
-        there = table.beside(words[:, None], sign * np.arange(1, _BAG_WINDOW + 1))
+        there = table.beside(words, sign * np.arange(1, _BAG_WINDOW + 1)[:, None])
         columns.append(combine(side, table.lemma[there]) * (there != NOTHING))
         there = words
         for _ in range(_NEAREST_TOPICS):
             there = nearest[there]
             columns.append(combine(f"topic {side}", mentions.topic[there], table.is_verb[words]) * ~table.empty[there])
-    return np.column_stack(columns)
+    return np.vstack(columns)

@@ -14,6 +14,8 @@ from ..learning.linear import Scores
 _MEMBERS, _WIDTH = 5, 40
 _UPDATES = 2500
 _BATCH = 128
+_ROWS_AT_ONCE = 512
+"""So few that their hidden layer stays in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +60,18 @@ class Network:
 
     def odds(self, inputs: Scores) -> Scores:
         """The log odds of yes, by a network of `fit_binary`."""
-        return self.scores(inputs[:1, :0], np.zeros(len(inputs[:1]), np.intp), inputs)[:, 0]
+        return self.scores(inputs[:1, :0], np.zeros(len(inputs), np.intp), inputs)[:, 0]
 
     def scores(self, words: Scores, rows: Indices, places: Scores) -> Scores:
         """`rows` gives the row of `words` for each row of `places`."""
-        hidden = places @ self.place_weights
-        hidden += (words @ self.word_weights + self.hidden_bias)[rows]
-        return np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_bias
+        of_words = words @ self.word_weights + self.hidden_bias
+        scores = np.empty((len(places), len(self.output_bias)), np.float32)
+        for first in range(0, len(places), _ROWS_AT_ONCE):
+            some = slice(first, first + _ROWS_AT_ONCE)
+            hidden = places[some] @ self.place_weights
+            hidden += of_words.take(rows[some], 0)
+            scores[some] = np.maximum(hidden, 0, out=hidden) @ self.output_weights
+        return scores + self.output_bias
 
     def to_arrays(self, name: str) -> dict[str, NDArray[Any]]:
         return {f"{name}.{part.name}": getattr(self, part.name).astype(np.float16) for part in fields(self)}

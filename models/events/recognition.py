@@ -1,6 +1,6 @@
 """Decide, before any parse, whether a note describes an operation, which one, and by which approach."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -81,7 +81,7 @@ class Recognizer:
         given, sentences = (document.procedure or "").strip(), document.sentences
         given = given if self.names_operation(given) else ""
         naming, fields = headed_names(document, sections, self._identifier.names), find_fields(document.text, sentences)
-        known = any(self._identifier.lists(sentences[index].words) for index in naming)
+        known = (self._identifier.lists(sentences[index].words) for index in naming)
         title = [] if naming else loose_names(document, sections, self._identifier.lists)
         if not given and not _is_operative(sections, stretch, named=bool(naming), known=known, titled=bool(title)):
             return Draft(document, fields=fields, reason=_why_not_operative(document, sections))
@@ -111,11 +111,14 @@ class Recognizer:
         )
 
 
-def _is_operative(sections: Sequence[Section], stretch: Stretch, *, named: bool, known: bool, titled: bool) -> bool:
+def _is_operative(
+    sections: Sequence[Section], stretch: Stretch, *, named: bool, known: Iterable[bool], titled: bool
+) -> bool:
+    """`known` says of each name whether it is in a list. That is slow to tell, so it is asked last."""
     headings = frozenset[str]().union(*(section.heading for section in sections))
     if headings & CUES["heading_clinical"]:
         return stretch.evidence >= _EVIDENCE_IF_CLINICAL
-    if known or (named and headings & CUES["heading_operative"]):
+    if (named and headings & CUES["heading_operative"]) or any(known):
         return True
     is_headed = titled or any(section.kind == Kind.PROCEDURE for section in sections)
     sentences = sum(len(section.body) for section in sections)

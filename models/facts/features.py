@@ -1,6 +1,5 @@
 """What the scorer sees of a mention."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -9,7 +8,6 @@ import numpy as np
 from ..arrays import Indices, ranges, totals
 from ..learning.features import Features, Keys, among, combine, hashes
 from ..memo import by_word
-from ..text.phrases import lower
 from ..text.plurals import singular
 from ..text.vectors import word_vectors
 from .cues import CLASSES
@@ -28,17 +26,16 @@ _BEFORE_THE_OPERATION = (Part.BACKGROUND, Part.DIAGNOSIS, Part.NAME)
 class MentionFeatures:
     def __init__(self, cases: CaseTable) -> None:
         self.cases, self.table = cases, cases.table
-        words = lower(self.table.distinct)
-        numbers, class_of = self.table.numbers, _class_of()
-        self.form = hashes("0" if word[:1].isdigit() else word for word in words)[numbers]
-        self.word_class = hashes(class_of.get(word, "") for word in words)[numbers]
+        self.form = self.table.hashed(lambda word: "0" if word[:1].isdigit() else word)
+        self.word_class = self.table.hashed(lambda word: _class_of().get(word, ""))
 
     def __call__(self, mentions: Sequence[Mention]) -> Features:
         """The mentions are of one variable, and are all that their notes have of it."""
         cases, table, form, word_class = self.cases, self.table, self.form, self.word_class
-        sentence, first, last = np.array([(each.sentence, each.first, each.last) for each in mentions]).T
-        phrase, value = hashes(each.phrase for each in mentions), hashes(each.sense.value or "" for each in mentions)
-        role, part = np.fromiter((each.sense.role for each in mentions), np.intp), cases.part[sentence]
+        senses, phrases, _, *places = zip(*mentions)
+        sentence, first, last = map(np.array, places)
+        phrase, value = hashes(phrases), hashes(each.value or "" for each in senses)
+        role, part = np.fromiter((each.role for each in senses), np.intp), cases.part[sentence]
         is_vague = among(phrase, CLASSES["vague"])
         heading, answer = cases.heading[sentence], cases.answer[sentence]
         is_heading = answer != NO_SENTENCE
@@ -68,7 +65,7 @@ class MentionFeatures:
             combine("kind+before", word_class[last], form[before[:, 0]]),
             combine("kind+after", word_class[last], form[after[:, 0]]),
             np.where(self._progress[sentence] < 0, 0, combine("progress", self._progress[sentence], value)),
-            *self._of_the_note(mentions, phrase, value, part),
+            *self._of_the_note(phrases, value, sentence),
         ]
         rows, classes = self._bag("class", word_class, sentence)
         in_clause, clause = ranges(self._break_before[first] + 1, self._break_after[last])
@@ -96,7 +93,8 @@ class MentionFeatures:
         pairs = np.sort(rows << 32 | np.concatenate([keys.ravel(), *(bag for _, bag in bags)]))
         pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
         vectors = word_vectors().table
-        dense = [vectors[table.vector[last]], vectors[table.vector[np.hstack([before[:, :2], after[:, :3]])]].mean(1)]
+        around = table.vector[np.hstack([before[:, :2], after[:, :3]])]
+        dense = [vectors[table.vector[last]], vectors.take(around.T, 0).mean(0)]
         return Features(pairs.astype(np.uint32), totals(np.bincount(pairs >> 32)), np.hstack(dense))
 
     def _bag(self, name: str, column: Keys, sentences: Indices, most: int = 1000) -> tuple[Indices, Keys]:
@@ -105,18 +103,18 @@ class MentionFeatures:
         rows, places = ranges(begins, stops)
         return rows, combine(name, column[places])
 
-    def _of_the_note(self, mentions: Sequence[Mention], phrase: Keys, value: Keys, part: Indices) -> list[Keys]:
+    def _of_the_note(self, phrases: Sequence[str], value: Keys, sentence: Indices) -> list[Keys]:
         """A tear that the diagnosis names is the one being treated; the side that a note keeps naming is its own."""
-        case = np.array([each.case for each in mentions])
-        stem = hashes(_stem(each.phrase) for each in mentions)
+        case, part = self.cases.case[sentence], self.cases.part[sentence]
+        stem = hashes(map(_stem, phrases))
         is_early = np.isin(part, _BEFORE_THE_OPERATION)
         known = [combine("known", case, key) for key in (stem, value)]
         known = [np.isin(key, key[part == each]) for key in known for each in (*_BEFORE_THE_OPERATION, Part.FIELD)]
         has_field = np.isin(case, case[part == Part.FIELD])
         to_come = np.searchsorted(case, case, "right") - np.arange(len(case)) - 1
-        is_main = np.array([self.cases.main_names[each.case] == each.sentence for each in mentions])
-        in_note, of_value = Counter(case.tolist()), Counter(zip(case.tolist(), value.tolist()))
-        share = np.array([4 * of_value[each] // in_note[each[0]] for each in zip(case.tolist(), value.tolist())])
+        is_main = np.array(self.cases.main_names)[case] == sentence
+        _, alike, of_value = np.unique(case << 32 | value, return_inverse=True, return_counts=True)
+        share = 4 * of_value[alike] // np.bincount(case)[case]
         return [
             *(combine(f"known {number}", flags, is_early) for number, flags in enumerate(known)),
             combine("other field", has_field & ~known[-1], value),

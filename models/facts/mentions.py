@@ -38,6 +38,7 @@ class CaseTable:
         sizes = np.array([len(case.parts) for case in cases])
         self.bounds = totals(sizes)
         """Case n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""
+        self._places: list[int] = np.append(self.table.begins, len(self.table.words))[self.bounds].tolist()
         self.case = np.repeat(np.arange(len(cases)), sizes)
         self.parts = list(chain.from_iterable(case.parts for case in cases))
         self.part: Indices = np.fromiter(self.parts, np.intp)
@@ -57,12 +58,13 @@ class CaseTable:
 
     def mentions(self, terms: Terms, case: int | None = None) -> Iterator[Mention]:
         """In one note, or in all."""
-        sentences = (0, len(self.case)) if case is None else self.bounds[case : case + 2]
-        if sentences[0] == sentences[1]:
-            return
-        begin, stop = int(self.table.begins[sentences[0]]), int(self.table.stops[sentences[1] - 1])
+        if case is None:
+            begin, matches = 0, self.table.find(terms.phrases)
+        else:
+            begin, stop = self._places[case : case + 2]
+            matches = terms.phrases.find(self.table.lowered[begin:stop])
         sentence_of, case_of = self._owners
-        for first, last, phrase in terms.phrases.find(self.table.lowered[begin:stop]):
+        for first, last, phrase in matches:
             sentence = sentence_of[begin + first]
             for sense in terms.senses[phrase]:
                 if not sense.variable.beside or self._has(sentence, sense.variable.beside):

@@ -96,7 +96,7 @@ def _is_asked(table: CaseTable, mention: Mention) -> bool:
     """A form asks yes or no of the term, or the operation has a side and this is where a note gives it."""
     if mention.sense.variable.name == "laterality":
         return bool(table.cases[mention.case].paired) and table.parts[mention.sentence] in _GIVING_THE_SIDE
-    answer = table.answer[mention.sentence]
+    answer = int(table.answer[mention.sentence])
     # "Perforation: Yes" is mostly asked of the disease.
     is_plain = mention.sense.variable.name != "injury" or mention.phrase == "injury"
     return is_plain and answer != NO_SENTENCE and is_yes_or_no(" ".join(table.words(answer)))

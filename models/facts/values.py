@@ -91,6 +91,8 @@ def _side(statements: Sequence[Statement]) -> Fact:
 
 def implied(variable: Variable, facts: dict[str, Fact]) -> Fact | None:
     """A narrated injury is a complication, even under "Complications: none"."""
+    if not variable.implied_by:
+        return facts.get(variable.name)
     causes = (facts[name] for name in variable.implied_by if name in facts and facts[name].value == YES)
     cause, stated = next(causes, None), facts.get(variable.name)
     return cause._replace(variable=variable.name) if cause and (not stated or stated.value == NO) else stated

@@ -16,8 +16,8 @@ Keys = NDArray[np.uint32]
 
 ABSENT = 0
 """The key of a slot that holds no feature. It is the hash of the empty string."""
-_FEW = 24
-"""Up to this many comparisons are quicker than a binary search."""
+_FEW = 8
+"""Up to this many comparisons are quicker than a look-up."""
 
 
 def hashes(strings: Iterable[str]) -> Keys:
@@ -31,7 +31,7 @@ def _hash(string: str) -> int:
 
 def combine(name: str, *columns: NDArray[np.generic]) -> Keys:
     """One feature template over a batch: `combine("lemma+tag", lemmas, tags)`, from hashes, integers or flags."""
-    key = np.full(np.broadcast_shapes(*(column.shape for column in columns)), crc32(name.encode()), np.uint32)
+    key = np.full(np.broadcast(*columns).shape, _hash(name), np.uint32)
     for column in columns:
         key ^= column.astype(np.uint32, copy=False)
         key *= np.uint32(0x9E3779B1)
@@ -44,12 +44,23 @@ def among(column: Keys, strings: str | frozenset[str]) -> Flags:
     wanted = _sorted_hashes(strings)
     if len(wanted) <= _FEW:
         return reduce(np.logical_or, (column == key for key in wanted), np.zeros(column.shape, bool))
-    return wanted.take(wanted.searchsorted(column), mode="clip") == column
+    found = _short_hashes(strings).take(column.astype(np.uint16))
+    possible = column[found]
+    found[found] = wanted.take(wanted.searchsorted(possible), mode="clip") == possible
+    return found
 
 
 @cache
 def _sorted_hashes(strings: str | Collection[str]) -> Keys:
     return np.sort(hashes(strings.split() if isinstance(strings, str) else strings))
+
+
+@cache
+def _short_hashes(strings: str | Collection[str]) -> Flags:
+    """For each value of a hash's last 16 bits, whether one of the strings has it. That rules out most words at once."""
+    flags = np.zeros(1 << 16, bool)
+    flags[_sorted_hashes(strings).astype(np.uint16)] = True
+    return flags
 
 
 @dataclass(frozen=True, slots=True)

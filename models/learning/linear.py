@@ -1,7 +1,8 @@
 """A linear classifier that scikit-learn fits, and that is stored and applied as plain arrays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -21,8 +22,8 @@ class KeyIndex:
 
     def __init__(self, keys: Keys) -> None:
         self.shift = np.uint32(max(30 - len(keys).bit_length(), 0))
-        buckets = np.bincount(keys >> self.shift, minlength=1 << 32 - int(self.shift))
-        self.firsts = (np.cumsum(buckets) - buckets).astype(np.int32)
+        buckets_to_each = np.diff(keys >> self.shift, prepend=-1, append=(1 << 32 - int(self.shift)) - 1)
+        self.firsts = np.arange(len(keys) + 1, dtype=np.int32).repeat(buckets_to_each)
         self.keys = np.append(keys, np.uint32(0xFFFFFFFF))
 
     def __call__(self, wanted: Keys) -> NDArray[np.int32]:
@@ -56,10 +57,10 @@ class Linear:
     """A row a key, and a last row of zeros for unknown keys."""
     dense_weights: Scores
     bias: Scores
-    index: KeyIndex = field(init=False, repr=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "index", KeyIndex(self.keys))
+    @cached_property
+    def index(self) -> KeyIndex:
+        return KeyIndex(self.keys)
 
     @classmethod
     def fit(
@@ -114,11 +115,11 @@ class Linear:
         return scores[:, 1] - scores[:, 0]
 
     def to_arrays(self, name: str) -> dict[str, NDArray[Any]]:
-        arrays = {part.name: getattr(self, part.name) for part in fields(self) if part.init}
+        arrays = {part.name: getattr(self, part.name) for part in fields(self)}
         arrays["weights"] = self.weights.astype(np.float16)
         return {f"{name}.{part}": array for part, array in arrays.items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
-        parts = {part.name: arrays[f"{name}.{part.name}"] for part in fields(cls) if part.init}
+        parts = {part.name: arrays[f"{name}.{part.name}"] for part in fields(cls)}
         return cls(**{**parts, "weights": parts["weights"].astype(np.float32)})

@@ -19,7 +19,7 @@ _BASES = np.array([[0x01000193], [pow(0x01000193, -1, 1 << 32)]], np.uint32)
 
 def template_keys(templates: Mapping[str, tuple[NDArray[Any], ...]]) -> Keys:
     """A column of keys for each template, which is given as a name and its columns."""
-    return np.column_stack([combine(name, *columns) for name, columns in templates.items()])
+    return np.array([combine(name, *columns) for name, columns in templates.items()]).T
 
 
 class Templates:

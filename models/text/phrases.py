@@ -36,18 +36,24 @@ class Phrases:
                         names.setdefault((*words[:-1], plural), name)
         self._single = {words[0]: name for words, name in names.items() if len(words) == 1}
         # Many phrases open with a frequent word, such as "a" or "of", and few of those go on as the text does.
-        self._by_opening: dict[str, dict[str, list[tuple[list[str], str]]]] = {words[0]: {} for words in names}
+        self._by_opening: dict[str, dict[str, list[tuple[list[str], str]]]] = {}
         for words in sorted(names, key=len, reverse=True):
             if len(words) > 1:
-                self._by_opening[words[0]].setdefault(words[1], []).append((list(words), names[words]))
-        self.first_words = frozenset(words[0] for words in names)
+                by_second = self._by_opening.setdefault(words[0], {})
+                by_second.setdefault(words[1], []).append((list(words), names[words]))
+        self.first_words, self.single_words = frozenset(words[0] for words in names), frozenset(self._single)
+        self.second_words = frozenset(words[1] for words in names if len(words) > 1)
 
-    def find(self, words: list[str]) -> Iterator[Match]:
+    def find(self, words: list[str], places: Iterable[int] | None = None) -> Iterator[Match]:
+        """`places` are those where a phrase may begin, if they are known already."""
+        if places is None:
+            places = compress(count(), map(self.first_words.__contains__, words))
         done, last = 0, len(words) - 1
-        for first in compress(count(), map(self.first_words.__contains__, words)):
+        for first in places:
             if first < done:
                 continue
-            for phrase, name in self._by_opening[words[first]].get(words[first + 1], ()) if first < last else ():
+            by_second = self._by_opening.get(words[first])
+            for phrase, name in by_second.get(words[first + 1], ()) if by_second and first < last else ():
                 if words[first : first + len(phrase)] == phrase:
                     done = first + len(phrase)
                     yield Match(first, done - 1, name)

@@ -1,7 +1,7 @@
 """The words of many sentences as one set of arrays, so that both jobs read them without a loop over words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import chain, count
@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Flags, Indices, ranges
 from ..learning.features import Keys, among, hashes
 from .parsing import ROOT, UNFILLED, Parses, Sentence
-from .phrases import lower
+from .phrases import Match, Phrases, lower
 from .vectors import word_vectors
 
 MARGIN = 3
@@ -96,6 +96,16 @@ class WordTable:
         found[NOTHING] = NOTHING
         return found
 
+    def find(self, phrases: Phrases) -> Iterator[Match]:
+        """A match's `first` and `last` are places."""
+        opens, goes_on = among(self.form, phrases.first_words), among(self.form[1:], phrases.second_words)
+        may_begin = among(self.form, phrases.single_words) | (opens & np.append(goes_on, False))
+        return phrases.find(self.lowered, np.flatnonzero(may_begin).tolist())
+
+    def hashed(self, part: Callable[[str], str]) -> Keys:
+        """Some part or property of each word in lower case."""
+        return hashes(map(part, self._distinct_lowered))[self.numbers]
+
     @cached_property
     def first(self) -> Indices:
         """The first word of each word's sentence."""
@@ -106,18 +116,22 @@ class WordTable:
         return np.where(self.empty, NOTHING, self.following(self.empty) - 1)
 
     @cached_property
+    def _distinct_lowered(self) -> list[str]:
+        return lower(self.distinct)
+
+    @cached_property
     def lowered(self) -> list[str]:
-        return np.array(lower(self.distinct), object)[self.numbers].tolist()
+        return np.array(self._distinct_lowered, object)[self.numbers].tolist()
 
     @cached_property
     def form(self) -> Keys:
         """The word in lower case."""
-        return hashes(lower(self.distinct))[self.numbers]
+        return hashes(self._distinct_lowered)[self.numbers]
 
     @cached_property
     def vector(self) -> Indices:
         """The word's row of the word vectors."""
-        return word_vectors().rows(lower(self.distinct))[self.numbers]
+        return word_vectors().rows(self._distinct_lowered)[self.numbers]
 
     @cached_property
     def lemma(self) -> Keys:

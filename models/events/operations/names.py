@@ -55,6 +55,7 @@ class NameReader:
         self._long_words = sorted(form for form in uses if len(form) >= _SHORTEST_MISSPELT)
         self._known = frozenset(uses)
         self._spelt = lru_cache(1 << 12)(self._nearest)
+        self._acts = {synonym[0] for each in operations for synonym in each.synonyms if len(synonym) == 1}
         self.read = lru_cache(1 << 12)(self._read)
 
     def _read(self, items: tuple[Words, ...], diagnosis: frozenset[str] = frozenset()) -> list[Named]:
@@ -100,7 +101,7 @@ class NameReader:
         yield words[start:]
 
     def _says_act(self, form: str) -> bool:
-        return is_act(form) or any(synonym == (form,) for synonym, _ in self._by_rarest.get(form, ()))
+        return is_act(form) or form in self._acts
 
     def _nearest(self, form: str) -> str:
         if len(form) < _SHORTEST_MISSPELT or form in self._known:
@@ -115,8 +116,9 @@ class NameReader:
 
     def _in_clause(self, clause: Clause, whole: Phrase) -> Iterator[Named]:
         onward = whole[clause.start : clause.start + len(clause.forms) + _WIDEST_GAP]
+        available = set(onward)
         for synonym, operation in self._candidates(onward):
-            if all(form in onward for form in synonym) and not _is_ruled_out(operation, clause):
+            if available.issuperset(synonym) and not _is_ruled_out(operation, clause):
                 for places in _unbroken(synonym, clause, whole) or _scattered(synonym, clause):
                     yield Named(operation, clause, frozenset(places))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...text.assertion import Assertion, Span, read_spans
 from ...text.parsing import Sentence
 from .catalog import Operation, Phrase
-from .words import LISTS, Passage, forms, is_act
+from .words import LISTS, Passage, all_forms, forms, is_act
 
 _SHORTEST_NAME = 3
 """In letters. Among prose, a shorter abbreviation is too often something else."""
@@ -48,7 +48,7 @@ def mention(
     operation: Operation, sentences: Sequence[Sentence], among: Sequence[int], whole: Passage
 ) -> Mention | None:
     """The first place where these sentences, whose words `whole` has, name it as something done."""
-    names = [name for name in operation.synonyms if len("".join(name)) >= _SHORTEST_NAME and whole.has(name)]
+    names = [name for name in whole.among(operation.synonyms) if len("".join(name)) >= _SHORTEST_NAME]
     # "Inguinal hernia" is a finding as often as it is a name.
     names = [name for name in names if any(map(is_act, name)) or len(" ".join(name)) <= _LONGEST_ABBREVIATION]
     if not names:
@@ -60,9 +60,9 @@ def mention(
 
 def _places(names: Sequence[Phrase], sentences: Sequence[Sentence], index: int) -> Iterator[Mention]:
     words = sentences[index].words
-    owners = [place for place, word in enumerate(words) for _ in forms(word)]
-    found = tuple(form for word in words for form in forms(word))
-    for name in names:
+    found = all_forms(words)
+    for name in (name for name in names if name[0] in found):
+        owners = [place for place, word in enumerate(words) for _ in forms(word)]
         for start in (at for at, form in enumerate(found) if form == name[0] and found[at : at + len(name)] == name):
             first, last = owners[start], owners[start + len(name) - 1]
             if LISTS["not_today"].isdisjoint(map(str.lower, words[max(first - 4, 0) : first])):

@@ -33,6 +33,7 @@ def all_forms(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(forms, words)))
 
 
+@by_word
 def is_act(form: str) -> bool:
     return form.endswith(_ACTS)
 
@@ -56,5 +57,9 @@ class Passage:
     def has(self, phrase: tuple[str, ...]) -> bool:
         return self.forms.issuperset(phrase) and f" {' '.join(phrase)} " in self._text
 
+    def among(self, phrases: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        """Those that it has."""
+        return list(filter(self.has, filter(self.forms.issuperset, phrases)))
+
     def count(self, phrases: Iterable[tuple[str, ...]]) -> int:
-        return sum(map(self.has, phrases))
+        return len(self.among(phrases))

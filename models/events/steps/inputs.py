@@ -59,12 +59,13 @@ def order_inputs(story: Story, chances: Measures) -> Iterator[Measures]:
     )
     totals = np.pad(np.rint(chances * _UNIT).astype(np.int64), ((1, 0), (0, 0))).cumsum(0)
     at, sums = np.arange(len(story)), []
+    row_starts = at[:, None] * (story.width + 1)
     for size in _WINDOWS:
         for start, stop in ((np.maximum(at - size, story.first), at), (at + 1, np.minimum(at + 1 + size, story.stop))):
-            told = ((totals[stop] - totals[start]) / _UNIT).astype(np.float32)
+            told = (totals.take(stop, 0) - totals.take(start, 0)).astype(np.float32) / _UNIT
             up_to = np.pad(told, ((0, 0), (1, 0))).cumsum(1)
             sums.append(up_to[:, -1:])
-            before, after = np.take_along_axis(up_to, earlier, 1), sums[-1] - np.take_along_axis(up_to, not_later, 1)
+            before, after = up_to.take(row_starts + earlier), sums[-1] - up_to.take(row_starts + not_later)
             yield from map(np.log1p, (told, _shifted(told, 1), _shifted(told, -1), before, after))
     so_far, to_come = sums[-2:]
     step_place = np.arange(story.width) / story.has_step.sum(1, keepdims=True)
@@ -110,4 +111,6 @@ def _best_other(values: Measures) -> Measures:
 
 def _shifted(values: Measures, steps: int) -> Measures:
     """For each step, the value of the one before it, or with -1 of the one after."""
-    return np.roll(np.pad(values, ((0, 0), (0, 1))), steps, 1)[:, :-1]
+    shifted = np.roll(values, steps)
+    shifted[:, min(steps, 0)] = 0
+    return shifted

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ...arrays import Indices
-from ...learning.features import Features, Keys, combine, hashes
+from ...learning.features import ABSENT, Features, Keys, combine, hashes
 from ...learning.linear import KeyIndex, Linear, Scores
 from ...text.table import NOTHING, either
 from ..features import note_features
@@ -115,7 +115,7 @@ def _signature_and_kind(step: Step) -> list[int]:
 def line_features(story: Story) -> Features:
     """A line's words, by their beginnings and topics, alone, in pairs, and with the verb that governs them."""
     table, topic, is_content = story.mentions.table, story.mentions.topic, story.is_content
-    stem, short = (hashes(word[:size].lower() for word in table.distinct)[table.numbers] for size in (6, 4))
+    stem, short = table.hashed(lambda word: word[:6]), table.hashed(lambda word: word[:4])
     places, lines = story.meant, story.token_line
     verb = table.head[story.tokens]
     for _ in range(_DEEPEST_NOUN - 1):
@@ -130,16 +130,19 @@ def line_features(story: Story) -> Features:
         combine("verb", np.where(topic[verb], topic[verb], table.lemma[verb]), stem[places]),
         combine("topic", topic[places]),
     ]
-    keys = np.column_stack(
-        [combine("form", table.form[story.tokens]), *(each * is_content[places] for each in of_content)]
-    )
-    counts = np.add.reduceat((keys != 0).sum(1), story.first_token)
-    return Features(keys[keys != 0], np.append(0, counts.cumsum()))
+    says_something = is_content[places]
+    keys = np.column_stack([combine("form", table.form[story.tokens]), *(each * says_something for each in of_content)])
+    return _present(keys, story.first_token)
 
 
 def event_features(story: Story) -> Features:
-    keys = note_features(GENERIC, story.mentions, story.words)
-    return Features(keys[keys != 0], np.append(0, (keys != 0).sum(1).cumsum()))
+    return _present(note_features(GENERIC, story.mentions, story.words), np.arange(len(story.words)))
+
+
+def _present(keys: Keys, firsts: Indices) -> Features:
+    """A table's keys without the empty slots. Each item has the rows from its first up to the next one's."""
+    slots = np.flatnonzero(keys != ABSENT)
+    return Features(keys.take(slots), slots.searchsorted(np.append(firsts, len(keys)) * keys.shape[1]))
 
 
 def of_operation(features: Features, operations: Indices) -> Features:

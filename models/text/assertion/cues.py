@@ -42,7 +42,7 @@ class Cues:
 
     @classmethod
     def find(cls, table: WordTable) -> Self:
-        found = [match for match in _PHRASES.find(table.lowered) if match.name]
+        found = [match for match in table.find(_PHRASES) if match.name]
         return cls(
             first=np.array([match.first for match in found], np.intp),
             last=np.array([match.last for match in found], np.intp),

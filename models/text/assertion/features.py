@@ -1,6 +1,5 @@
 """What the model sees of a cue and a span: the words round and between them, and their places in the parse."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from ...arrays import Flags, Indices, ranges
 from ...learning.features import Features, Keys, among, combine, hashes
 from ...learning.templates import Runs, Templates, bucket
+from ...memo import by_word
 from ..routes import find_route
 from ..table import NOTHING, WordTable, either
 from .cues import GROUPS, Cues
@@ -71,7 +71,7 @@ def pair_features(table: WordTable, cues: Cues, pairs: Pairs, *, parsed: bool) -
 
 def _classes(table: WordTable, cues: Cues, *, parsed: bool) -> Keys:
     """Each word's kind of cue, or else its group, or else its part of speech, which its ending tells roughly."""
-    classes = hashes(map(_class_by_spelling, table.distinct))[table.numbers]
+    classes = table.hashed(_class_by_spelling)
     if parsed:
         is_open = among(classes, "word participle gerund")
         for name, tags in _TAGS.items():
@@ -82,9 +82,8 @@ def _classes(table: WordTable, cues: Cues, *, parsed: bool) -> Keys:
     return classes
 
 
-@lru_cache(50_000)
+@by_word
 def _class_by_spelling(word: str) -> str:
-    word = word.lower()
     if word in _GROUP_OF:
         return _GROUP_OF[word]
     if not word[:1].isalpha():
