@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...models.text.body_map import wholes
 from ..pages import Contents, render
 from ..pages.selection import ANY, NONE, Selection
 from .naming import COMPLAINT_STATUSES, ROLES, conditions
@@ -41,10 +42,6 @@ _BACK_SHAPES = {part: shape for part, shape in _SHAPES.items() if part not in ("
     "lower back": (0, 154, 50, 34, 8),
     "buttock": (19, 196, 36, 32, 13),
 }
-_REGION_OF = dict.fromkeys(
-    ("shoulder", "upper arm", "elbow", "forearm", "wrist", "hand"), "upper limb"
-) | dict.fromkeys(("hip", "thigh", "knee", "lower leg", "ankle", "foot"), "lower limb")
-"""What a limb's shapes stand for in a run that knows only regions."""
 
 
 class Shape(NamedTuple):
@@ -92,6 +89,7 @@ def body_page(contents: Contents, index: QuestionIndex, selection: Selection) ->
 def _shapes(index: QuestionIndex, chosen: str | None) -> Iterator[Shape]:
     for midline, shapes in ((_FRONT, _FRONT_SHAPES), (_BACK, _BACK_SHAPES)):
         for name, (distance, top, width, height, rounding) in shapes.items():
-            part = name if name in index.parents else _REGION_OF.get(name)
+            # In a run that knows only regions, a shape stands for its region.
+            part = name if name in index.parents else wholes(name)[-1]
             for x in sorted({midline - distance, midline + distance}) if part in index.parents else ():
-                yield Shape(str(part), x - width / 2, top, width, height, rounding, chosen in index.wholes(part))
+                yield Shape(part, x - width / 2, top, width, height, rounding, chosen in index.wholes(part))

@@ -47,7 +47,7 @@ def conditions(selection: Selection, index: Index) -> list[Condition]:
 
 
 def step_name(step: str, procedures: Procedures, procedure: str | None = None) -> str:
-    likeliest = [procedures[procedure]] if procedure in procedures else []
+    likeliest = [procedures[procedure]] if procedure and procedure in procedures else []
     return next(
         (each.name for own in (*likeliest, *procedures.values()) for each in own.steps if each.id == step), step
     )

@@ -51,7 +51,7 @@ class NoteIndex(Index):
 
     def _read_part(self, part: int) -> list[pa.Table]:
         notes, read = self._describe(part), self.source.read
-        events = read("events", part)
+        events, sentences = read("events", part), read("sentences", part)
         acts = _step_by_step(events.filter(pc.invert(events["negated"])))
         tables = [
             notes,
@@ -59,7 +59,7 @@ class NoteIndex(Index):
             acts.append_column("kind", self._kinds_of(notes, acts)),
             read("facts", part, "note_id", "variable", "value", "number", "start", "end"),
             read("findings", part).filter(~pc.field("negated")).drop_columns("negated"),
-            _keyed(read("sentences", part).filter(pc.field("sentence_id").isin(events["sentence_id"]))),
+            _keyed(sentences.filter(pc.is_in(sentences["sentence_id"], events["sentence_id"]))),
         ]
         return [self.numbered(part, rows) for rows in tables]
 

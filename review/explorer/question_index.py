@@ -1,5 +1,7 @@
 """Find the questions of a Selection, and count their complaints by part of the body."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -32,7 +34,7 @@ class QuestionIndex(Index):
         parents = body.loc[body["distance"] == 1]
         self.parents: dict[str, str | None] = dict.fromkeys(body["part"]) | dict(zip(parents["part"], parents["whole"]))
         """What each part is directly within. A region is within nothing."""
-        places = sites.merge(body, on="part")[["complaint", "role", "whole"]].drop_duplicates()
+        places: pd.DataFrame = sites.merge(body, on="part").loc[:, ["complaint", "role", "whole"]].drop_duplicates()
         self._places = places.astype({"role": "category", "whole": "category"})
 
     def wholes(self, part: str | None) -> list[str]:
@@ -59,14 +61,15 @@ class QuestionIndex(Index):
 
     def wordings(self) -> dict[str, str]:
         """For each way that a complaint is written, the concept that it most often has."""
-        counts = self.complaints.groupby(["wording", "head_id"], observed=True).size().sort_values(kind="stable")
-        return dict(counts.index.tolist())
+        coded = self.complaints.dropna(subset="head_id")
+        counts = Counter(zip(coded["wording"].tolist(), coded["head_id"].tolist()))
+        return dict(pair for pair, _ in reversed(counts.most_common()))
 
     def by_part(self, selection: Selection) -> dict[str, int]:
         """How many of the selection's complaints each part has, with all the parts within it."""
         anywhere, places = selection.where(part=None, role=None), self._places
         counted = self.counted(anywhere, self.find(anywhere))[places["complaint"].to_numpy()]
-        counts = places["whole"][counted & has(places["role"], selection.role or AT)].value_counts()
+        counts = places.loc[counted & has(places["role"], selection.role or AT), "whole"].value_counts()
         return dict.fromkeys(self.parents, 0) | counts.to_dict()
 
     def by_concept(self, selection: Selection) -> list[tuple[str | None, int, int]]:

@@ -72,6 +72,6 @@ class Selection:
         merged: dict[str, Any] = self.fields() | fields
         return type(self)(**merged)
 
-    def fields(self) -> dict[str, str | bool]:
+    def fields(self) -> dict[str, Any]:
         """Those that say something."""
         return {name: value for name, value in vars(self).items() if value is not None}

@@ -270,6 +270,14 @@ def test_a_wrong_reading_leads_to_its_word_in_the_labelling_page(hostile):
     assert json.loads(hostile.get("label/api/project").text)["job"] == "notes"
 
 
+def test_a_run_with_no_operation_opens(situs, tmp_path):
+    pq.write_table(pa.table({"note_id": ["a"], "text": ["The chest x-ray is normal."]}), tmp_path / "notes.parquet")
+    situs("notes", "--input", tmp_path / "notes.parquet", "--output", tmp_path / "run")
+    site = Site(tmp_path / "run", None, str(tmp_path / "analysis"))
+    assert (site.total("notes", words="x-ray"), site.total("notes", kind="prep")) == (1, 0)
+    assert "Not an operation" in site.get("document", id="a").text
+
+
 def test_the_body_map_equals_an_independent_query(questions, demo):
     database, checked = connect(demo / "questions"), 0
     query = """select count(distinct {}) from sites s join body_parts on part = coalesce(body_part, s.region)
