@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from ...models.arrays import Flags, Indices
 from ...models.errors import SitusError
 
-MOST_WORDS = 12
+MOST_WORDS = 10
 
 _WORD = re.compile(r"[^\W_]+")
 _TERM = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
