@@ -1,16 +1,15 @@
 """From each candidate's probabilities to events."""
 
-from itertools import compress, permutations
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from ..event_types import ACTION, P_ACTION, STEPLESS
-from ..learning.features import hashes
 from ..learning.linear import Scores
-from ..text.table import NOTHING
 from .mentions import Mentions
+from .paired_steps import add_coordinated, rule_out_unnamed
 from .procedure import Procedure
 from .records import Event
 from .word_scores import WordScores
@@ -27,10 +26,11 @@ _TEMPERATURE = 1.1
 def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tuple[list[int], list[Event]]:
     """The events among the candidates of one procedure's notes, and the note of each."""
     procedure, occurrences = scored.procedure, scored.occurrences
-    real = (scored.scores[:, 0] < np.log1p(-_DOUBT["critical"])) & ~mentions.assertions.unreal[
-        mentions.word[occurrences]
-    ]
+    may_be_event = scored.scores[:, 0] < np.log1p(-_DOUBT["critical"])
+    real = may_be_event & ~mentions.assertions.unreal[mentions.word[occurrences]]
     occurrences, probabilities, negated = occurrences[real], np.exp(scored.scores[real]), scored.negation[real] > 0
+    if not baseline:
+        rule_out_unnamed(procedure, mentions, occurrences, probabilities)
     labels = _likeliest(probabilities)
     chosen = labels[:, None] == np.arange(len(procedure.labels))
     if scored.performs is not None:
@@ -38,7 +38,7 @@ def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tu
         is_upheld = probabilities > probabilities.max(1, keepdims=True) / 2
         chosen |= scored.performs[real] & is_upheld & (labels >= _FIRST_STEP)[:, None]
     if not baseline:
-        _add_coordinated(procedure, mentions, occurrences, chosen)
+        add_coordinated(procedure, mentions, occurrences, chosen)
         _give_benefit_of_doubt(procedure, mentions.note[occurrences], probabilities, chosen)
     kept = np.flatnonzero(~chosen[:, 0])
     occurrences, chosen, labels = occurrences[kept], chosen[kept], chosen[kept].argmax(1)
@@ -80,20 +80,6 @@ def _likeliest(probabilities: Scores) -> Indices:
 def _confidence(probabilities: Scores, chosen: Flags) -> NDArray[np.float64]:
     softened = probabilities.astype(float) ** (1 / _TEMPERATURE)
     return ((softened * chosen).sum(1) / softened.sum(1)).round(4)
-
-
-def _add_coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indices, chosen: Flags) -> None:
-    """Add in place a word's other step: two neighbours that may swap, done to their two parts in one breath."""
-    arguments, anatomy = mentions.arguments, mentions.anatomy[occurrences]
-    rows = np.flatnonzero((arguments.partner[anatomy] != NOTHING) & chosen[:, _FIRST_STEP:].any(1))
-    pairs = arguments.parts.keys[np.column_stack([anatomy[rows], arguments.partner[anatomy[rows]]])]
-    parts = [set(hashes(mentions.part_names(step.anatomy)).tolist()) for step in procedure.steps] if len(rows) else []
-    for row, pair in zip(rows.tolist(), pairs.tolist()):
-        one = int(chosen[row].argmax()) - _FIRST_STEP
-        for other in {one - 1, one + 1} & {*range(len(parts))}:
-            its, others = parts[one] - parts[other], parts[other] - parts[one]
-            both = any(this in its and that in others for this, that in permutations(pair))
-            chosen[row, _FIRST_STEP + other] |= both and procedure.ranks[other] == procedure.ranks[one]
 
 
 def _give_benefit_of_doubt(procedure: Procedure, notes: Indices, probabilities: Scores, chosen: Flags) -> None:

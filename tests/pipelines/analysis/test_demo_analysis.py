@@ -112,13 +112,7 @@ def test_the_flags_are_what_was_planted(sql):
     }
     planted |= {("surgeon05", "CHO14", "recent_change"), ("surgeon11", "CHO12", "recent_change")}
     slight = {("surgeon12", "APP05", "recent_change"), ("surgeon05", "CHO14", "missing")}
-    slight.add(("surgeon04", "APP11", "missing"))  # The next test has it.
     assert set(sql("select surgeon_id, coalesce(step, variable), problem from flags")) | slight == planted | slight
-
-
-@pytest.mark.xfail(reason="The step model takes a stapled appendix to tell of the mesoappendix too.")
-def test_an_omitted_mesoappendix_is_flagged(sql):
-    assert sql("select surgeon_id from flags where step = 'APP11'") == [("surgeon04",)]
 
 
 def test_the_outcome_goes_with_its_cause_and_not_with_what_is_only_confounded(sql):
