@@ -1,5 +1,8 @@
 """Names for the kinds of array that the models pass around, and the index arithmetic that they share."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,12 +26,19 @@ def totals(values: NDArray[Any], dtype: type = np.intp) -> NDArray[Any]:
     return sums
 
 
+def numbered(words: Iterable[str]) -> tuple[dict[str, int], Indices]:
+    """A number for each distinct word, in the order in which they come, and then the number of every word."""
+    numbers = defaultdict[str, int](count().__next__)
+    in_turn = np.fromiter(map(numbers.__getitem__, words), np.intp)
+    return dict(numbers), in_turn
+
+
 class Groups:
     """Reduces the rows of a table in groups, as `reduceat` does, but whole rows at a time, which is much quicker."""
 
-    def __init__(self, starts: Indices, count: int) -> None:
-        """Each group runs from its start to the next one's, and the last to `count`. None is empty."""
-        sizes = np.diff(starts, append=count)
+    def __init__(self, starts: Indices, rows: int) -> None:
+        """Each group runs from its start to the next one's, and the last to the end of the rows. None is empty."""
+        sizes = np.diff(starts, append=rows)
         largest_first = np.argsort(-sizes)
         self._order, starts = np.argsort(largest_first), starts[largest_first]
         still_going = len(sizes) - np.bincount(sizes, minlength=2).cumsum()[:-1]

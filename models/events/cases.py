@@ -56,7 +56,7 @@ def with_injuries(findings: Sequence[Finding], reading: Reading) -> list[Finding
     """The injuries that are found are those behind the fact, so that the two agree."""
     injuries = [Finding(INJURY, False, *each.term) for each in reading.injuries]
     kept = [each for each in findings if each.finding != INJURY or each.negated]
-    kept = [each for each in kept if each._replace(negated=False) not in injuries]
+    kept = [each for each in kept if each.finding != INJURY or each._replace(negated=False) not in injuries]
     return sorted([*kept, *injuries], key=lambda each: each.start)
 
 

@@ -1,15 +1,14 @@
 """The words of many sentences as one set of arrays, so that both jobs read them without a loop over words."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from ..arrays import Flags, Indices, ranges
+from ..arrays import Flags, Indices, numbered, ranges
 from ..learning.features import Keys, among, hashes
 from .parsing import ROOT, UNFILLED, Parses, Sentence
 from .phrases import Match, Phrases, lower
@@ -38,10 +37,8 @@ class WordTable:
         self.places = np.arange(len(self.words))
         self.sentence = np.append(np.repeat(np.arange(len(lengths)), lengths + MARGIN), [len(lengths) - 1] * MARGIN)
 
-        numbering = defaultdict[str, int](count().__next__)
-        self.numbers = np.fromiter(map(numbering.__getitem__, self.words), np.intp, len(self.words))
+        self.distinct, self.numbers = numbered(self.words)
         """Each word's number among the `distinct` ones, so that each of those is looked up once."""
-        self.distinct = dict(numbering)
         self.empty: Flags = self.numbers == 0
         self.unfilled: Flags = self.numbers == self.distinct.get(UNFILLED, -1)
         self.tag, self.relation = np.zeros((2, len(self.words)), np.uint32)
@@ -66,8 +63,8 @@ class WordTable:
 
     def offsets(self, first: int, last: int) -> tuple[int, int]:
         """The span of a run of places in its document."""
-        number = self.sentence[first]
-        sentence, begin = self.sentences[number], int(self.begins[number])
+        number = self.sentence.item(first)
+        sentence, begin = self.sentences[number], self.begins.item(number)
         return sentence.starts[first - begin], sentence.ends[last - begin]
 
     def previous(self, wanted: Flags) -> Indices:

@@ -37,18 +37,22 @@ def run_lstm(lstm: nn.LSTM, inputs: Tensor, h: Tensor, c: Tensor) -> Tensor:
 
 
 def run_highway(stack: Any, inputs: Tensor, h: Tensor, c: Tensor) -> Tensor:
+    """The result has a row a word. On such a table ONNX Runtime does a linear layer and its activation in one step."""
+    rows = inputs.flatten(0, 1)
     for layer, (packed, gate, highway) in enumerate(zip(stack.lstm, stack.gate, stack.highway)):
         directions = slice(2 * layer, 2 * layer + 2)
-        inputs = (
-            run_lstm(packed.lstm, inputs, h[directions], c[directions])
-            + gate(inputs).sigmoid() * highway(inputs).tanh()
-        )
-    return inputs
+        grid = rows.reshape(inputs.shape[0], inputs.shape[1], packed.lstm.input_size)
+        states = run_lstm(packed.lstm, grid, h[directions], c[directions]).reshape(-1, gate.out_features)
+        rows = states + gate(rows).sigmoid() * highway(rows).tanh()
+    return rows
 
 
-def sides(scorer: Any, states: Tensor) -> list[Tensor]:
-    """A biaffine scorer's view of each word as a dependent, and as a governor."""
-    return [pad(side(states).relu(), (0, 1), value=1) for side in (scorer.W1, scorer.W2)]
+def sides(scorer: Any) -> nn.ModuleList:
+    """A biaffine scorer's view of a word as a dependent, and as a governor. Each gains a last output that is 1."""
+    layers = nn.ModuleList(nn.Linear(side.in_features, side.out_features + 1) for side in (scorer.W1, scorer.W2))
+    for layer, side in zip(layers, (scorer.W1, scorer.W2)):
+        layer.load_state_dict({"weight": pad(side.weight, (0, 0, 0, 1)), "bias": pad(side.bias, (0, 1), value=1)})
+    return layers
 
 
 class Speller(Graph):
@@ -68,24 +72,28 @@ class Tagger(Graph):
 
 
 class Attacher(Graph):
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        self.arc_sides, self.relation_sides = sides(model.unlabeled), sides(model.deprel)
+
     def forward(self, words: Tensor, lemmas: Tensor, upos: Tensor, xpos: Tensor) -> tuple[Tensor, ...]:
-        model = self.model
+        model, grid = self.model, (words.shape[0], words.shape[1], -1)
         tags = look_up(model.upos_emb, upos) + look_up(model.xpos_emb, xpos)
         inputs = torch.cat([look_up(model.word_emb, words), look_up(model.lemma_emb, lemmas), tags], 2)
         states = run_highway(model.parserlstm, inputs, model.parserlstm_h_init, model.parserlstm_c_init)
-        dependents, governors = sides(model.unlabeled, states)
-        arcs = (dependents @ model.unlabeled.scorer.W_bilin.weight[..., 0]).transpose(0, 1) @ governors.permute(1, 2, 0)
-        return arcs, *(side.transpose(0, 1) for side in sides(model.deprel, states))
+        dependents, governors = (side(states).relu() for side in self.arc_sides)
+        dependents = (dependents @ model.unlabeled.scorer.W_bilin.weight[..., 0]).reshape(grid)
+        arcs = dependents.transpose(0, 1) @ governors.reshape(grid).permute(1, 2, 0)
+        return arcs, *(side(states).relu().reshape(grid) for side in self.relation_sides)
 
 
 class Labeller(Graph):
     """Stanza scores every relation for every pair of words; this scores only the pairs that were chosen."""
 
     def forward(self, dependents: Tensor, governors: Tensor) -> Tensor:
-        bilinear = self.model.deprel.scorer.W_bilin
-        return torch.addmm(
-            bilinear.bias, (dependents[:, :, None] * governors[:, None, :]).flatten(1), bilinear.weight.flatten(0, 1)
-        )
+        # With a column a pair, the products are taken along long rows, which is several times quicker.
+        bilinear, products = self.model.deprel.scorer.W_bilin, dependents.T[:, None] * governors.T[None]
+        return torch.addmm(bilinear.bias[:, None], bilinear.weight.flatten(0, 1).T, products.flatten(0, 1)).T
 
 
 def export(graph: Graph, **inputs: tuple[Tensor, list[str]]) -> None:

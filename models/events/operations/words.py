@@ -55,7 +55,7 @@ class Passage:
         self._text = f" {' '.join(found)} "
 
     def has(self, phrase: tuple[str, ...]) -> bool:
-        return self.forms.issuperset(phrase) and f" {' '.join(phrase)} " in self._text
+        return self.forms.issuperset(phrase) and (len(phrase) == 1 or f" {' '.join(phrase)} " in self._text)
 
     def among(self, phrases: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
         """Those that it has."""

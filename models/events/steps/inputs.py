@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ...arrays import Flags, Indices
+from ...arrays import Flags, Indices, totals
 from ...event_types import STEPLESS
 from ...learning.linear import Scores
 from ..procedure import PHASES
@@ -49,26 +49,40 @@ def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Meas
     ]
 
 
-def order_inputs(story: Story, chances: Measures) -> Iterator[Measures]:
-    """What the rest of the line and of the note says: of the step itself, and of the steps before and after it."""
-    yield from (chances, chances.max(1, keepdims=True) - chances, chances.sum(1, keepdims=True) - chances)
-    yield from (_best_in_note(story, chances) - chances, _shifted(chances, 1) + _shifted(chances, -1))
-    ranks = [[each.ranks[each.steps.index(step)] for step in own] for each, own in zip(story.procedures, story.steps)]
+def order_inputs(story: Story, chances: Measures, chosen: Flags) -> Iterator[Scores]:
+    """What the rest of the line and of the note says: of the step itself, and of the steps before and after it.
+
+    Each has an entry for each chosen pair.
+    """
+    lines, steps = np.nonzero(chosen)
+    cells = lines * story.width + steps
+    has_previous, has_next = steps > 0, steps < story.width - 1
+
+    def at(values: Measures) -> tuple[Scores, Scores, Scores]:
+        """Of the step, of the one before it, and of the one after."""
+        itself, previous, following = (values.take(cells + shift, mode="clip") for shift in (0, -1, 1))
+        return itself, previous * has_previous, following * has_next
+
+    own, previous, following = at(chances)
+    yield from (own, chances.max(1)[lines] - own, chances.sum(1)[lines] - own)
+    yield from (_best_in_note(story, chances).take(cells) - own, previous + following)
+    ranks = [[each.ranks[each.steps.index(step)] for step in its] for each, its in zip(story.procedures, story.steps)]
     earlier, not_later = (
-        story.spread([np.searchsorted(each, each, side) for each in ranks], np.intp) for side in ("left", "right")
+        story.spread([np.searchsorted(each, each, side) for each in ranks], np.intp).take(cells)
+        + lines * (story.width + 1)
+        for side in ("left", "right")
     )
-    totals = np.pad(np.rint(chances * _UNIT).astype(np.int64), ((1, 0), (0, 0))).cumsum(0)
-    at, sums = np.arange(len(story)), []
-    row_starts = at[:, None] * (story.width + 1)
+    running = totals(np.rint(chances * _UNIT).T, np.int64).T.copy()
+    line, sums = np.arange(len(story)), []
     for size in _WINDOWS:
-        for start, stop in ((np.maximum(at - size, story.first), at), (at + 1, np.minimum(at + 1 + size, story.stop))):
-            told = (totals.take(stop, 0) - totals.take(start, 0)).astype(np.float32) / _UNIT
-            up_to = np.pad(told, ((0, 0), (1, 0))).cumsum(1)
-            sums.append(up_to[:, -1:])
-            before, after = up_to.take(row_starts + earlier), sums[-1] - up_to.take(row_starts + not_later)
-            yield from map(np.log1p, (told, _shifted(told, 1), _shifted(told, -1), before, after))
+        behind, ahead = np.maximum(line - size, story.first), np.minimum(line + 1 + size, story.stop)
+        for start, stop in ((behind, line), (line + 1, ahead)):
+            told = (running.take(stop, 0) - running.take(start, 0)).astype(np.float32) / _UNIT
+            up_to = totals(told, np.float32)
+            sums.append(up_to[lines, -1])
+            yield from map(np.log1p, (*at(told), up_to.take(earlier), sums[-1] - up_to.take(not_later)))
     so_far, to_come = sums[-2:]
-    step_place = np.arange(story.width) / story.has_step.sum(1, keepdims=True)
+    step_place = steps / story.has_step.sum(1)[lines]
     yield from ((so_far + 0.5) / (so_far + to_come + 1) - step_place, np.log1p(so_far + to_come) / 3)
 
 
@@ -107,10 +121,3 @@ def _best_other(values: Measures) -> Measures:
     """For each step, the largest value of another."""
     second, best = np.hsplit(np.sort(values, 1)[:, -2:], 2)
     return np.where(values == best, second, best)
-
-
-def _shifted(values: Measures, steps: int) -> Measures:
-    """For each step, the value of the one before it, or with -1 of the one after."""
-    shifted = np.roll(values, steps)
-    shifted[:, min(steps, 0)] = 0
-    return shifted

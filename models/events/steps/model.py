@@ -124,4 +124,5 @@ def first_odds(weights: Scores, story: Story, inputs: Sequence[Measures]) -> Sco
 
 
 def second_inputs(story: Story, inputs: Sequence[Measures], odds: Scores, chosen: Flags) -> Scores:
-    return np.hstack([gather([*inputs, odds / 3], chosen), gather(order_inputs(story, chances(odds)), chosen)])
+    of_the_line = gather([*inputs, odds / 3], chosen).T
+    return np.array([*of_the_line, *order_inputs(story, chances(odds), chosen)], np.float32).T

@@ -146,10 +146,11 @@ def _present(keys: Keys, firsts: Indices) -> Features:
 
 
 def of_operation(features: Features, operations: Indices) -> Features:
-    return Features(operation_keys(features.keys, operations.repeat(np.diff(features.bounds))), features.bounds)
+    of_each_key = operations.astype(np.uint32).repeat(np.diff(features.bounds))
+    return Features(operation_keys(features.keys, of_each_key), features.bounds)
 
 
-def operation_keys(keys: Keys, operations: Indices) -> Keys:
+def operation_keys(keys: Keys, operations: NDArray[np.integer]) -> Keys:
     return combine("operation", operations, keys)
 
 

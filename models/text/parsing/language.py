@@ -16,6 +16,8 @@ def is_english(sentences: Sequence[Sentence]) -> bool:
     if len(words.encode("ascii", "ignore")) < len(words) / 2:
         return False
     split = words.split()
-    foreign = [word for word in split if word in CUES["foreign"]]
     english = CUES["english"].intersection(split)
-    return len(english) > 3 or len(set(foreign)) < 2 + len(english) or len(foreign) < len(split) / 6
+    if len(english) > 3:
+        return True
+    foreign = [word for word in split if word in CUES["foreign"]]
+    return len(set(foreign)) < 2 + len(english) or len(foreign) < len(split) / 6

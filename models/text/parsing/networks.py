@@ -8,15 +8,16 @@ import gzip
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat, starmap
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays import numbered, totals
 from .parse import Parse
 from .runtime import open_session
 from .sentences import Words
@@ -45,17 +46,35 @@ class CompactNetworks:
         self.spelled: dict[str, bytes] = {}
 
     def __call__(self, sentences: Sequence[Words]) -> list[Parse]:
-        self._spell(chain.from_iterable(sentences))
-        parses: dict[Words, Parse] = {}
-        for batch in _by_length(sentences):
-            parses.update(zip(batch, self._parse(batch)))
-        return [parses[words] for words in sentences]
+        """The words of all the sentences lie end to end, and a batch is a table of their places."""
+        words, numbers = numbered(chain.from_iterable(sentences))
+        bounds = totals(np.fromiter(map(len, sentences), np.intp)).tolist()
+        # The networks take all the first words, then all the second words, and so on.
+        batches = [
+            np.add.outer(np.arange(len(batch[0])), [places.start for places in batch])
+            for batch in _by_length(starmap(range, pairwise(bounds)))
+        ]
+        vectors, (upos, xpos, heads, relations) = self._vectors(words), np.empty((4, len(numbers)), np.int64)
+        for places in batches:
+            scores = self.tagger.run(None, {"words": vectors.take(numbers[places], 0)})
+            upos[places], xpos[places] = (each.argmax(1).reshape(places.shape) for each in scores)
 
-    def _spell(self, words: Iterable[str]) -> None:
+        tagged, entries = np.unique(numbers * len(self.upos) + upos, return_inverse=True)
+        word_numbers, tags = (each.tolist() for each in np.divmod(tagged, len(self.upos)))
+        lemmas, *ids = zip(*map(self.entry, map(list(words).__getitem__, word_numbers), tags))
+        inputs = np.vstack([np.array(ids).take(entries, 1), upos, xpos])
+        for places in batches:
+            heads[places], relations[places] = self._attach(inputs.take(places, 1))
+
+        arrays = np.array(lemmas, object)[entries], self.upos[upos], self.xpos[xpos], heads, self.relations[relations]
+        spans = list(starmap(slice, pairwise(bounds)))
+        return list(map(Parse, *(map(tuple(array.tolist()).__getitem__, spans) for array in arrays)))
+
+    def _vectors(self, words: Collection[str]) -> NDArray[np.float32]:
         """The tagger's input depends on the word alone, so its character network reads each word once."""
         if len(self.spelled) > _CACHED_WORDS:
             self.spelled.clear()
-        forms = {word: _simplify(word) for word in dict.fromkeys(words) if word not in self.spelled}
+        forms = {word: _simplify(word) for word in words if word not in self.spelled}
         vectors = {}
         for batch in _by_length(dict.fromkeys(forms.values())):
             characters = self._look_up("char", "".join(batch)).reshape(len(batch), -1).T
@@ -64,6 +83,7 @@ class CompactNetworks:
             )
             vectors.update(zip(batch, map(np.ndarray.tobytes, rows)))
         self.spelled.update((word, vectors[form]) for word, form in forms.items())
+        return np.frombuffer(b"".join(map(self.spelled.__getitem__, words)), np.float32).reshape(len(words), -1)
 
     def _look_up(self, kind: str, units: Iterable[str]) -> NDArray[np.int64]:
         return np.fromiter(map(self.ids[kind].get, units, repeat(_UNKNOWN)), np.int64)
@@ -74,26 +94,14 @@ class CompactNetworks:
         lemma = self.dictionary.get(self.upos[upos], {}).get(word, word).lower()
         return lemma, self.ids["word"].get(_simplify(word), _UNKNOWN), self.ids["lemma"].get(lemma, _UNKNOWN)
 
-    def _parse(self, sentences: list[Words]) -> Iterator[Parse]:
-        # The networks take all the first words, then all the second words, and so on.
-        words = list(chain.from_iterable(zip(*sentences)))
-        shape = len(sentences[0]), len(sentences)
-        vectors = np.frombuffer(b"".join(map(self.spelled.__getitem__, words)), np.float32).reshape(*shape, -1)
-        upos, xpos = (scores.argmax(2) for scores in self.tagger.run(None, {"words": vectors}))
-
-        lemmas, *ids = zip(*map(self.entry, words, upos.ravel().tolist()))
-        inputs = np.full((4, shape[0] + 1, shape[1]), _ROOT, np.int64)
-        inputs[:2, 1:], inputs[2, 1:], inputs[3, 1:] = np.reshape(ids, (2, *shape)), upos, xpos
+    def _attach(self, ids: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The heads and relations of a batch, from the ids of its words, lemmas and two tags."""
+        inputs = np.concatenate([np.full_like(ids[:, :1], _ROOT), ids], 1)
         arcs, dependents, governors = self.attacher.run(None, dict(zip(("words", "lemmas", "upos", "xpos"), inputs)))
-
-        heads = best_trees(arcs)[:, 1:]
-        pairs = {"dependents": dependents[:, 1:], "governors": governors[np.arange(len(heads))[:, None], heads]}
-        [scores] = self.labeller.run(None, {name: side.reshape(len(words), -1) for name, side in pairs.items()})
-        relations = scores.argmax(1).reshape(heads.shape)
-
-        columns = self.upos[upos.T], self.xpos[xpos.T], heads - 1, self.relations[relations]
-        each_lemmas = (lemmas[first :: len(sentences)] for first in range(len(sentences)))
-        return map(Parse, each_lemmas, *(map(tuple, column.tolist()) for column in columns))
+        heads = best_trees(arcs)[:, 1:].T
+        pairs = {"dependents": dependents[1:], "governors": governors[heads, np.arange(len(arcs))]}
+        [scores] = self.labeller.run(None, {name: side.reshape(heads.size, -1) for name, side in pairs.items()})
+        return heads - 1, scores.argmax(1).reshape(heads.shape)
 
 
 def _by_length(sequences: Iterable[S]) -> Iterator[list[S]]:
