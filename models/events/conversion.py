@@ -33,6 +33,7 @@ _IMPLYING = (
     rf"\b{any_of('changing')} (?:{_OPERATION} |it )?(open)(?= [.,]|$)",
     rf"{_OPERATION}(?: {_WAS})+ (?:performed|done|carried out) (open)\b",
     rf"\b{any_of('deciding')} (?:\w+ )?to (open)(?= (?:the (?:patient|abdomen|chest)|her|him)\b| [.,]|$)",
+    rf"\b(?:we|i) (?:\w+ )?(opened)(?= (?:through|via|with) an? (?:\w+ ){{0,2}}?{_OPEN}| (?:her|him) (?:up|\.))",
     rf"\b(?:laparo|thoraco|sterno)tomy\b(?! {any_of('not_open')}\b)",
 )
 _IMPLIED = re.compile("|".join(_IMPLYING))
@@ -41,7 +42,7 @@ _ABANDONED = re.compile(
     rf"\b{any_of('scopes')}(?: \w+)?(?: {_WAS})+ (abandoned|aborted)"
     rf"|\b(?:abandon|abort)(?:ed)?(?= (?:the )?{any_of('scopes')}\b)"
 )
-_TRIGGER = re.compile(r"conver[ts]|open\b|otomy|aban|abor")
+_TRIGGER = re.compile(r"conver[ts]|open\b|(?:we|i) (?:\w+ )?opened|otomy|aban|abor")
 _SOON = 4
 """In sentences."""
 

@@ -1,5 +1,6 @@
 """Settle a narrative's edges by the note's headings, where the finder has only weighed them."""
 
+import re
 from collections.abc import Sequence
 
 from ..extraction import Document
@@ -11,6 +12,7 @@ from .sections import Kind, Section
 _SHORTEST_UNHEADED = 4
 """In sentences. Fewer, under a heading such as Disposition or Findings, are a brief note's remarks."""
 _BACKGROUND = (Kind.HISTORY, Kind.DIAGNOSIS)
+_NAMES_OPERATION = re.compile(r"(?:scopy|tomy|stomy|plasty|pexy|graphy|gram|repair|biopsy|egd|ercp)$")
 _LONGEST_VALUE = 4
 """In words, of a template's field."""
 
@@ -21,6 +23,7 @@ def narrative_sentences(
     """The sentences that tell the operation. A brief note has none."""
     narrative = _trimmed(document, sections, found, naming)
     narrative += _after_findings(document, sections, narrative)
+    narrative += _further_stories(document, sections, narrative, naming)
     headed, resumed = _under_heading(document, sections)
     # The finder takes a template's field for the start of another section, and gives up on a short story beside it.
     if resumed or not narrative:
@@ -38,6 +41,22 @@ def _after_findings(document: Document, sections: Sequence[Section], narrative: 
             if is_one_line and all(line.words[-1] != "." for line in lines):
                 return list(section.body[1:])
     return []
+
+
+def _further_stories(
+    document: Document, sections: Sequence[Section], narrative: Sequence[int], naming: Sequence[int]
+) -> list[int]:
+    """A second operation may be told under its own name, after the findings of the first."""
+    later = [each for each in sections if narrative and each.sentences.start > narrative[-1]]
+    later = [each for each in later if each.kind in (Kind.OTHER, Kind.PROCEDURE) and each.heading and each.body]
+    named = {word for index in naming if later for word in lower(document.sentences[index].words)}
+    return [
+        index
+        for section in later
+        if any(_NAMES_OPERATION.search(word) for word in named & section.heading)
+        and not CUES["narrating"].isdisjoint(lower(document.sentences[section.body[0]].words))
+        for index in section.body
+    ]
 
 
 def _tells(words: list[str]) -> bool:

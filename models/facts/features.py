@@ -11,8 +11,9 @@ from ..memo import by_word
 from ..text.plurals import singular
 from ..text.vectors import word_vectors
 from .cues import CLASSES
+from .injuries import Injuries
 from .mentions import NO_SENTENCE, CaseTable, Mention
-from .particulars import injury_features, side_features
+from .particulars import side_features
 from .records import Part
 
 _NEAR = 5
@@ -25,12 +26,14 @@ _BEFORE_THE_OPERATION = (Part.BACKGROUND, Part.DIAGNOSIS, Part.NAME)
 
 class MentionFeatures:
     def __init__(self, cases: CaseTable) -> None:
-        self.cases, self.table = cases, cases.table
+        self.cases, self.table, self.injuries = cases, cases.table, Injuries(cases)
         self.form = self.table.hashed(lambda word: "0" if word[:1].isdigit() else word)
         self.word_class = self.table.hashed(lambda word: _class_of().get(word, ""))
 
     def __call__(self, mentions: Sequence[Mention]) -> Features:
         """The mentions are of one variable, and are all that their notes have of it."""
+        if (name := mentions[0].sense.variable.name) == "injury":
+            return self.injuries.features(mentions)
         cases, table, form, word_class = self.cases, self.table, self.form, self.word_class
         senses, phrases, _, *places = zip(*mentions)
         sentence, first, last = map(np.array, places)
@@ -82,9 +85,7 @@ class MentionFeatures:
             self._bag("answer", form, answer, _ANSWER),
             self._bag("answer class", word_class, answer, _ANSWER),
         ]
-        if (name := mentions[0].sense.variable.name) == "injury":
-            columns += injury_features(cases, mentions, word_class[last])
-        elif name == "laterality":
+        if name == "laterality":
             columns += side_features(cases, mentions)
             bags.append(self._bag("name", form, np.array(cases.main_names)[cases.case[sentence]]))
         keys = np.column_stack(columns).astype(np.uint32)

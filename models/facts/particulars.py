@@ -1,4 +1,4 @@
-"""What the scorers of injury and of the side need to know of the whole operation."""
+"""What the scorer of the side needs to know of the whole operation."""
 
 from collections.abc import Sequence
 
@@ -6,31 +6,11 @@ import numpy as np
 
 from ..arrays import Flags, Indices
 from ..learning.features import Keys, among, combine
-from ..text.phrases import phrases_of
-from .cues import INJURY_CUES, SIDE_CUES
+from .cues import SIDE_CUES
 from .mentions import CaseTable, Mention
 from .records import Part
 
 _REACH = 4
-
-
-def injury_features(cases: CaseTable, mentions: Sequence[Mention], kind: Keys) -> list[Keys]:
-    """Harm is expected where the operation treats it, and an opening in the bowel where it joins bowel."""
-    sentence = np.array([each.sentence for each in mentions])
-    treating = _sentences_with(cases, INJURY_CUES["treated"])
-    treating = treating[(cases.part[treating] == Part.BACKGROUND) | np.isin(treating, cases.main_names)]
-    spares = [any(phrases_of(cases.cases[each.case].spares).find(cases.words(each.sentence))) for each in mentions]
-    flags = {
-        "treats": _in_same_note(cases, sentence, treating),
-        "joins": _in_same_note(cases, sentence, _sentences_with(cases, INJURY_CUES["joining"])),
-        "spares": np.array(spares),
-    }
-    return [
-        *(combine(name, flag) for name, flag in flags.items()),
-        *(combine(f"{name}+kind", flag, kind) for name, flag in flags.items()),
-        combine("flags+kind", kind, *flags.values()),
-        combine("treats+part", flags["treats"], cases.part[sentence]),
-    ]
 
 
 def side_features(cases: CaseTable, mentions: Sequence[Mention]) -> list[Keys]:

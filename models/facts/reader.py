@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..text.parsing import Parses
+from .cues import INJURY_CUES
 from .features import MentionFeatures
 from .forms import asked_by_name, is_yes_or_no
 from .materials import read_materials
@@ -48,20 +49,20 @@ class FactReader:
             stated[case][statement.fact.variable].append(statement)
         return [self._reading(*each) for each in zip(cases, stated, read_materials(table, parses))]
 
-    def common_mentions(self, table: CaseTable) -> dict[str, list[Mention]]:
+    def common_mentions(self, table: CaseTable, features: MentionFeatures) -> dict[str, list[Mention]]:
         """By variable. A procedure's own variable replaces the common one of its name."""
         replaced = [{variable.name for variable in case.variables} for case in table.cases]
         for case, names in zip(table.cases, replaced):
             names |= {"laterality"} if case.paired is False else set()
         mentions = defaultdict(list)
-        for mention in table.mentions(self._common_terms):
+        for mention in (*table.mentions(self._common_terms), *features.injuries.hints()):
             if (name := mention.sense.variable.name) not in replaced[mention.case]:
                 mentions[name].append(mention)
         return mentions
 
     def _common(self, table: CaseTable) -> Iterator[tuple[Mention, float]]:
         features = MentionFeatures(table)
-        for name, mentions in self.common_mentions(table).items():
+        for name, mentions in self.common_mentions(table, features).items():
             if name in self.scorers:
                 is_asked = np.array([_is_asked(table, each) for each in mentions])
                 odds = (self.scorers[name].log_odds(features(mentions)) + _IF_ASKED * is_asked).tolist()
@@ -93,9 +94,15 @@ class FactReader:
 
 
 def _is_asked(table: CaseTable, mention: Mention) -> bool:
-    """A form asks yes or no of the term, or the operation has a side and this is where a note gives it."""
+    """A form asks yes or no of the term, or the operation has a side and this is where a note gives it.
+
+    An injury is also asked for under "Complications".
+    """
     if mention.sense.variable.name == "laterality":
         return bool(table.cases[mention.case].paired) and table.parts[mention.sentence] in _GIVING_THE_SIDE
+    is_entry = mention.sense.variable.name == "injury" and table.parts[mention.sentence] == Part.FIELD
+    if is_entry and (heading := table.words(table.heading[mention.sentence])):
+        return not INJURY_CUES["headings"].isdisjoint(heading)
     answer = int(table.answer[mention.sentence])
     # "Perforation: Yes" is mostly asked of the disease.
     is_plain = mention.sense.variable.name != "injury" or mention.phrase == "injury"

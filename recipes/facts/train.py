@@ -42,7 +42,7 @@ class Setting(NamedTuple):
     positive: float = 1.0
 
 
-SETTINGS = {"injury": Setting(c=0.2, synthetic=1.3, positive=1.1), "implant": Setting(positive=0.6)}
+SETTINGS = {"injury": Setting(c=0.2, synthetic=1.0, positive=0.9), "implant": Setting(positive=0.6)}
 MARGIN = 2.0
 """In log odds: how far below its note's likeliest mention a mention in the evidence is still taken as true."""
 
@@ -83,13 +83,17 @@ def target(note: Labelled, mention: Mention, table: CaseTable) -> bool | None:
 def fit(notes: Sequence[Labelled], cases: Sequence[Case]) -> dict[str, Linear]:
     table, scorers = CaseTable(cases), {}
     features = MentionFeatures(table)
-    for name, mentions in FactReader({}).common_mentions(table).items():
+    for name, mentions in FactReader({}).common_mentions(table, features).items():
         targets = [target(notes[mention.case], mention, table) for mention in mentions]
         labels, setting = np.array([bool(each) for each in targets]), SETTINGS.get(name, Setting())
         weights = np.array([setting.synthetic if notes[mention.case].only else 1 for mention in mentions])
         weights = weights * np.where(labels, setting.positive, 1) * [each is not None for each in targets]
         estimator = LogisticRegression(C=setting.c, solver="liblinear", random_state=0)
         rows, note = features(mentions), np.array([mention.case for mention in mentions])
+        if name == "injury":
+            # In "the vein was torn and *repaired*", the plain word tells of the harm.
+            is_hint = features.injuries.are_hints(mentions)
+            weights[labels & is_hint & np.isin(note, note[labels & ~is_hint])] = 0
         # A sentence of evidence may hold several terms, of which one states the value. Learn again from the likely.
         odds = Linear.fit(estimator, rows, labels, weights=weights, least=2).log_odds(rows)
         best = np.full(len(notes), -np.inf)

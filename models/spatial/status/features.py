@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...learning.features import Features, Keys, combine
 from ...learning.linear import Scores
 from ...learning.templates import Templates
-from ...text.assertion import Assertion, Assertions, read_places, setting_of
+from ...text.assertion import Assertion, Assertions, Setting, read_places, setting_of
 from ...text.vectors import word_vectors
 from ..batch import Spans
 from ..layout import MentionLayout
@@ -124,7 +124,7 @@ class Reading:
 
     def _assertions(self, mentions: Spans) -> Assertions:
         batch = self.layout.batch
-        settings: list[Assertion | None] = [None] * len(batch.sentences)
+        settings: list[Setting] = [None] * len(batch.sentences)
         for number in np.unique(batch.sentence[mentions.first]).tolist():
             document = int(batch.owners[number])
             settings[number] = setting_of(

@@ -11,9 +11,10 @@ from ..table import WordTable
 from ..wordlists import phrase_lists
 from .cues import GROUPS, has_cue
 from .model import weigh_cues
+from .outcomes import Outcome, outcome_of
 from .values import Assertion
 
-Setting = Assertion | None
+Setting = Assertion | Outcome | None
 
 _ANSWERS = phrase_lists(Path(__file__).with_name("answers.toml"))
 _NOT_SO = [f"not {word}" for group in ("see", "make", "need") for word in sorted(GROUPS[group])]
@@ -21,6 +22,7 @@ _OPENINGS = Phrases(_ANSWERS["openings"] | {"denied": _NOT_SO + _ANSWERS["openin
 _WHOLE = Phrases(_ANSWERS["whole"])
 _TICKED = re.compile(r"\[ [^\s\]_] \] ([^\[]+)")
 _BOX_AFTER_CHOICE = re.compile(r"([^\[\]]+) \[ [^\s\]_] \]")
+_UNRESOLVED_LIST = re.compile(r"\{[^{}]*(?:[/:]|$)")
 _MARKER = re.compile(r"[•*-] |\(? ?(?:\d\d?|[a-z]) [.)] ")
 _OF_A_CLAUSE = frozenset(["was", "were", "is", "are", "am", "has", "have", "had", "i", "we", "he", "she", "it", "they"])
 _PUNCTUATION = frozenset(".,;(-!")
@@ -30,7 +32,14 @@ _ANY_ITEM = "infection"
 
 
 def setting_of(sentences: Sequence[Sentence], index: int) -> Setting:
-    """What a form's answer or a list's opening says of a document's sentence, or None where they say nothing."""
+    """What a form's answer or a list's opening says of a document's sentence, or None where they say nothing.
+
+    Failing those, the next sentence may tell how a search or an attempt ended.
+    """
+    return _in_form(sentences, index) or outcome_of(sentences, index)
+
+
+def _in_form(sentences: Sequence[Sentence], index: int) -> Assertion | None:
     words = sentences[index].words
     if len(words) > _LONGEST_QUESTION:
         return _in_list(sentences, index)
@@ -46,7 +55,7 @@ def setting_of(sentences: Sequence[Sentence], index: int) -> Setting:
 
 
 @lru_cache(20_000)
-def _own_answer(words: Words) -> Setting:
+def _own_answer(words: Words) -> Assertion | None:
     """Of a line that holds one question and its answer: "- Appendix was perforated: no", "Drain - N/A"."""
     marks = [place for place, word in enumerate(words) if word in (":", "-", "--", "=") and place]
     colons = [place for place in marks if words[place] == ":"]
@@ -65,9 +74,9 @@ def _own_answer(words: Words) -> Setting:
 
 
 @lru_cache(4096)
-def _answer(question: Words, answer: Words) -> Setting:
+def _answer(question: Words, answer: Words) -> Assertion | None:
     words = _ticked(lower(answer))
-    if words is None:
+    if words is None or _UNRESOLVED_LIST.match(" ".join(words)):
         return Assertion.UNANSWERED
     opening, whole = (next(phrases.find(words), None) for phrases in (_OPENINGS, _WHOLE))
     # What follows a writer's own question is seldom its answer: "What is this rash? None of the creams help."
@@ -94,7 +103,7 @@ def _ticked(answer: list[str]) -> list[str] | None:
     return choice[1].split() if choice else None
 
 
-def _in_list(sentences: Sequence[Sentence], index: int) -> Setting:
+def _in_list(sentences: Sequence[Sentence], index: int) -> Assertion | None:
     """Items are marked alike, with bullets or numbers, or else are short lines. The first may be a list in itself."""
     if not _OF_A_CLAUSE.isdisjoint(sentences[index].words):
         return None
@@ -119,7 +128,7 @@ def _are_items(sentences: Sequence[Sentence]) -> bool:
 
 
 @lru_cache(4096)
-def _opening(words: Words) -> Setting:
+def _opening(words: Words) -> Assertion | None:
     """What the words before a colon would say of anything that came after it."""
     if not has_cue(words):
         return None
