@@ -29,7 +29,7 @@ class Mentions:
     ) -> None:
         """`known` has the hashes of words that are candidates however they are parsed."""
         self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy
-        self._sentences = sentences = [draft.document.sentences[n] for draft in drafts for n in draft.narrative]
+        self._sentences = sentences = [sentence for draft in drafts for sentence in draft.story]
         settings = (setting_of(draft.document.sentences, index) for draft in drafts for index in draft.narrative)
         keys = [(sentence.words, setting) for sentence, setting in zip(sentences, settings)]
         distinct = dict(zip(keys, sentences))

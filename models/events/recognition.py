@@ -7,10 +7,11 @@ from typing import Self
 from ..extraction import Document
 from ..text.assertion import has_cue
 from ..text.fields import Field, find_fields
-from ..text.parsing import Words
+from ..text.parsing import Sentence, Words
 from .cancellation import never_began
 from .conversion import CONVERSION, conversion_terms, named_as_converted
 from .findings import Term, find_terms
+from .headed import with_its_part
 from .lexicon import CUES
 from .narrative import NarrativeFinder, Outline, Stretch
 from .operations import Identifier, as_written, headed_names, loose_names
@@ -48,10 +49,17 @@ class Draft:
     group: str | None = None
 
     @property
+    def story(self) -> list[Sentence]:
+        """The narrative's sentences, as the events model reads them."""
+        return [with_its_part(self.document.sentences, index) for index in self.narrative]
+
+    @property
     def to_parse(self) -> list[Words]:
         sentences = self.document.sentences
         with_terms = (sentences[term.span.number].words for term in self.terms)
-        return [*(sentences[index].words for index in self.narrative), *filter(has_cue, with_terms)]
+        told = [sentences[index] for index in self.narrative]
+        told += [headed for headed, plain in zip(self.story, told) if headed is not plain]
+        return [*(sentence.words for sentence in told), *filter(has_cue, with_terms)]
 
     def with_findings(self, findings: Sequence[Finding], *, reports_conversion: bool) -> Self:
         """An operation that was converted ends as an open one."""
