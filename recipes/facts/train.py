@@ -35,14 +35,15 @@ from .labelled import Labelled, real_notes, synthetic_notes
 
 
 class Setting(NamedTuple):
-    """scikit-learn's C, and the weights of a synthetic mention and of a true one."""
+    """scikit-learn's C, and the weights of a synthetic mention, of a true one, and of a false one in a real note."""
 
     c: float = 0.5
     synthetic: float = 3.0
     positive: float = 1.0
+    real_negative: float = 1.0
 
 
-SETTINGS = {"injury": Setting(c=0.2, synthetic=1.0, positive=0.9), "implant": Setting(positive=0.6)}
+SETTINGS = {"injury": Setting(c=0.1, synthetic=1.0, real_negative=3.0), "implant": Setting(positive=0.6)}
 MARGIN = 2.0
 """In log odds: how far below its note's likeliest mention a mention in the evidence is still taken as true."""
 
@@ -86,7 +87,8 @@ def fit(notes: Sequence[Labelled], cases: Sequence[Case]) -> dict[str, Linear]:
     for name, mentions in FactReader({}).common_mentions(table, features).items():
         targets = [target(notes[mention.case], mention, table) for mention in mentions]
         labels, setting = np.array([bool(each) for each in targets]), SETTINGS.get(name, Setting())
-        weights = np.array([setting.synthetic if notes[mention.case].only else 1 for mention in mentions])
+        is_synthetic = np.array([bool(notes[mention.case].only) for mention in mentions])
+        weights = np.where(is_synthetic, setting.synthetic, np.where(labels, 1, setting.real_negative))
         weights = weights * np.where(labels, setting.positive, 1) * [each is not None for each in targets]
         estimator = LogisticRegression(C=setting.c, solver="liblinear", random_state=0)
         rows, note = features(mentions), np.array([mention.case for mention in mentions])
