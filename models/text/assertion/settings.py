@@ -46,7 +46,7 @@ def _in_form(sentences: Sequence[Sentence], index: int) -> Assertion | None:
     if words[-1] not in (":", "?"):
         # A heading in capitals may have no colon, and its answer on the next line.
         answer = sentences[index + 1].words if words[-1].isupper() and index + 1 < len(sentences) else ()
-        if 0 < len(answer) <= _LONGEST_PLAIN_ITEM and answer[0].lower() == "none" and sentences[index].is_heading:
+        if len(answer) <= _LONGEST_PLAIN_ITEM and lower(answer[:1]) == ["none"] and sentences[index].is_heading:
             return Assertion.DENIED
         return _own_answer(words) or _in_list(sentences, index)
     if index + 1 < len(sentences):

@@ -41,7 +41,7 @@ def test_findings_are_read(text, expected, extractor):
         ("PREOPERATIVE DIAGNOSIS: Perforated appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Same.", "perforated"),
         ("Post-op dx: Gangrenous appendicitis without perforation", "gangrenous -perforated"),
         ("POSTOPERATIVE DIAGNOSES:\n1. Appendicitis.\n2. History of pelvic abscess.\n3. Adhesions.", "adhesions"),
-        ("Complications: Rupture of the appendix on handling", "perforated"),
+        ("Complications: Rupture of the appendix on handling", "perforated injury"),
         ("Appendix: gangrenous\nAbscess: N/A\nAdhesions present? No", "gangrenous -adhesions"),
         ("Perforation: ☐ Yes ☒ No\nAbscess: ☒ Yes ☐ No", "-perforated abscess"),
         ("CT scan: Perforation with abscess", ""),
