@@ -33,7 +33,14 @@ _EITHER_WAY = {
     "narrated": ("With a narrative", "With no narrative"),
     "dated": ("With a date", "With no date"),
 }
-_TITLES = {"other_than": "Not by", "since": "From", "part": "Within", "wording": "Written as", "document": "Id"}
+_TITLES = {
+    "other_than": "Not by",
+    "since": "From",
+    "part": "Within",
+    "wording": "Written as",
+    "document": "Id",
+    "outcome": "Known outcome",
+}
 _VALUES = {ANY: "stated", NONE: "not stated", "not yes": "no or not stated"}
 
 

@@ -175,7 +175,7 @@ class NoteIndex(Index):
     def _with_outcome(self, column: str) -> Flags:
         if f":{column}" not in self.notes:
             raise SitusError("The analysis has no such outcome. Name it with `situs analyze --outcome`.")
-        return self.notes[f":{column}"].notna().to_numpy()
+        return self.notes[f":{column}"].notna().to_numpy() & has(self.notes["operation"], ANY)
 
 
 def _is(flags: Flags, wanted: bool | None) -> Flags:

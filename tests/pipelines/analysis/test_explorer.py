@@ -278,6 +278,17 @@ def test_a_run_with_no_operation_opens(situs, tmp_path):
     assert "Not an operation" in site.get("document", id="a").text
 
 
+def test_an_outcome_opens_only_the_notes_that_its_rate_is_of(situs, tmp_path):
+    """An operation with no name is in no rate."""
+    course = "DESCRIPTION OF PROCEDURE: The patient was prepped and draped. An incision was made. The skin was closed."
+    texts = [f"PROCEDURE: Appendectomy.\n{course}", course, f"PROCEDURE: Appendectomy.\n{course} She woke."]
+    pq.write_table(pa.table({"note_id": list("abc"), "text": texts, "ssi": [0, 1, None]}), tmp_path / "notes.parquet")
+    situs("notes", "--input", tmp_path / "notes.parquet", "--output", tmp_path / "run", "--keep", "ssi")
+    situs("analyze", "--run", tmp_path / "run", "--output", tmp_path / "analysis", "--outcome", "ssi")
+    site = Site(tmp_path / "run", tmp_path / "analysis", None)
+    assert [row["note_id"] for row in site.rows("notes", outcome="ssi")] == ["a"]
+
+
 def test_the_body_map_equals_an_independent_query(questions, demo):
     database, checked = connect(demo / "questions"), 0
     query = """select count(distinct {}) from sites s join body_parts on part = coalesce(body_part, s.region)
