@@ -46,6 +46,7 @@ def test_from_a_flag_to_its_notes_a_search_paper_and_a_correction(browser, demo,
 
         page.get_by_role("link", name="This surgeon’s page").click()
         expect(page.locator("h1")).to_have_text(name)
+        page.wait_for_load_state()
         address, pdf = page.url, page.pdf(format="A4")
         assert pdf.startswith(b"%PDF") and b"/URI" not in pdf
         assert fits(page) and page.url == address and page.locator("a.figure[href]").count()
@@ -53,6 +54,7 @@ def test_from_a_flag_to_its_notes_a_search_paper_and_a_correction(browser, demo,
         page.get_by_role("searchbox").fill("cholecystectomies where the cystic duct was clipped")
         page.keyboard.press("Enter")
         expect(page.locator(".conditions")).to_contain_text("Instrument: clip")
+        page.wait_for_load_state()
         page.locator("h1").click()
         page.get_by_label("Surgeon", exact=True).select_option(label=name)
         expect(page.locator(".conditions")).to_contain_text(f"Surgeon: {name}")
