@@ -1,13 +1,11 @@
 """The life of one local worker process. It imports little, so that it can quieten libraries before they load."""
 
 import atexit
-import ctypes
 import gc
 import logging
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import warnings
 from typing import TYPE_CHECKING
@@ -18,8 +16,6 @@ from ...transforms.io.files import shut_others_out
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
-
 
 def configure_process(verbose: bool) -> None:
     """Keep files private, libraries quiet, and each process on one core. Call it before importing them."""
@@ -28,10 +24,6 @@ def configure_process(verbose: bool) -> None:
         os.environ.setdefault(variable, "1")
     # Arrow's allocator would hand each batch's memory back to the system at once, only to fault it in again.
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "5000")
-    # The GNU C library would do the same with NumPy's arrays.
-    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
-        set_option(_M_MMAP_THRESHOLD, 32 << 20)
-        set_option(_M_TRIM_THRESHOLD, 256 << 20)
     # Beam's import makes a million lasting objects. Scanning them as they come, and again at exit, takes half a second.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
