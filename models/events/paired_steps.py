@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Flags, Indices
 from ..event_types import STEPLESS
-from ..learning.features import Keys, among, hashes
+from ..learning.features import among
 from ..learning.linear import Scores
 from ..text.table import NOTHING
 from .mentions import Mentions
@@ -19,7 +19,7 @@ class _PairedStep(NamedTuple):
     label: int
     verb: str
     """The first word of its name."""
-    parts: Keys
+    parts: frozenset[str]
     """Those that the other step does not act on."""
 
 
@@ -29,8 +29,8 @@ def add_coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indic
     part, partner = arguments.parts.keys[anatomy], arguments.parts.keys[arguments.partner[anatomy]]
     labels = chosen.argmax(1)
     for one, other in _pairs(procedure, mentions):
-        names_both = np.isin(part, one.parts) & np.isin(partner, other.parts)
-        names_both |= np.isin(part, other.parts) & np.isin(partner, one.parts)
+        names_both = among(part, one.parts) & among(partner, other.parts)
+        names_both |= among(part, other.parts) & among(partner, one.parts)
         chosen[:, other.label] |= names_both & (labels == one.label)
 
 
@@ -48,8 +48,8 @@ def rule_out_unnamed(procedure: Procedure, mentions: Mentions, occurrences: Indi
         if one.verb != other.verb:
             continue
         is_likely = probabilities[:, one.label] > probabilities.max(1) / 2
-        names_other = np.isin(sentences, table.sentence[np.isin(parts, other.parts)])
-        rows = is_likely & np.isin(parts[anatomy], one.parts) & stands_alone & ~names_other
+        names_other = np.isin(sentences, table.sentence[among(parts, other.parts)])
+        rows = is_likely & among(parts[anatomy], one.parts) & stands_alone & ~names_other
         probabilities[rows, one.label] += probabilities[rows, other.label]
         probabilities[rows, other.label] = 0
 
@@ -60,9 +60,9 @@ def _pairs(procedure: Procedure, mentions: Mentions) -> Iterator[tuple[_PairedSt
         if procedure.ranks[first] != procedure.ranks[second]:
             continue
         steps = procedure.steps[first], procedure.steps[second]
-        its, others = (hashes(mentions.part_names(step.anatomy)) for step in steps)
+        its, others = (frozenset(mentions.part_names(step.anatomy)) for step in steps)
         its_verb, others_verb = (step.name.partition(" ")[0] for step in steps)
-        one = _PairedStep(label=len(STEPLESS) + first, verb=its_verb, parts=np.setdiff1d(its, others))
-        other = _PairedStep(label=len(STEPLESS) + second, verb=others_verb, parts=np.setdiff1d(others, its))
-        if len(one.parts) and len(other.parts):
+        one = _PairedStep(label=len(STEPLESS) + first, verb=its_verb, parts=its - others)
+        other = _PairedStep(label=len(STEPLESS) + second, verb=others_verb, parts=others - its)
+        if one.parts and other.parts:
             yield from ((one, other), (other, one))

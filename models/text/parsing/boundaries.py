@@ -68,7 +68,7 @@ class _Splitter:
 
     def _gap(self, word: int) -> str:
         """The white space before a word."""
-        return self.text[self.ends[word - 1] : self.starts[word]]
+        return self.text[self.ends.item(word - 1) : self.starts.item(word)]
 
     def _lower(self, word: int) -> bool:
         return self.mixed_case and self.words[word][0].islower()
