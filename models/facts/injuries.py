@@ -224,7 +224,7 @@ def _lexicon() -> tuple[dict[str, int], Indices]:
     opening = [_OPENED_BY.get(name, frozenset()) for name in _STRUCTURES]
     words = sorted(frozenset().union(*kinds, *structures, *opening, *_SIGNALS.values()))
     numbers = {word: number for number, word in enumerate(words, 1)}
-    entries = np.zeros((len(words) + 1, 4), np.int32)
+    entries = np.zeros((len(words) + 1, 4), np.intp)
     for column, lists in enumerate((kinds, structures)):
         for number, listed in enumerate(lists, 1):
             entries[[numbers[word] for word in listed], column] = number

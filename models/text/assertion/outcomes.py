@@ -1,4 +1,4 @@
-"""How a search or an attempt ended, where only the next sentence says so."""
+"""How a search or an attempt ended, where only the next sentence or a later clause says so."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from .cues import GROUPS
 from .values import Assertion
 
 _OPENERS = frozenset(["none", "there", "nothing", "it", "this", "that", "these"])
+_LONGEST = 60
+"""In words. A longer sentence speaks of too many things for one outcome."""
 _SEEN = "|".join(sorted(GROUPS["see"]))
 # These read words in lower case, joined by spaces.
 _FOUND_NONE = re.compile(rf"(?:(?:none|nothing) (?:was|were|could be) (?:{_SEEN})|there (?:was|were) none)\b")
@@ -18,6 +20,10 @@ _SUCCEEDED = re.compile(
 )
 _ATTEMPT = re.compile(r"\b(?:attempt|tried)")
 _SETBACK = re.compile(r"\b(?:but|however|not|unable|without|unsuccessful\w*|failed)\b")
+_AT_LAST = re.compile(
+    r"(?!.*\b(?:no|without)\b).*\b(?:initially|at first)\b.* but (?:(?!not |never |n't )\S+ )*?"
+    r"(?:(?:it|this) was|(?<=but )was) (?:\w+ly |then |later )?(?:achieved|obtained|found|seen|identified)\b"
+)
 
 
 class Outcome(IntEnum):
@@ -27,16 +33,23 @@ class Outcome(IntEnum):
     """As in "A leak was looked for. None was found." """
     SUCCEEDED = len(Assertion) + 1
     """As in "We attempted a cholangiogram. It showed normal ducts." """
+    AT_LAST = len(Assertion) + 2
+    """As in "The view was not obtained at first, but it was then achieved." """
 
 
-REVISIONS = {
-    Outcome.FOUND_NONE: (Assertion.CONSIDERED, Assertion.DENIED),
-    Outcome.SUCCEEDED: (Assertion.FAILED, Assertion.AFFIRMED),
-}
-"""What a sentence would say alone, and what it says with its outcome."""
+REVISIONS = (
+    (Outcome.FOUND_NONE, Assertion.CONSIDERED, Assertion.DENIED),
+    (Outcome.SUCCEEDED, Assertion.FAILED, Assertion.AFFIRMED),
+    (Outcome.AT_LAST, Assertion.FAILED, Assertion.AFFIRMED),
+    (Outcome.AT_LAST, Assertion.DENIED, Assertion.AFFIRMED),
+)
+"""An outcome, what a sentence would say without it, and what it says with it."""
 
 
 def outcome_of(sentences: Sequence[Sentence], index: int) -> Outcome | None:
+    words = sentences[index].words
+    if "but" in words and len(words) <= _LONGEST and _AT_LAST.match(" ".join(lower(words))):
+        return Outcome.AT_LAST
     if index + 1 == len(sentences) or sentences[index + 1].words[0].lower() not in _OPENERS:
         return None
     following = " ".join(lower(sentences[index + 1].words[:4]))
@@ -44,5 +57,5 @@ def outcome_of(sentences: Sequence[Sentence], index: int) -> Outcome | None:
         return Outcome.FOUND_NONE
     if not _SUCCEEDED.match(following):
         return None
-    own = " ".join(lower(sentences[index].words))
+    own = " ".join(lower(words))
     return Outcome.SUCCEEDED if _ATTEMPT.search(own) and not _SETBACK.search(own) else None

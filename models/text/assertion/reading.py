@@ -11,7 +11,7 @@ from ..table import WordTable
 from .blanks import unanswered
 from .cues import has_cue
 from .model import weigh_cues
-from .outcomes import REVISIONS
+from .outcomes import REVISIONS, Outcome
 from .settings import Setting, setting_of
 from .values import Assertion, Assertions
 
@@ -34,10 +34,10 @@ def read_places(
     probabilities, certain = assertions.probabilities, np.eye(len(Assertion), dtype=np.float32)
     if settings is not None and any(settings):
         setting = np.array([each or Assertion.AFFIRMED for each in settings], np.intp)[table.sentence[first]]
-        for outcome, (alone, revised) in REVISIONS.items():
+        for outcome, alone, revised in REVISIONS:
             rows = setting == outcome
             probabilities[rows] += probabilities[rows][:, [alone]] * (certain[revised] - certain[alone])
-            setting[rows] = Assertion.AFFIRMED
+        setting[setting >= min(Outcome)] = Assertion.AFFIRMED
         # What a sentence would affirm, its setting decides. "History of abscess: No" denies even the history.
         affirmed = probabilities[:, [Assertion.AFFIRMED]]
         probabilities += affirmed * (certain[setting] - certain[Assertion.AFFIRMED])
