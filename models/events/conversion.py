@@ -42,7 +42,7 @@ _ABANDONED = re.compile(
     rf"\b{any_of('scopes')}(?: \w+)?(?: {_WAS})+ (abandoned|aborted)"
     rf"|\b(?:abandon|abort)(?:ed)?(?= (?:the )?{any_of('scopes')}\b)"
 )
-_TRIGGER = re.compile(r"conver[ts]|open\b|(?:we|i) (?:\w+ )?opened|otomy|aban|abor")
+_TRIGGER = re.compile(r"conver[ts]|open\b|opened|otomy|aban|abor")
 _SOON = 4
 """In sentences."""
 

@@ -4,10 +4,9 @@ Dictation seldom says "injury". It says that the bladder was entered, which is h
 prostatectomy. Real injuries are too few to learn words from, so the scorer sees classes of words, in pairs.
 """
 
-import tomllib
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -16,15 +15,23 @@ from ..learning.features import ABSENT, Features, Keys, among, combine, hashes
 from ..text.phrases import lower, phrases_of
 from ..text.table import NOTHING
 from ..text.vectors import word_vectors
+from .injury_words import (
+    HARMS,
+    OPERATIONS,
+    READING,
+    SIGNALS,
+    STRUCTURES,
+    can_be_harmed,
+    hinted_of,
+    lexicon,
+    repair_signals,
+    signal_flags,
+    violent_kinds,
+)
 from .mentions import NO_SENTENCE, CaseTable, Mention
 from .records import Part
 from .variables import YES, Role, Sense, common_variables
 
-_FILE = Path(__file__).with_name("injuries.toml")
-_HARMS, _HINTS, _HINTED_OF, _STRUCTURES, _BYSTANDERS, _OPENED_BY, _SIGNALS, _OPERATIONS, _READING = (
-    {name: frozenset(words.split()) for name, words in table.items()}
-    for table in tomllib.loads(_FILE.read_text("utf-8")).values()
-)
 _REACH = 8
 """In words, between a term and its structure."""
 _NEAR = 7
@@ -37,23 +44,23 @@ _VECTOR_SCALE = 0.5
 class Injuries:
     def __init__(self, cases: CaseTable) -> None:
         self.cases, self.table = cases, cases.table
-        numbers, entries = _lexicon()
+        numbers, entries = lexicon()
         rows = np.array([numbers.get(word, 0) for word in lower(self.table.distinct)])[self.table.numbers]
         self.kind, self.structure, self.signals, self.opens = (column[rows] for column in entries.T)
         """For each place. Kinds and structures count from 1; the other two have a bit for each list of words."""
 
     def hints(self) -> Iterator[Mention]:
         """Everyday words, such as "entered", that are said of a structure that can be harmed."""
-        places = np.flatnonzero(self.kind > len(_HARMS))
+        places = np.flatnonzero(self.kind > len(HARMS))
         structure = self.structure[self._structure_of(places, places)]
         is_opened = self._opened[self.cases.case[self.table.sentence[places]]] >> structure & 1
-        places = places[_hinted_of()[self.kind[places] - len(_HARMS) - 1, structure] & (is_opened == 0)]
+        places = places[hinted_of()[self.kind[places] - len(HARMS) - 1, structure] & (is_opened == 0)]
         sense, sentences = Sense(common_variables()["injury"], Role.SIGN, YES), self.table.sentence[places]
         for place, sentence, case in zip(places.tolist(), sentences.tolist(), self.cases.case[sentences].tolist()):
             yield Mention(sense, self.table.lowered[place], case, sentence, place, place)
 
     def are_hints(self, mentions: Sequence[Mention]) -> Flags:
-        return self.kind[[each.last for each in mentions]] > len(_HARMS)
+        return self.kind[[each.last for each in mentions]] > len(HARMS)
 
     def features(self, mentions: Sequence[Mention]) -> Features:
         cases, table, form = self.cases, self.table, self.table.form
@@ -68,10 +75,10 @@ class Injuries:
         after = table.beside(last[:, None], np.arange(1, _NEAR + 1))
         is_opened = self._opened[case] >> structure & 1
         # No structure, one that can be harmed, one that is opened on purpose, a bystander, or one that must be spared.
-        standing = np.where(_can_be_harmed(structure), 1 + is_opened, 3 * (structure > 0))
+        standing = np.where(can_be_harmed(structure), 1 + is_opened, 3 * (structure > 0))
         standing[[self._has_spared(each) for each in mentions]] = 4
         is_hint, treated = self.are_hints(mentions), self._treated(case, structure)
-        force = np.where(is_hint, 0, 1 + np.isin(kind, _violent_kinds()))
+        force = np.where(is_hint, 0, 1 + np.isin(kind, violent_kinds()))
         main = [
             kind,
             force,
@@ -83,9 +90,14 @@ class Injuries:
 
         near = np.bitwise_or.reduce(self.signals[np.hstack([before, after])], axis=1)
         told, following = self._told[sentence], self._told_after(sentence)
-        flags = {"near": _bits(near), "told": _bits(told), "following": _bits(following) & _of_repair()}
-        numbers, structures = np.arange(len(_SIGNALS)), np.arange(1, len(_STRUCTURES) + 1)
-        columns = [combine("main", np.array(a), np.array(b), main[a], main[b]) for a, b in _pairs(len(main))]
+        flags = {
+            "near": signal_flags(near),
+            "told": signal_flags(told),
+            "following": signal_flags(following) & repair_signals(),
+        }
+        numbers, structures = np.arange(len(SIGNALS)), np.arange(1, len(STRUCTURES) + 1)
+        pairs = combinations_with_replacement(range(len(main)), 2)
+        columns = [combine("main", np.array(a), np.array(b), main[a], main[b]) for a, b in pairs]
         for name, flag in flags.items():
             for number, other in enumerate((np.zeros_like(kind), force, kind, standing, 5 * force + standing)):
                 columns.append(combine(f"{name} {number}", numbers, other[:, None]) * flag)
@@ -121,9 +133,9 @@ class Injuries:
         table, steps = self.table, np.arange(1, _REACH + 1)
         sides = table.beside(first[:, None], -steps), table.beside(last[:, None], steps)
         (before, back), (after, ahead) = (self._nearest_structure(side) for side in sides)
-        is_passive = among(table.form[sides[0][:, :3]], _READING["passive"]).any(1) & (before != NOTHING)
+        is_passive = among(table.form[sides[0][:, :3]], READING["passive"]).any(1) & (before != NOTHING)
         is_passive &= ~among(table.form[sides[0][:, :3]], "a an there").any(1)
-        is_cut_off = among(table.form[sides[1][:, 0]], _READING["breaks"])
+        is_cut_off = among(table.form[sides[1][:, 0]], READING["breaks"])
         looks_back = is_passive | (back <= 1) | (after == NOTHING) | (is_cut_off & (back < ahead))
         own = np.where(self.structure[last] > 0, last, np.where(self.structure[first] > 0, first, NOTHING))
         return np.where(own != NOTHING, own, np.where(looks_back, before, after))
@@ -165,13 +177,13 @@ class Injuries:
         cases, table = self.cases, self.table
         is_early = (cases.part == Part.BACKGROUND) | np.isin(np.arange(len(cases.part)), cases.main_names)
         rows, places = ranges(table.begins[is_early], table.stops[is_early])
-        return places[~np.isin(rows, rows[among(table.form[places], _OPERATIONS["consenting"])])]
+        return places[~np.isin(rows, rows[among(table.form[places], OPERATIONS["consenting"])])]
 
     def _treated(self, case: Indices, structure: Indices) -> Indices:
         """0 if the operation treats no harm, 1 if another structure's, 2 if this one's, and 3 if it is for trauma."""
         aim, table = self._of_the_aim, self.table
         treating, trauma = (
-            table.sentence[aim[among(table.form[aim], _OPERATIONS[each])]] for each in ("treating", "trauma")
+            table.sentence[aim[among(table.form[aim], OPERATIONS[each])]] for each in ("treating", "trauma")
         )
         beside = aim[np.isin(table.sentence[aim], treating) & (self.structure[aim] > 0)]
         treated = combine("treated", self.cases.case[table.sentence[beside]], self.structure[beside])
@@ -188,47 +200,3 @@ class Injuries:
         opened = np.zeros(len(cases.cases), np.intp)
         np.bitwise_or.at(opened, cases.case[table.sentence[places]], self.opens[places])
         return opened
-
-
-def _can_be_harmed(structures: Indices) -> Flags:
-    return (structures > 0) & (structures <= len(_STRUCTURES))
-
-
-def _hinted_of() -> Flags:
-    """A row a kind of hint, and a column a structure."""
-    return np.array([[name in _HINTED_OF[kind] for name in ("", *_STRUCTURES, *_BYSTANDERS)] for kind in _HINTS])
-
-
-def _bits(signals: Indices) -> Flags:
-    return (signals[:, None] >> np.arange(len(_SIGNALS)) & 1).astype(bool)
-
-
-def _violent_kinds() -> list[int]:
-    return [number for number, name in enumerate(_HARMS, 1) if name in _READING["violent"]]
-
-
-def _of_repair() -> Flags:
-    return np.isin(list(_SIGNALS), ("repair", "closed", "bleeding"))
-
-
-def _pairs(count: int) -> list[tuple[int, int]]:
-    return [(one, other) for one in range(count) for other in range(one, count)]
-
-
-@cache
-def _lexicon() -> tuple[dict[str, int], Indices]:
-    """Each listed word's row, and the rows, of which the first is that of any other word."""
-    kinds, structures = (
-        [*one.values(), *other.values()] for one, other in ((_HARMS, _HINTS), (_STRUCTURES, _BYSTANDERS))
-    )
-    opening = [_OPENED_BY.get(name, frozenset()) for name in _STRUCTURES]
-    words = sorted(frozenset().union(*kinds, *structures, *opening, *_SIGNALS.values()))
-    numbers = {word: number for number, word in enumerate(words, 1)}
-    entries = np.zeros((len(words) + 1, 4), np.intp)
-    for column, lists in enumerate((kinds, structures)):
-        for number, listed in enumerate(lists, 1):
-            entries[[numbers[word] for word in listed], column] = number
-    for column, lists, lowest in ((2, _SIGNALS.values(), 0), (3, opening, 1)):
-        for bit, listed in enumerate(lists, lowest):
-            entries[[numbers[word] for word in listed], column] |= 1 << bit
-    return numbers, entries
