@@ -11,6 +11,9 @@ import pyarrow as pa
 from .analysis.schemas import NOTE_ANALYSIS, QUESTION_ANALYSIS
 from .io.tables import BODY_PARTS, NORMALIZE_TABLES, NOTE_TABLES, QUESTION_TABLES
 
+PartReader = Callable[[str], pa.Table]
+"""Gives another table's rows for the same documents."""
+
 
 def _late(name: str) -> Callable[[], Any]:
     """Imports "module:name" when it is called, so that a command loads only what it runs."""
@@ -49,17 +52,24 @@ class ExtractionJob(Job):
     report: Callable[[], Any]
     omop_terms: Callable[[], Any]
     fhir_resources: Callable[[], Any]
-    backfill: Mapping[tuple[str, str], Callable[[pa.Table], Any]] = field(default_factory=dict)
+    backfill: Mapping[tuple[str, str], Callable[[pa.Table, PartReader], Any]] = field(default_factory=dict)
     """By table and column, its values for the rows of a run that is older than the column. Otherwise they are null."""
 
 
-def _status_by_flags(mentions: pa.Table) -> pa.Array:
+def _status_by_flags(mentions: pa.Table, _: PartReader) -> pa.Array:
     """Runs with no status told nothing of the past."""
     import pyarrow.compute as pc
 
     is_site, is_other = pc.equal(mentions["kind"], "anatomy"), pc.equal(mentions["experiencer"], "other")
     conditions = pc.make_struct(is_site, mentions["negated"], mentions["hypothetical"], is_other)
     return pc.case_when(conditions, pa.scalar(None, pa.string()), "denied", "hypothetical", "other", "current")
+
+
+def _status_of_mention(phrases: pa.Table, read: PartReader) -> pa.ChunkedArray:
+    import pyarrow.compute as pc
+
+    mentions = read("mentions")
+    return mentions["status"].take(pc.index_in(phrases["mention_id"], mentions["mention_id"]))
 
 
 NOTES = ExtractionJob(
@@ -89,7 +99,7 @@ QUESTIONS = ExtractionJob(
     report=_late("review.pages:questions_report"),
     omop_terms=_late("transforms.exports.terms:QUESTION_TERMS"),
     fhir_resources=_late("transforms.exports.conditions:QuestionResources"),
-    backfill={("mentions", "status"): _status_by_flags},
+    backfill={("mentions", "status"): _status_by_flags, ("phrases", "status"): _status_of_mention},
 )
 
 NORMALIZE = Job(name="normalize", id_column="id", tables=NORMALIZE_TABLES)

@@ -21,12 +21,18 @@ _TIME = re.compile(
     re.VERBOSE,
 )
 _WEIGHT = re.compile(rf"\b(?:{_AROUND} )*(?:(?:{_NUMBER}|few|several) ?)+(?:lbs?|pounds?|kgs?|kilos?)\b")
+_OVERDOSE = re.compile(
+    r"(?:took|taken|swallowed|downed) (?:(?:about|like|over|way|half|an?|whole|entire) )*"
+    r"(?:1[5-9]|[2-9]\d|100|twenty|thirty|forty|fifty|too many|too much|handful|bottle)(?: of)?(?: pills| tablets)?"
+)
 _HAS_PADDING = re.compile(rf"\b(?:{_UNIT}|first|little|while|early|beginning|start|off)\b|lb|pound|kg|kilo")
 
 
 def without_padding(words: Words) -> Words:
-    """ "Nausea for the first two weeks" is nausea, and "gained 20 lbs" is "gained weight"."""
+    """ "Nausea for the first two weeks" is nausea, "gained 20 lbs" is "gained weight", and "took 30" an overdose."""
     text = " ".join(words)
+    if _OVERDOSE.fullmatch(text):
+        return ("overdose",)
     if not _HAS_PADDING.search(text):
         return words
     kept = _TIME.sub("", _WEIGHT.sub("weight", text)).split()

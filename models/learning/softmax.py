@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from ..arrays import Flags
 from .features import ABSENT, Features
@@ -21,6 +20,8 @@ _PRECISION = 1 / 64
 
 def within(scores: Scores, allowed: Flags) -> Scores:
     """Each row's probabilities, given that its class is one of those allowed."""
+    from scipy.special import softmax
+
     return softmax(np.where(allowed, scores, -np.inf), axis=1)
 
 
@@ -29,6 +30,8 @@ def fit_softmax(features: Features, allowed: Flags, *, epochs: int, rate: float,
 
     `dropout` is the share of features that is hidden at each step, so that no answer rests on one word.
     """
+    from scipy.special import softmax
+
     keys, counts = np.unique(features.keys, return_counts=True)
     keys = keys[(counts >= least) & (keys != ABSENT)]
     matrix = KeyIndex(keys).matrix(features)

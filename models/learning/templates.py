@@ -12,6 +12,8 @@ from .linear import Scores
 
 Columns = Mapping[str, NDArray[Any]]
 
+_CHUNK = 512
+"""So many rows are hashed at a time, which keeps the work in the processor's cache."""
 _BUCKETS = np.array([0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 10])
 _BASES = np.array([[0x01000193], [pow(0x01000193, -1, 1 << 32)]], np.uint32)
 """A polynomial hash's base, and its inverse in 32-bit arithmetic."""
@@ -37,8 +39,11 @@ class Templates:
     def __call__(self, columns: Columns, dense: Scores | None = None, *more: Keys) -> Features:
         """`more` are keys made in another way, with a row for each row of the columns."""
         table = np.array([columns[name] for name in self.names], np.uint32)
-        keys = combine("", self.seeds, *(table[slot] for slot in self.slots))
-        return Features.of_columns([keys.T, *more], dense)
+        keys = np.empty((table.shape[1], len(self.seeds)), np.uint32)
+        for start in range(0, len(keys), _CHUNK):
+            chunk = table[:, start : start + _CHUNK]
+            keys[start : start + _CHUNK] = combine("", self.seeds, *(chunk[slot] for slot in self.slots)).T
+        return Features.of_columns([keys, *more], dense)
 
 
 class Runs:

@@ -90,6 +90,23 @@ class Batch(WordTable):
         return self.lexicon.lists(self.name_keys.ravel()).reshape(LONGEST_NAME, -1) * fits
 
     @cached_property
+    def in_names(self) -> NDArray[np.uint32]:
+        """A byte each for the lists that hold a word alone, and a longer name that it begins, continues or ends."""
+        found, *longer = self.names.astype(np.uint32)
+        for extra, lists in enumerate(longer, 1):
+            starts = np.flatnonzero(lists)
+            for shift in range(extra + 1):
+                found[starts + shift] |= lists[starts] << (8 if shift == 0 else 24 if shift == extra else 16)
+        return found
+
+    @cached_property
+    def in_a_note(self) -> Flags:
+        """Whether a clinician wrote each word, or its text has given mentions and neither an "I" nor a question."""
+        is_note = np.array([document.mentions is not None for document in self.documents], bool)
+        is_note[self.owners[self.sentence[self.has("writer my") | among(self.stem, "?")]]] = False
+        return self.clinical | np.append(is_note[self.owners], False)[self.sentence]
+
+    @cached_property
     def everyday(self) -> Flags:
         """Common words and units, of which nothing suggests a complaint."""
         is_common, names_disorder = self.rarity <= _COMMON, self.uses[0] > 0

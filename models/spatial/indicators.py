@@ -148,6 +148,14 @@ def landmark_features(layout: MentionLayout, trees: WordTable, found: Candidates
     return _LANDMARK(columns, layout.vectors(sites.last + 1))
 
 
+def doubtful(batch: Batch, found: Candidates, trajectors: Scores, landmarks: Scores, margin: float) -> Indices:
+    """The sentences in which a score so much higher or lower could change the choice."""
+    may_stand = trajectors[best_of_each(found.trajectors.left, trajectors)] > _THRESHOLD - margin
+    of_trajectors = found.trajectors.left[np.abs(trajectors - _THRESHOLD) < margin]
+    of_landmarks = found.landmarks.left[(np.abs(landmarks - _THRESHOLD) < margin) & may_stand[found.landmarks.left]]
+    return np.unique(batch.sentence[found.indicators.first[np.append(of_trajectors, of_landmarks)]])
+
+
 def choose(found: Candidates, trajectors: Scores, landmarks: Scores) -> Links:
     """An indicator stands or falls with its best trajector and its best landmark, so it never lacks either."""
     best_trajector = best_of_each(found.trajectors.left, trajectors)

@@ -14,43 +14,54 @@ from ..learning.features import Features
 from ..learning.linear import Linear, Scores
 from ..learning.softmax import fit_softmax
 from ..text.parsing import Parser, Parses
-from . import attachments, indicators, recognizer
+from . import attachments, indicators, recognizer, screen
 from .batch import PREDICATE, Batch, Spans
 from .classifier import adapt, fit, pieces
 from .gold import Gold
 from .layout import MentionLayout
 from .links import Links, Pairs, best_for_each
-from .training_sets import mention_set, relation_sets
+from .training_sets import labelled_candidates, mention_set, relation_sets
 
 PENALTIES = {
     "trajector": 0.02,
     "landmark": 0.05,
+    "unparsed_trajector": 0.02,
+    "unparsed_landmark": 0.05,
     "compound": 0.05,
     "predicate": 0.02,
     "apposition": 0.1,
 }
 """Each classifier of relations, with its SVM's C."""
-_LEANINGS = {"predicate": 0.3}
+_LEANINGS = {"predicate": 0.3, "compound": 0.3}
 """Log odds added where a classifier's recall lags its precision."""
+_SHORTCUTS = ("screen", "unparsed_trajector", "unparsed_landmark")
+"""The classifiers that only save time. Version 1 has none of them."""
+_MARGIN = 1.5
+"""In log odds. A sentence is parsed if a score without the parse is this near to its threshold."""
 
 
 @dataclass(frozen=True)
 class JointMethod:
     classifiers: Mapping[str, Linear]
+    """The tagger of mentions, the screen before it, and those of `PENALTIES`."""
 
     def mentions(self, batch: Batch, within: Flags | None = None) -> Spans:
         at = recognizer.candidates(batch)
         at = at if within is None else at[within[at]]
+        if "screen" in self.classifiers:
+            at = screen.passed(self.classifiers["screen"], batch, at)
         scores = [self.classifiers["mention"].scores(recognizer.features(batch, piece)) for piece in pieces(at)]
         tagged = recognizer.join_sides(batch, recognizer.decode(at, np.concatenate(scores)))
         layout = MentionLayout(batch, tagged[tagged.kind != PREDICATE])
         words = attachments.predicate_words(layout)
         words = words[~batch.unfilled[words.first] & (tagged.kinds_by_place(batch)[words.first] == 0)]
         pairs, _ = self._predicate_sites(layout, words)
-        return tagged.merge(words[np.unique(pairs.left)])
+        return recognizer.without_attributes(batch, tagged.merge(words[np.unique(pairs.left)]))
 
     def to_parse(self, batch: Batch, mentions: Spans) -> Indices:
-        return indicators.candidates(MentionLayout(batch, mentions[mentions.kind != PREDICATE])).sentences(batch)
+        layout = MentionLayout(batch, mentions[mentions.kind != PREDICATE])
+        # A little wider, so that no rounding can leave `links` without a parse.
+        return self._without_parse(layout, indicators.candidates(layout), _MARGIN + 0.001)[0]
 
     def links(self, batch: Batch, mentions: Spans, parses: Parses) -> Links:
         nouns, predicates = np.flatnonzero(mentions.kind != PREDICATE), np.flatnonzero(mentions.kind == PREDICATE)
@@ -72,14 +83,32 @@ class JointMethod:
             return np.empty(0, np.float32)
         return np.concatenate([self._margins(name, features(piece)) for piece in pieces(pairs)])
 
+    def _without_parse(
+        self, layout: MentionLayout, found: indicators.Candidates, margin: float
+    ) -> tuple[Indices, Scores, Scores]:
+        """The sentences that need a parse, and the scores of the trajectors and landmarks that hold in the others."""
+        batch = layout.batch
+        if "unparsed_trajector" not in self.classifiers:
+            sizes = len(found.trajectors), len(found.landmarks)
+            return found.sentences(batch), np.zeros(sizes[0], np.float32), np.zeros(sizes[1], np.float32)
+        features = partial(indicators.trajector_features, layout, batch, found)
+        trajectors = self._score("unparsed_trajector", found.trajectors, features)
+        features = partial(indicators.landmark_features, layout, batch, found)
+        landmarks = self._score("unparsed_landmark", found.landmarks, features)
+        return indicators.doubtful(batch, found, trajectors, landmarks, margin), trajectors, landmarks
+
     def _indicated(self, layout: MentionLayout, parses: Parses) -> Links:
         found = indicators.candidates(layout)
-        trees = layout.batch.parsed(parses, found.sentences(layout.batch))
-        return indicators.choose(
-            found,
-            self._score("trajector", found.trajectors, partial(indicators.trajector_features, layout, trees, found)),
-            self._score("landmark", found.landmarks, partial(indicators.landmark_features, layout, trees, found)),
-        )
+        sentences, trajectors, landmarks = self._without_parse(layout, found, _MARGIN)
+        trees = layout.batch.parsed(parses, sentences)
+        is_parsed = np.isin(layout.batch.sentence[found.indicators.first], sentences)
+        for name, pairs, scores, features in (
+            ("trajector", found.trajectors, trajectors, indicators.trajector_features),
+            ("landmark", found.landmarks, landmarks, indicators.landmark_features),
+        ):
+            again = is_parsed[pairs.left]
+            scores[again] = self._score(name, pairs[again], partial(features, layout, trees, found))
+        return indicators.choose(found, trajectors, landmarks)
 
     def _compounds(self, layout: MentionLayout) -> tuple[Pairs, Scores]:
         pairs = attachments.compound_candidates(layout)
@@ -102,23 +131,32 @@ class JointMethod:
     @classmethod
     def fit(cls, gold: Gold, parser: Parser) -> Self:
         of_relations = {name: fit(each, PENALTIES[name]) for name, each in relation_sets(gold, parser)}
-        return cls({"mention": fit_tagger(gold), **of_relations})
+        return cls(fit_recognizer(gold) | of_relations)
 
     def adapted(self, gold: Gold, parser: Parser) -> Self:
         sets = [("mention", mention_set(gold)), *relation_sets(gold, parser)]
-        return type(self)({name: adapt(name, self.classifiers[name], each) for name, each in sets})
+        changed = {name: adapt(name, self.classifiers[name], each) for name, each in sets if name in self.classifiers}
+        if "screen" in self.classifiers:
+            marked = np.flatnonzero(gold.spans.kinds_by_place(gold.batch))
+            changed["screen"] = screen.opened(self.classifiers["screen"], gold.batch, marked)
+        return type(self)(changed)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {key: array for name, part in self.classifiers.items() for key, array in part.to_arrays(name).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return cls({name: Linear.from_arrays(arrays, name) for name in ("mention", *PENALTIES)})
+        lacking = () if "screen.keys" in arrays else _SHORTCUTS
+        names = [name for name in ("mention", "screen", *PENALTIES) if name not in lacking]
+        return cls({name: Linear.from_arrays(arrays, name) for name in names})
 
 
-def fit_tagger(gold: Gold) -> Linear:
+def fit_recognizer(gold: Gold) -> dict[str, Linear]:
+    """The tagger and its screen."""
     words = mention_set(gold)
     if not gold.marks(Marks.ALL_PREDICATES).any():
         # With no text that says where predicates are not, every unmarked word would become one.
         words.allowed[np.ix_(words.allowed[:, 0], recognizer.TAG_KINDS == PREDICATE)] = False
-    return fit_softmax(words.features, words.allowed, epochs=5, rate=0.1, dropout=0.3, least=4)
+    tagger = fit_softmax(words.features, words.allowed, epochs=5, rate=0.1, dropout=0.3, least=4)
+    scores, is_marked = tagger.scores(words.features), ~words.allowed[:, 0]
+    return {"mention": tagger, "screen": screen.fit(gold.batch, labelled_candidates(gold), scores, is_marked)}

@@ -10,7 +10,7 @@ from ..learning.features import Features, Keys, among, combine
 from ..learning.linear import Scores
 from ..learning.templates import Runs, Templates, bucket
 from ..text.vectors import word_vectors
-from .batch import Batch, Spans
+from .batch import DISORDER, PREDICATE, Batch, Spans
 
 # A tag is 0 outside a mention, and otherwise 1 + 4 × kind + position.
 WHOLE, BEGIN, INSIDE, END = range(4)
@@ -29,6 +29,8 @@ _FUNCTION_WORDS = """comma stop conjunction negator article my their your both q
 preposition writer person pronoun be have modal do asking contrast clause relative anyone causing"""
 _NEVER_IN_A_PHRASE = "comma stop conjunction your writer person asking contrast clause relative anyone causing"
 _OF_A_PHRASE = "ability faculty measure extreme losing hardly unwell predicate disorder finding"
+_ATTRIBUTES = """painful painless itchy tender sore red tight uncomfortable achy swollen inflamed irritated
+scaly flaky dry crusty rough bumpy sensitive"""
 _CONTENT_WORDS = "part anatomy disorder finding region shorthand"
 
 # "stem-1" is the stem of the word before. `features` makes the other columns, and `Word` has the plain ones.
@@ -51,10 +53,14 @@ name+group-1 name+group1
 
 def candidates(batch: Batch) -> Indices:
     """The places worth classifying. A function word is one only if a name holds it, or a phrase near it might."""
-    is_near = _within(batch, batch.has(_OF_A_PHRASE), before=3, after=2)
-    is_near |= _within(batch, batch.has("negator"), before=1, after=3)
-    may_be_in_phrase = (is_near & ~batch.has(_NEVER_IN_A_PHRASE)) | among(batch.stem, "- /")
+    may_be_in_phrase = (near_a_phrase(batch) & ~batch.has(_NEVER_IN_A_PHRASE)) | among(batch.stem, "- /")
     return np.flatnonzero((~_is_function_word(batch) | may_be_in_phrase) & ~batch.empty & ~batch.unfilled)
+
+
+def near_a_phrase(batch: Batch) -> Flags:
+    """Whether each word is near one that a complaint of several words may hold."""
+    is_near = _within(batch, batch.has(_OF_A_PHRASE), before=3, after=2)
+    return is_near | _within(batch, batch.has("negator"), before=1, after=3)
 
 
 def _within(batch: Batch, wanted: Flags, *, before: int, after: int) -> Flags:
@@ -63,17 +69,22 @@ def _within(batch: Batch, wanted: Flags, *, before: int, after: int) -> Flags:
 
 
 def _is_function_word(batch: Batch) -> Flags:
-    return batch.has(_FUNCTION_WORDS) & ~batch.has(_CONTENT_WORDS) & (_names(batch) >> 8 == 0)
+    return batch.has(_FUNCTION_WORDS) & ~batch.has(_CONTENT_WORDS) & (batch.in_names >> 8 == 0)
+
+
+def word_columns(batch: Batch) -> dict[str, NDArray[Any]]:
+    """What is known of each word by itself, and of the names that hold it."""
+    return batch.word | {
+        "group": batch.group,
+        "roles": batch.roles,
+        "name": batch.in_names,
+        "uses": combine("uses", *(np.minimum(use, 3) for use in batch.uses)),
+    }
 
 
 def features(batch: Batch, at: Indices) -> Features:
-    heads, others, sites, site_others = batch.uses
-    window = batch.word | {
-        "group": batch.group,
-        "roles": batch.roles,
-        "name": _names(batch),
-        "uses": combine("uses", *(np.minimum(use, 3) for use in (heads, others, sites, site_others))),
-    }
+    heads, _, sites, _ = batch.uses
+    window = word_columns(batch)
     columns = {name: values[at] for name, values in window.items()}
     for name in ("stem", "group", "roles", "name", "uses", "ending", "suffix", "shape"):
         columns |= {f"{name}{shift}": window[name][at + shift] for shift in (-2, -1, 1, 2)}
@@ -171,12 +182,10 @@ def join_sides(batch: Batch, spans: Spans) -> Spans:
     return Spans(first - 2 * is_widened, spans.last, spans.kind)[~dropped]
 
 
-def _names(batch: Batch) -> NDArray[np.uint32]:
-    """A byte each for the lists that hold a word alone, and a longer name that it begins, continues or ends."""
-    alone, *longer = batch.names.astype(np.uint32)
-    found = alone
-    for extra, lists in enumerate(longer, 1):
-        starts = np.flatnonzero(lists)
-        for shift in range(extra + 1):
-            found[starts + shift] |= lists[starts] << (8 if shift == 0 else 24 if shift == extra else 16)
-    return found
+def without_attributes(batch: Batch, spans: Spans) -> Spans:
+    """In "a painful red bump" the adjectives describe one complaint, and are none themselves."""
+    is_attribute = among(batch.form, _ATTRIBUTES)
+    noun = batch.following(~is_attribute & ~batch.has("color quality"))[spans.last]
+    is_said_of_subject = batch.has("be feeling")[batch.previous(~batch.has("degree"))[spans.first]]
+    describes = np.isin(noun, spans.first[spans.kind == DISORDER]) & ~is_said_of_subject
+    return spans[~((spans.kind == PREDICATE) & (spans.first == spans.last) & is_attribute[spans.first] & describes)]

@@ -14,7 +14,7 @@ from ..text.sides import spell_sides
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import sides
 from .layout import MentionLayout
-from .links import Links, best_of_each
+from .links import Links, best_of_each, marked
 from .model import Model
 from .phrases import phrases
 from .qualifiers import qualifiers_of
@@ -82,7 +82,8 @@ def _mentions(
     bounds: list[int],
 ) -> list[list[Mention]]:
     batch, spans = layout.batch, layout.mentions
-    statuses, complaint = model.status(layout), spans.kind != ANATOMY
+    complaint = spans.kind != ANATOMY
+    statuses = model.status(layout, wanted=complaint | ~marked(links.landmark, len(spans)))
     other = statuses.other.tolist()
     # A site is its complaint's owner's. Complaints come first, and chains of sites run from left to right.
     for row in np.argsort(~complaint[links.trajector], kind="stable").tolist():

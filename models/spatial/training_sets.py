@@ -15,9 +15,13 @@ from .layout import MentionLayout
 from .noise import with_decoys
 
 
-def mention_set(gold: Gold) -> TrainingSet:
+def labelled_candidates(gold: Gold) -> Indices:
     at = recognizer.candidates(gold.batch)
-    at = at[gold.labelled[at]]
+    return at[gold.labelled[at]]
+
+
+def mention_set(gold: Gold) -> TrainingSet:
+    at = labelled_candidates(gold)
     return TrainingSet(recognizer.features(gold.batch, at), _allowed_tags(gold, at))
 
 
@@ -59,9 +63,12 @@ def _indicator_sets(gold: Gold, layout: MentionLayout, parser: Parser) -> Iterat
     found = indicators.candidates(layout)
     sentences = found.sentences(gold.batch)
     trees = gold.batch.parsed(parser(gold.batch.sentences[number].words for number in sentences), sentences)
-    answers = gold.answers(gold.trajectors, found.indicators, layout.mentions, found.trajectors)
-    yield "trajector", TrainingSet.of(indicators.trajector_features(layout, trees, found, found.trajectors), answers)
+    are_trajectors = gold.answers(gold.trajectors, found.indicators, layout.mentions, found.trajectors)
     # The trajectors' classifier decides whether a word is an indicator, so the next learns from true ones alone.
-    pairs = found.landmarks[np.isin(found.landmarks.left, found.trajectors.left[answers])]
-    answers = gold.answers(gold.landmarks, found.indicators, layout.mentions, pairs)
-    yield "landmark", TrainingSet.of(indicators.landmark_features(layout, trees, found, pairs), answers)
+    pairs = found.landmarks[np.isin(found.landmarks.left, found.trajectors.left[are_trajectors])]
+    are_landmarks = gold.answers(gold.landmarks, found.indicators, layout.mentions, pairs)
+    for prefix, table in (("", trees), ("unparsed_", gold.batch)):
+        features = indicators.trajector_features(layout, table, found, found.trajectors)
+        yield f"{prefix}trajector", TrainingSet.of(features, are_trajectors)
+        features = indicators.landmark_features(layout, table, found, pairs)
+        yield f"{prefix}landmark", TrainingSet.of(features, are_landmarks)

@@ -2,10 +2,12 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -59,7 +61,7 @@ class Speller:
     ) -> None:
         self._english, self._familiar = english, frozenset(familiar)
         self._medical, self._stop_words = medical, stop_words
-        self._by_length = lru_cache(maxsize=64)(self._group_by_length)
+        self._targets = lru_cache(maxsize=64)(self._with_initial)
         self.is_known = lru_cache(maxsize=1 << 16)(self._is_known)
         self.suggest = lru_cache(maxsize=1 << 15)(self._suggest)
 
@@ -98,12 +100,12 @@ class Speller:
     def _near(self, word: str, most_edits: int) -> set[str]:
         """Known words within a few edits. Writers seldom miss the first letter, so few others are tried."""
         edits = min(most_edits, 1 if len(word) < 5 else 2 if len(word) < 7 else 3)
-        by_length = self._by_length(word[0])
         near = {other for other in (word[1:], word[1] + word[0] + word[2:]) if other in self._familiar}
-        for length in range(len(word) - min(edits, 2), len(word) + min(edits, 2) + 1):
-            found = process.extract(word, by_length.get(length, ()), scorer=OSA.distance, score_cutoff=edits, limit=8)
+        targets = self._targets(word[0]).alike(word, edits)
+        for other, distance, _ in process.extract(word, targets, scorer=OSA.distance, score_cutoff=edits, limit=None):
             # Three edits cost too much for any but a familiar word.
-            near.update(other for other, distance, _ in found if distance < 3 or self.is_familiar(other))
+            if distance < 3 or self.is_familiar(other):
+                near.add(other)
         return {other for other in near if not is_opposed(word, other)}
 
     def _cost(self, word: str, other: str) -> float:
@@ -126,10 +128,25 @@ class Speller:
             by_initial[word[0]].append(word)
         return by_initial
 
-    def _group_by_length(self, initial: str) -> dict[int, list[str]]:
+    def _with_initial(self, initial: str) -> "_Targets":
         medical = self._medical(initial)
         commonest = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
-        by_length = defaultdict(list)
-        for word in dict.fromkeys((*self._ordinary.get(initial, ()), *commonest)):
-            by_length[len(word)].append(word)
-        return by_length
+        return _Targets(dict.fromkeys((*self._ordinary.get(initial, ()), *commonest)))
+
+
+class _Targets:
+    """Words in order of length, each with the set of its letters, which rules most out before any distance is taken."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = np.array(sorted(words, key=len), object)
+        self._lengths = list(map(len, self._words))
+        codes = self._words.astype(f"U{_LONGEST + 2}").view(np.uint32).reshape(-1, _LONGEST + 2)
+        self._letters = np.bitwise_or.reduce((codes > 0) << codes % 32, axis=1)
+
+    def alike(self, word: str, edits: int) -> list[str]:
+        """An edit adds at most one letter to a word's set, and takes at most one away."""
+        slack = min(edits, 2)
+        start, stop = bisect_left(self._lengths, len(word) - slack), bisect_right(self._lengths, len(word) + slack)
+        own, others = np.uint32(sum({1 << ord(letter) % 32 for letter in word})), self._letters[start:stop]
+        changed = np.maximum(np.bitwise_count(others & ~own), np.bitwise_count(own & ~others))
+        return self._words[start:stop][changed <= edits].tolist()

@@ -21,6 +21,8 @@ from .lexicon import compile_lexicon
 def fresh_lexicon() -> Lexicon:
     entries = Vocabulary.open().as_source().entries
     names = [(name, entry.group) for entry in entries for name in (entry.name, *entry.synonyms)]
+    # The general complaints, such as "dysfunction", are only ever broader concepts.
+    names = [(name, group) for name, group in names if group != "general"]
     return compile_lexicon(names, list(english()))
 
 

@@ -26,10 +26,10 @@ SLOT = re.compile(r"\$([A-Z_]+)(!?\??\^?~?)")
 COMPLAINT = re.compile(r"([{*][^{}*]+)([}*])")
 
 
-def filled_templates() -> list[LabelledQuestion]:
+def filled_templates(folder: Path) -> list[LabelledQuestion]:
     return [
         question
-        for file in sorted(FOLDER.glob("*.txt"))
+        for file in sorted(folder.glob("*.txt"))
         for question in unmark_questions(list(dict.fromkeys(_lines(file))), file.name)
     ]
 

@@ -13,11 +13,13 @@ from situs.models.spatial.model import Model
 from situs.models.spatial.status.model import training_sets
 from situs.models.text.parsing import Parser
 
-from .label_sets import NOTES, REVIEWS, LabelSets, read_label_sets, read_texts
+from .label_sets import FINDINGS, NOTES, REVIEWS, LabelSets, read_label_sets, read_texts
 
 
 def count_features(label_sets: LabelSets, model: Model, parser: Parser) -> None:
-    questions = [each for name, examples in label_sets.items() if name not in (NOTES, REVIEWS) for each in examples]
+    questions = [
+        each for name, examples in label_sets.items() if name not in (NOTES, REVIEWS, FINDINGS) for each in examples
+    ]
     gold = Gold(questions, model.lexicon)
     found = model.method.mentions(gold.batch)
     sets = ("mention", mention_set(gold)), *relation_sets(gold, parser), *training_sets(gold, found)

@@ -12,6 +12,7 @@ from situs.models.labels.markup import read_marked_questions
 from situs.models.labels.question_files import read_questions
 from situs.models.labels.records import LabelledQuestion, Span
 
+from .compounds import with_compounds_alike
 from .filling import filled_templates
 
 RECIPE = Path(__file__).parent
@@ -19,6 +20,7 @@ RELATIONS = "model-labelled sentences of public questions"
 MESSAGES = "model-labelled complaints of public questions"
 NOTES = "model-labelled complaints of sample clinical notes"
 REVIEWS = "PsyTAR's drug reviews (Zolnoori et al. 2019), with its spans narrowed by a model"
+FINDINGS = "synthetic findings of reports, for their status alone"
 HEADING = re.compile(r"[A-Za-z][A-Za-z /]{1,40}:")
 OF_HISTORY = re.compile(r"(?i)past|family|\b(?:pmh|fh|psh)x?\b|medical history")
 
@@ -48,14 +50,19 @@ def read_label_sets(data: Path, texts: Mapping[str, str]) -> LabelSets:
         for name, path in paths.items()
         if path.exists()
     }
-    return label_sets | {"synthetic sentences": read_marked_questions(RECIPE / "synthetic") + filled_templates()}
+    synthetic = read_marked_questions(RECIPE / "synthetic") + filled_templates(RECIPE / "templates")
+    # With no labelled region, these show the tagger nothing.
+    findings = [replace(each, regions=[]) for each in filled_templates(RECIPE / "templates/given")]
+    return label_sets | {"synthetic sentences": synthetic, FINDINGS: findings}
 
 
 def examples_of(label_sets: LabelSets) -> list[LabelledQuestion]:
     """Each sentence of a note is also learned out of its note, and every other one as if nobody said who wrote it."""
     alone = excerpts(label_sets[NOTES])
     unannounced = [replace(each, written_by="patient") for each in alone[::2]]
-    return [*(each for examples in label_sets.values() for each in examples), *alone, *unannounced]
+    return with_compounds_alike(
+        [*(each for examples in label_sets.values() for each in examples), *alone, *unannounced]
+    )
 
 
 def excerpts(notes: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:

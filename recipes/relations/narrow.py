@@ -19,7 +19,7 @@ from situs.models.learning.linear import Linear, Scores
 from situs.models.spatial import recognizer
 from situs.models.spatial.batch import ANATOMY, KINDS, Batch, Spans
 from situs.models.spatial.gold import Gold
-from situs.models.spatial.joint import fit_tagger
+from situs.models.spatial.joint import fit_recognizer
 from situs.models.spatial.lexicon import Lexicon
 from situs.models.spatial.model import Model
 from situs.models.spatial.training import with_careless_copies
@@ -79,7 +79,7 @@ def main() -> None:
     arguments.add_argument("data", type=Path)
     data, lexicon = arguments.parse_args().data, Model.read().lexicon
     label_sets = read_label_sets(data, read_texts(data)) | {REVIEWS: []}
-    tagger = fit_tagger(Gold(with_careless_copies(examples_of(label_sets)), lexicon))
+    tagger = fit_recognizer(Gold(with_careless_copies(examples_of(label_sets)), lexicon))["mention"]
     pq.write_table(narrowed(data, tagger, lexicon), RECIPE / "complaints/reviews.parquet", compression="zstd")
 
 

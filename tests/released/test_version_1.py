@@ -116,6 +116,8 @@ def test_a_run_reads_with_a_status_from_its_flags():
     complaints = mentions[mentions.kind != "anatomy"]
     assert mentions.status.notna().sum() == len(complaints)
     assert (complaints.status == "denied").tolist() == complaints.negated.tolist()
+    phrases = load_table("questions", "phrases")
+    assert phrases.status.tolist() == mentions.set_index("mention_id").status[phrases.mention_id].tolist()
 
 
 @pytest.mark.parametrize(("job", "own_page"), [("notes", "surgeons"), ("questions", "body")])

@@ -150,7 +150,8 @@ class Run:
         backfill = self.job.backfill if self.manifest.job in EXTRACTIONS else {}
         for field in newer:
             fill = backfill.get((table, field.name))
-            rows = rows.append_column(field, fill(rows) if fill else pa.nulls(len(rows), field.type))
+            values = fill(rows, lambda other: self.read_part(other, part)) if fill else pa.nulls(len(rows), field.type)
+            rows = rows.append_column(field, values)
         return rows.select(columns or list(dict.fromkeys([*schema.names, *stored])))
 
     def read(self, table: str, columns: Sequence[str] | None = None, engine: Engine = "pyarrow") -> pa.Table:

@@ -1,11 +1,12 @@
 """What the status classifiers see of a mention: its words, the reading of assertion, its clause and its message."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ...learning.features import Features, Keys, combine
 from ...learning.linear import Scores
@@ -72,11 +73,8 @@ tense+m.kind+clinical tense+m.group tense+sentences+goes_on tense+m m.course m.c
 m.course+tense+goes_on m.course+tense+last m.course+tense+next m.course+m.lead m.course+m.trail tense+m.lead
 tense+m.trail tense+opening tense+next.word
 """
-_TEMPLATES = {
-    name: Templates(" ".join(dict.fromkeys((_SHARED + own).split())))
-    for name, own in {"negated": _DENIED, "hypothetical": _HYPOTHETICAL, "other": _OTHER, "past": _PAST}.items()
-}
-FLAGS = tuple(_TEMPLATES)
+_OWN = {"negated": _DENIED, "hypothetical": _HYPOTHETICAL, "other": _OTHER, "past": _PAST}
+FLAGS = tuple(_OWN)
 """The classifiers, in the order in which their statuses take precedence."""
 _WINDOW = np.array([*range(-8, 0), *range(1, 6)])
 _NEAR = np.array([-4, -3, -2, -1, 1, 2])
@@ -84,6 +82,11 @@ _SURENESS = [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98]
 _LEAST_CHANCE = 1e-3
 
 Columns = dict[str, NDArray[Any]]
+
+
+@cache
+def _templates(*flags: str) -> Templates:
+    return Templates(" ".join(dict.fromkeys(" ".join([_SHARED, *map(_OWN.__getitem__, flags)]).split())))
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,16 @@ class Reading:
     def message(self) -> Message:
         return Message(self.layout, self.cues)
 
-    def features(self, mentions: Spans) -> dict[str, Features]:
+    def features_by_flag(self, mentions: Spans) -> dict[str, Features]:
+        """What each flag's classifier learns from."""
+        evidence = self._evidence(mentions)
+        return {flag: _templates(flag)(*evidence) for flag in FLAGS}
+
+    def features(self, mentions: Spans) -> Features:
+        """Those of all the flags, each only once."""
+        return _templates(*FLAGS)(*self._evidence(mentions))
+
+    def _evidence(self, mentions: Spans) -> tuple[Columns, Scores, Keys, Keys]:
         layout, batch = self.layout, self.layout.batch
         assertions = self._assertions(mentions)
         columns = {
@@ -119,8 +131,7 @@ class Reading:
         log_odds = np.log(assertions.probabilities + _LEAST_CHANCE) / 4
         read = log_odds - log_odds[:, :1], assertions.probabilities
         dense = np.hstack([layout.vectors(mentions.last), *read, *self._vectors(mentions)], dtype=np.float32)
-        bags = self._words(mentions), self._kinds(mentions, columns)
-        return {name: templates(columns, dense, *bags) for name, templates in _TEMPLATES.items()}
+        return columns, dense, self._words(mentions), self._kinds(mentions, columns)
 
     def _assertions(self, mentions: Spans) -> Assertions:
         batch = self.layout.batch
@@ -171,7 +182,9 @@ class Reading:
         layout, batch, table = self.layout, self.layout.batch, word_vectors().table
         rows, before = batch.word["vector"] * layout.outside, layout.salient_before[mentions.first]
         near = before, layout.salient_before[before], layout.salient_after[mentions.last]
-        sums = np.add.reduceat(table[rows], batch.begins)[batch.sentence[mentions.first]]
+        shape = len(batch.sentences), len(table)
+        counts = sparse.csr_matrix((np.ones(len(rows), np.float32), (batch.sentence, rows)), shape)
+        sums = counts[batch.sentence[mentions.first]] @ table
         direction = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1)
         return [*(table[rows[places]] for places in near), 2 * direction]
 

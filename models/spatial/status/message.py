@@ -35,7 +35,7 @@ class Message:
         self._tenses = self._find_tenses()
         self.kinds = np.zeros(len(batch.documents), np.uint64)
         """The kinds of cue that each document holds. A note holds them all, and counts as holding none."""
-        kinds = cues.between(batch.begins, batch.stops) * ~batch.clinical[batch.begins]
+        kinds = cues.between(batch.begins, batch.stops) * ~batch.in_a_note[batch.begins]
         np.bitwise_or.at(self.kinds, batch.owners, kinds)
 
     def columns(self, mentions: Spans) -> dict[str, NDArray[Any]]:
@@ -61,8 +61,8 @@ class Message:
             "length": np.digitize(batch.stops[sentence] - begin, _LENGTHS),
             "is_first": sentence == batch.first_sentences[document],
             "sentences": np.minimum(np.bincount(batch.owners)[document], 4),
-            "clinical": batch.clinical[first],
-            "charted": in_document(among(batch.form, _CHART_WORDS)) + 4 * batch.clinical[first],
+            "clinical": batch.in_a_note[first],
+            "charted": in_document(among(batch.form, _CHART_WORDS)) + 4 * batch.in_a_note[first],
             "kin": in_sentence(self._kin),
             "writer": in_sentence(self._writer),
             "kins": in_document(self._kin),

@@ -40,7 +40,7 @@ class _Splitter:
 
     def firsts(self) -> Iterator[int]:
         after = [*map(re.Match.end, _MARK.finditer(self.text)), *map(re.Match.start, _CAPITAL.finditer(self.text))]
-        fields = set(self.starts.searchsorted([match.end() for match in _AFTER_ANSWER.finditer(self.text)]).tolist())
+        fields = {int(self.starts.searchsorted(match.end())) for match in _AFTER_ANSWER.finditer(self.text)}
         first = 0
         yield first
         for word in sorted({*self.starts.searchsorted(after).tolist(), *fields}):
@@ -132,6 +132,8 @@ def is_heading(words: Sequence[str]) -> bool:
 def _wrapped_line_ends(text: str) -> set[int]:
     """Where lines end only because the next word would not fit. Empty unless the text is hard-wrapped."""
     lines = text.split("\n")
+    if len(lines) < 3:
+        return set()
     width = max(len(line.rstrip()) for line in lines)
     if not 30 <= width <= 140:
         return set()

@@ -3,8 +3,8 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,24 +79,28 @@ _COMMA_BREAK = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Cleaned:
-    """Cleaned text, and for each of its characters the span of the original that it came from."""
+class Cleaned(NamedTuple):
+    """Cleaned text, and for each of its characters the start and the end of what it came from in the original."""
 
     text: str
-    starts: Offsets
-    ends: Offsets
+    origins: tuple[Offsets, Offsets] | None = None
+    """None if every character is still in its place, as in most texts."""
+
+    def original(self, starts: Offsets, ends: Offsets) -> tuple[list[int], list[int]]:
+        """Where spans of the cleaned text stand in the original."""
+        if self.origins:
+            starts, ends = self.origins[0][starts], self.origins[1][ends - 1]
+        return starts.tolist(), ends.tolist()
 
 
 def clean(text: str) -> Cleaned:
     """Resolve markup, entities, de-identification marks, accents, emoji and odd spaces."""
-    positions = np.arange(len(text) + 1)
-    cleaned = Cleaned(text, positions[:-1], positions[1:])
+    cleaned = Cleaned(text)
     if _SURE_ESCAPE.search(text):
         cleaned = _replace(cleaned, [(m, " " if m[0] == "\\t" else "\n") for m in _ESCAPE.finditer(text)])
     cleaned = _replace(cleaned, [(m, _resolve(m)) for m in _NOISE.finditer(cleaned.text)])
     cleaned = _replace(cleaned, [(m, _plain(m[0])) for m in _ODD.finditer(cleaned.text)])
-    return Cleaned(_COMMA_BREAK.sub("\n", cleaned.text), cleaned.starts, cleaned.ends)
+    return Cleaned(_COMMA_BREAK.sub("\n", cleaned.text), cleaned.origins)
 
 
 @lru_cache(4096)
@@ -129,8 +133,9 @@ def _replace(source: Cleaned, edits: list[tuple[re.Match[str], str]]) -> Cleaned
     edits = [(match, new) for match, new in edits if match[0] != new]
     if not edits:
         return source
-    pieces, done = [], 0
-    copies, ends = np.ones(len(source.text), np.int64), source.ends.copy()
+    pieces, done, size = [], 0, len(source.text)
+    starts, ends = source.origins or (np.arange(size), np.arange(1, size + 1))
+    copies, ends = np.ones(size, np.int64), ends.copy()
     for match, new in edits:
         start, end = match.span()
         pieces += source.text[done:start], new
@@ -143,4 +148,4 @@ def _replace(source: Cleaned, edits: list[tuple[re.Match[str], str]]) -> Cleaned
                 letter -= 1
             ends[letter] = ends[start]
     text = "".join(pieces) + source.text[done:]
-    return Cleaned(text, np.repeat(source.starts, copies), np.repeat(ends, copies))
+    return Cleaned(text, (np.repeat(starts, copies), np.repeat(ends, copies)))

@@ -52,7 +52,7 @@ def segment(text: str) -> list[Sentence]:
     cleaned = clean(text)
     plain, quotes = _unquote(cleaned.text)
     tokens = tokenize(plain)
-    starts, ends = cleaned.starts[tokens.starts].tolist(), cleaned.ends[tokens.ends - 1].tolist()
+    starts, ends = cleaned.original(tokens.starts, tokens.ends)
     edges, html_edges = tokens.starts.searchsorted(quotes).tolist(), _blockquotes(text)
     return [
         Sentence(

@@ -85,9 +85,12 @@ def test_quoted_mail_is_read_once_and_only_if_nothing_else_is_said(text, expecte
     assert [phrase.text for phrase in extractor(text).phrases] == expected
 
 
-def test_only_sentences_that_could_have_an_indicator_are_parsed(extractor):
-    (draft,) = extractor.select([Document.of("Hello. I have knee pain. My leg hurts. There is a rash on my arm.")])
-    assert [" ".join(words) for words in draft.to_parse] == ["There is a rash on my arm ."]
+def test_only_sentences_with_a_doubtful_indicator_are_parsed(extractor):
+    plain = "Hello. I have knee pain. My leg hurts. There is a rash on my arm."
+    doubtful = "I get pain when I press on my knee. I have a rash and put cream on my arm."
+    drafts = extractor.select([Document.of(plain), Document.of(doubtful)])
+    assert [bool(draft.to_parse) for draft in drafts] == [False, True]
+    assert "rash on arm" in [phrase.text for phrase in extractor(plain).phrases]
 
 
 def test_drafts_can_be_sent_to_another_worker_and_regrouped(extractor):
@@ -130,3 +133,9 @@ def test_extraction_imports_no_training_library():
         "assert not {'sklearn', 'pandas', 'apache_beam'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_an_adjective_before_a_complaint_is_none_of_its_own(extractor):
+    texts = ["I have a painful red bump on my arm.", "itchy rash on my legs", "My leg is itchy"]
+    found = [[m.text for m in question.mentions if m.kind != "anatomy"] for question in extractor(texts)]
+    assert found == [["bump"], ["rash"], ["itchy"]]

@@ -31,7 +31,8 @@ def test_example_8_with_the_papers_own_mentions(extractor):
     spans = {"non small cell lung cancer": "disorder", "able": "disorder", "spine": "anatomy", "brain": "anatomy"}
     given = [GivenMention(text.index(words), text.index(words) + len(words), kind) for words, kind in spans.items()]
     phrases = extractor(Document.of(text, mentions=given)).phrases
-    assert "non small cell lung cancer to spine and brain" in [phrase.text for phrase in phrases]
+    sites = {phrase.text: [(site.text, site.role) for site in phrase.sites] for phrase in phrases}
+    assert sites["non small cell lung cancer"][-2:] == [("spine", "radiates_to"), ("brain", "radiates_to")]
 
 
 def test_none_is_among_the_synthetic_training_sentences():

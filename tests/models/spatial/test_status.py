@@ -59,3 +59,19 @@ def test_given_spans_get_a_status(extractor):
 def test_no_status_depends_on_its_batch(extractor):
     texts = ["My daughter is 3.", "Fever since Monday", "FAMILY HISTORY:", "", "Gout", MESSAGE, "It has resolved."]
     assert extractor(texts) == [extractor(text) for text in texts]
+
+
+@pytest.mark.parametrize("written_by", ["patient", "clinician"])
+@pytest.mark.parametrize(
+    ("text", "span", "expected"),
+    [
+        ("Mild thickening of the mitral leaflets.", "thickening of the mitral leaflets", "current"),
+        ("LUNGS: Clear to auscultation.", "Clear to auscultation", "current"),
+        ("Hypoxia secondary to aspiration.", "Hypoxia", "current"),
+        ("There is no pericardial rub.", "pericardial rub", "denied"),
+        ("History of gastric bleeding.", "gastric bleeding", "past"),
+    ],
+)
+def test_a_given_finding_of_a_note_is_current_unless_a_cue_says_otherwise(text, span, expected, written_by, extractor):
+    given = GivenMention(text.index(span), text.index(span) + len(span), "disorder")
+    assert statuses(extractor(Document.of(text, mentions=[given], written_by=written_by))) == [expected]
