@@ -25,7 +25,8 @@ _PLURALS = [
 @lru_cache(maxsize=1 << 16)
 def singular(word: str) -> str:
     """A word's singular, in American spelling. It need not be English, only the same for every form of the word."""
-    word = _BRITISH.sub("", word)
+    if "ae" in word or "oe" in word or "our" in word:  # far quicker than the pattern, which few words match
+        word = _BRITISH.sub("", word)
     if word.endswith(("s", "ae")):
         for pattern, ending in _PLURALS:
             if match := pattern.search(word):

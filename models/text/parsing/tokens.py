@@ -23,7 +23,7 @@ _UNITS = (
 _END = r"(?![^\W_])"
 _ALTERNATIVES = (
     # Most words are plain, and trying these three first makes the whole several times faster.
-    r"(?-i:[a-zA-Z]{1,40}+(?=[ ,\n])(?<![nN][tT])(?<!nnot)(?<!\b[iI]m)(?<!\b[iI]ve)(?<!hats))",
+    r"(?-i:[a-zA-Z]{1,40}+(?=[ ,\n?!;)])(?<![nN][tT])(?<!nnot)(?<!\b[iI]m)(?<!\b[iI]ve)(?<!hats))",
     r"[,:;()/]|(?!\.\d)[.?!]+",
     r"(?-i:[a-zA-Z]{7,40}+(?=[ .,\n](?![a-z@]))(?<!nt))",
     r"(?:https?://|www\.)[^\s\"<>]{0,500}[^\s\"<>.,;:!?)\]]",
