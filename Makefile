@@ -26,10 +26,11 @@ test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 test-browser: install
-	command -v chromium || (apt-get update -qq && apt-get install -qq --no-install-recommends chromium fonts-dejavu-core)
+	command -v chromium && command -v pdftotext || \
+		(apt-get update -qq && apt-get install -qq --no-install-recommends chromium fonts-dejavu-core poppler-utils)
 	$(BIN)/pytest -q -m browser
 
 include deploy/cluster.mk
