@@ -29,6 +29,7 @@ def anatomy_phrases(procedures: Procedures, built_in: dict[str, list[str]] = OPE
 class Terms:
     """The phrases of one kind in a table, each marked on its last word."""
 
+    words: Indices
     names: NDArray[np.object_]
     keys: Keys
     inside: Indices
@@ -59,7 +60,7 @@ class Terms:
             if absent is not None:
                 climbing &= ~absent[terms] | absent[table.head[at]]
             terms, at = terms[climbing], table.head[at[climbing]]
-        return cls(names, keys, inside, below)
+        return cls(words=words, names=names, keys=keys, inside=inside, below=below)
 
 
 @dataclass(frozen=True)
@@ -116,8 +117,7 @@ def _with_modifiers(table: WordTable, absent: Flags) -> Flags:
 
 def _partners(table: WordTable, parts: Terms) -> Indices:
     """By the order of words, since a parser often joins the wrong two nouns."""
-    words = np.flatnonzero(parts.keys)
-    left, right = words[:-1], words[1:]
+    left, right = parts.words[:-1], parts.words[1:]
     joiner = table.previous(among(table.form, "and well"))[right]
     verb = table.previous(table.is_verb)[right]
     joined = (joiner > left) & (verb < left) & (right - left <= _WIDEST_COORDINATION)

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import accumulate
 
 from ..facts.records import Fact
 from ..facts.variables import NO
@@ -71,10 +71,10 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
 
 def is_shorthand(narrative: Sequence[Words]) -> bool:
     """Prose has an article, a pronoun or a form of "be" in every few words, and shorthand hardly any."""
-    return sum(map(_prose_words, narrative)) < _LEAST_OF_PROSE * max(sum(map(len, narrative)), 1)
+    least = _LEAST_OF_PROSE * max(sum(map(len, narrative)), 1)
+    return all(so_far < least for so_far in accumulate(map(_prose_words, narrative)))
 
 
-@lru_cache(20_000)
 def _prose_words(words: Words) -> int:
     return sum(map(CUES["prose"].__contains__, lower(words)))
 

@@ -31,12 +31,13 @@ def word_inputs(mentions: Mentions, words: Indices, types: Scores, phases: Score
     table, own = mentions.table, np.exp(roles(types, phases))
     by_word = np.zeros((len(table.places), own.shape[1]), np.float32)
     by_word[words] = own
-    relatives = table.head, table.child("conj"), table.child("xcomp ccomp advcl obj"), table.subject
+    relatives = table.head, table.conjunct, table.child("xcomp ccomp advcl obj"), table.subject
     tags = [table.tag[table.beside(words, offset), None] == _TAGS for offset in (-1, 0, 1)]
     negator, verb = mentions.assertions.negator[words], table.previous(table.is_verb)[words]
     denial = np.column_stack([mentions.assertions.denied[words], negator != NOTHING, negator > verb])
     syntax = [*tags, table.relation[words, None] == _RELATIONS, denial]
-    parts = [types, phases, own, *(by_word[each[words]] for each in relatives), *syntax, 2 * meaning(mentions, words)]
+    vectors = (np.multiply(each, 2, out=each) for each in meaning(mentions, words))
+    parts = [types, phases, own, *(by_word[each[words]] for each in relatives), *syntax, *vectors]
     return np.concatenate(parts, 1, dtype=np.float32)
 
 

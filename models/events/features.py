@@ -59,14 +59,14 @@ def argument_vectors(mentions: Mentions, words: Indices) -> Indices:
     return table.vector[np.column_stack([words, table.theme[words], table.oblique[words]])]
 
 
-def meaning(mentions: Mentions, words: Indices) -> NDArray[np.float32]:
-    """The vectors of a word, of its arguments and of the words around it, side by side."""
+def meaning(mentions: Mentions, words: Indices) -> list[NDArray[np.float32]]:
+    """The vectors of a word, of its arguments and of the words around it."""
     table, vectors = mentions.table, word_vectors().table
     parts = [vectors.take(rows, 0) for rows in argument_vectors(mentions, words).T]
     for offsets in (range(-5, 0), range(1, 6)):
         around = table.vector[table.beside(words, np.array(offsets)[:, None])]
         parts.append(reduce(np.add, (vectors.take(rows, 0) for rows in around)) / np.float32(2.5))
-    return np.hstack(parts)
+    return parts
 
 
 def _syntax(mentions: Mentions, words: Indices) -> _Templates:
@@ -132,7 +132,7 @@ def _arguments(procedure: str, mentions: Mentions, words: Indices) -> _Templates
     instrument = arguments.instruments.keys[arguments.instrument[words]]
     anatomy = arguments.parts.keys[arguments.anatomy[words]]
     is_conjunct = among(table.relation[words], "conj")
-    conjunct = either(np.where(is_conjunct, table.head[words], NOTHING), table.child("conj")[words])
+    conjunct = either(np.where(is_conjunct, table.head[words], NOTHING), table.conjunct[words])
     theme_topic = np.where(mentions.topic[theme], mentions.topic[theme], mentions.topic[modifier[theme]])
     name = hashes([procedure])
     return {

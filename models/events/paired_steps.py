@@ -41,14 +41,14 @@ def rule_out_unnamed(procedure: Procedure, mentions: Mentions, occurrences: Indi
     """
     table, parts, anatomy = mentions.table, mentions.arguments.parts.keys, mentions.anatomy[occurrences]
     # In "the appendix and its blood supply", the second thing may be the other part under another name.
-    stands_alone = (table.child("conj")[anatomy] == NOTHING) & ~among(table.relation[anatomy], "conj")
-    sentences = table.sentence[mentions.word[occurrences]]
+    stands_alone = (table.conjunct[anatomy] == NOTHING) & ~among(table.relation[anatomy], "conj")
+    sentences, named = table.sentence[mentions.word[occurrences]], mentions.arguments.parts.words
     for one, other in _pairs(procedure, mentions):
         # Different acts may well go together: a scope that is advanced to the cecum has also reached it.
         if one.verb != other.verb:
             continue
         is_likely = probabilities[:, one.label] > probabilities.max(1) / 2
-        names_other = np.isin(sentences, table.sentence[among(parts, other.parts)])
+        names_other = np.isin(sentences, table.sentence[named[among(parts[named], other.parts)]])
         rows = is_likely & among(parts[anatomy], one.parts) & stands_alone & ~names_other
         probabilities[rows, one.label] += probabilities[rows, other.label]
         probabilities[rows, other.label] = 0

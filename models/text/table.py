@@ -153,6 +153,10 @@ class WordTable:
         return either(self.child("obj"), self.child("nmod"))
 
     @cached_property
+    def conjunct(self) -> Indices:
+        return self.child("conj")
+
+    @cached_property
     def oblique(self) -> Indices:
         return self.child("obl obl:agent")
 

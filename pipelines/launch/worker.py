@@ -24,8 +24,8 @@ def configure_process(verbose: bool) -> None:
         os.environ.setdefault(variable, "1")
     # Arrow's allocator would hand each batch's memory back to the system at once, only to fault it in again.
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "5000")
-    # Beam's import makes a million lasting objects. Scanning them as they come, and again at exit, takes half a second.
-    gc.set_threshold(200_000)
+    # Beam's import and each batch make up to a million lasting objects, and scanning them finds next to no garbage.
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     logging.basicConfig(level=logging.INFO)
     logging.disable(logging.NOTSET if verbose else logging.CRITICAL)
