@@ -20,6 +20,8 @@ _TO_OPEN = rf"(?:to|into) (?:(?!{any_of('phrase_ends')} )\S+ ){{0,4}}?{_OPEN}"
 _OPERATION = rf"(?:the|this|our) (?:\w+ )?(?:{any_of('operations')}|approach)"
 _WAS = rf"(?:{any_of('linking')}|not|never)"
 _BY_WAY_OF = r"(?:to|with|as|via|in|using)(?: an?| the)?"
+_THROUGH_INCISION = rf"(?:through|via|with|using) an? (?:\w+ ){{0,2}}?{_OPEN}"
+_REASON_FOLLOWS = r"(?:because|due|given|since|for|at)\b"
 _TO_NOTHING_ELSE = rf"(?= {any_of('after_conversion')}(?: |$)|$)(?!.* to (?!{any_of('purposes')} ))"
 _STATED = re.compile(
     rf"\b{_CONVERT}(?= (?:(?!to |into |[.;] )\S+ ){{0,7}}{_TO_OPEN})|(?<=\bopen )conversion\b|\bconverted(?= open\b)"
@@ -32,8 +34,9 @@ _IMPLYING = (
     rf"\b{any_of('changing')} (?:{_OPERATION} )?{_BY_WAY_OF} (?={_OPEN})(open)\b(?! the | up )",
     rf"\b{any_of('changing')} (?:{_OPERATION} |it )?(open)(?= [.,]|$)",
     rf"{_OPERATION}(?: {_WAS})+ (?:performed|done|carried out) (open)\b",
-    rf"\b{any_of('deciding')} (?:\w+ )?to (open)(?= (?:the (?:patient|abdomen|chest)|her|him)\b| [.,]|$)",
-    rf"\b(?:we|i) (?:\w+ )?(opened)(?= (?:through|via|with) an? (?:\w+ ){{0,2}}?{_OPEN}| (?:her|him) (?:up|\.))",
+    rf"\b{any_of('deciding')} (?:\w+ )?to (open)"
+    rf"(?= (?:the (?:patient|abdomen|chest)|her|him)\b| {_THROUGH_INCISION}| {_REASON_FOLLOWS}| [.,]|$)",
+    rf"\b(?:we|i) (?:\w+ )?(opened)(?= {_THROUGH_INCISION}| (?:her|him) (?:up|\.))",
     rf"\b(?:laparo|thoraco|sterno)tomy\b(?! {any_of('not_open')}\b)",
 )
 _IMPLIED = re.compile("|".join(_IMPLYING))

@@ -19,7 +19,7 @@ def normalize(scores: NDArray[Any]) -> Scores:
 
 
 def chances(log_odds: Scores) -> Scores:
-    return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+    return np.reciprocal(np.exp(-log_odds.clip(-30, 30)) + np.float32(1))
 
 
 def in_order(scores: Scores, classes: NDArray[Any], wanted: Sequence[Any], unseen: float = UNSEEN) -> Scores:
