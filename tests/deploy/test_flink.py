@@ -105,7 +105,7 @@ class Flink:
     def subtasks(self):
         """Those of the newest job's step that reads the documents and writes the parts."""
         job = self.newest_job()
-        (step,) = (vertex for vertex in self.get(f"jobs/{job}")["vertices"] if "WriteParts" in vertex["name"])
+        (step,) = (vertex for vertex in self.get(f"jobs/{job}")["vertices"] if ", Write" in vertex["name"])
         return self.get(f"jobs/{job}/vertices/{step['id']}")["subtasks"]
 
 
@@ -136,6 +136,15 @@ def test_notes_are_shared_between_two_task_managers(notes):
 def test_analyze(bench, flink, notes):
     run, _ = notes
     run_both(bench, "analysis", "analyze", "--run", run, options=flink.options)
+
+
+def test_discover(bench, flink):
+    run, local, remote = (bench.folder / name for name in ("generic", "drafts-local", "drafts-flink"))
+    bench.situs("notes", "--input", bench.documents("notes"), "--procedure", "generic", "--output", run)
+    bench.situs("discover", "--run", run, "--output", local)
+    bench.situs("discover", "--run", run, "--output", remote, *flink.options)
+    expected, found = ({file.name: file.read_text() for file in each.glob("*.toml")} for each in (local, remote))
+    assert found == expected != {}
 
 
 def test_questions_survive_a_killed_task_manager(bench, flink):
