@@ -46,7 +46,7 @@ def test_every_command_opens_it(older, situs, tmp_path):
 
 
 def test_a_job_can_fill_a_newer_column(older, monkeypatch):
-    backfill = {("events", "instrument"): lambda rows: pc.utf8_upper(rows["text"])}
+    backfill = {("events", "instrument"): lambda rows, _: pc.utf8_upper(rows["text"])}
     monkeypatch.setitem(jobs.EXTRACTIONS, "notes", dataclasses.replace(jobs.NOTES, backfill=backfill))
     run = Run.open(older)
     assert run.read("events", ["instrument"]) == pa.table({"instrument": pc.utf8_upper(run.read("events")["text"])})
