@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-import numpy as np
-
-from ...arrays import Flags, Indices
+from ...arrays import Indices
 from ...learning.linear import Scores
 
 
@@ -35,6 +33,3 @@ class Assertions:
     @property
     def values(self) -> Indices:
         return self.probabilities.argmax(1)
-
-    def are(self, *wanted: Assertion) -> Flags:
-        return np.isin(self.values, wanted)
