@@ -61,11 +61,13 @@ def share(text: str) -> float:
     return float(text)
 
 
-DATE_FORMAT_HELP = "such as DD/MM/YYYY, for a column whose dates do not show which number is the day"
-RUN_HELP = "a result of `situs notes` or `situs questions`"
-PARSER_HELP = "a Stanford package that you have downloaded (mimic, craft, default), or a folder of Stanza models"
-PROCEDURES_HELP = "your own procedure files, beside the built-in ones"
-VOCABULARY_HELP = "a folder that `situs vocab build` wrote"
+DATE_FORMAT_HELP = "the format of the dates, such as DD/MM/YYYY, if they do not show which number is the day"
+RUN_HELP = "a folder that `situs notes` or `situs questions` wrote"
+PARSER_HELP = "parse with a Stanford package that you have downloaded, such as mimic, or a folder of Stanza models"
+PROCEDURES_HELP = "a folder of your own procedure files, to use with the built-in ones"
+VOCABULARY_HELP = "a folder that `situs vocab build` wrote (default: the shipped vocabulary)"
+MODELS_HELP = "a folder that `situs train` wrote (default: the shipped starter models)"
+ENCODING_HELP = "the encoding of text files (default: utf-8)"
 
 
 @dataclass(kw_only=True)
@@ -81,11 +83,15 @@ class Command:
 @dataclass(kw_only=True)
 class ReadsInput(Command):
     input: str = required("PATH", "a file, folder or glob: Parquet, Delta, CSV, JSON, Excel, .txt or .rtf")
-    id_column: str | None = option("NAME", "default: note_id, question_id or id; else made from the text")
-    text_column: str | None = option("NAME", "default: text or note_text")
-    line_column: str | None = option("NAME", "numbers the rows that one document is cut into")
-    version_column: str | None = option("NAME", "a number or date: of the rows with one id, the latest is taken")
-    encoding: str = option("NAME", "of text files (default: utf-8)", "utf-8")
+    id_column: str | None = option(
+        "NAME", "the column of ids (default: note_id, question_id or id, or else a hash of the text)"
+    )
+    text_column: str | None = option("NAME", "the column of texts (default: text or note_text)")
+    line_column: str | None = option("NAME", "the column of line numbers, if a document is cut into several rows")
+    version_column: str | None = option(
+        "NAME", "a column of numbers or dates that says which row of an id is the latest"
+    )
+    encoding: str = option("NAME", ENCODING_HELP, "utf-8")
 
     def input_options(self, usual_id: str, **more: Any) -> "InputOptions":
         """`usual_id` is the id column of this command's documents, which wins where a file has several."""
@@ -120,8 +126,8 @@ class UsesBeam(WritesOutput):
 
 @dataclass(kw_only=True)
 class RunsPipeline(UsesBeam):
-    workers: int | None = option("N", "local processes (default: more for larger inputs)", type=positive)
-    runner_option: list[str] = repeated("NAME=VALUE", "an option that only the runner's Java side knows")
+    workers: int | None = option("N", "the number of local processes (default: more for larger inputs)", type=positive)
+    runner_option: list[str] = repeated("NAME=VALUE", "a Beam option that only the runner's Java side knows")
 
     def beam_options(self) -> tuple[str, ...]:
         return (*self.beam_arguments, *(f"--{each}" for each in self.runner_option))
@@ -147,11 +153,11 @@ class JobOptions(RunsPipeline, ReadsInput):
 
 @dataclass(kw_only=True)
 class ExtractionOptions(JobOptions):
-    keep: list[str] = several("COLUMN", "carry these into the documents' table")
-    models: str | None = option("DIR", "a folder that `situs train` wrote (default: the starter models)")
+    keep: list[str] = several("COLUMN", "copy these input columns to the notes or questions table")
+    models: str | None = option("DIR", MODELS_HELP)
     parser: str | None = option("NAME|DIR", PARSER_HELP)
-    previous: str | None = option("DIR", "an earlier run to reuse, or a folder of runs, whose latest night is used")
-    append: bool = switch("the input has only new and changed documents")
+    previous: str | None = option("DIR", "reuse this earlier run, or the latest in this folder of runs")
+    append: bool = switch("the input has only new and changed documents; keep the others from --previous")
 
     def input_options(self, usual_id: str, **more: Any) -> "InputOptions":
         return super().input_options(usual_id, keep=tuple(dict.fromkeys(self.keep)), **more)
@@ -160,16 +166,18 @@ class ExtractionOptions(JobOptions):
 @dataclass(kw_only=True)
 class ExportOptions(UsesBeam):
     run: str = required("DIR", RUN_HELP)
-    vocabulary: str | None = option("DIR", "one built from UMLS, to add SNOMED CT's codes")
+    vocabulary: str | None = option("DIR", "a vocabulary built from UMLS, to add SNOMED CT codes")
 
 
 @dataclass(kw_only=True)
 class LabelOptions(ReadsInput):
     """For `train` and `evaluate`."""
 
-    labels: Path = required("PATH", "a label store, a folder of label files, or one of them", type=Path)
-    extra: list[Path] = repeated("PATH", "more labels, only to train on: a folder, or marked-up .txt", type=Path)
-    features: Literal["situs", "paper"] = option(None, "paper: the baseline, always from scratch", "situs")
+    labels: Path = required("PATH", "a label store, a label file or a folder of them, or marked-up .txt", type=Path)
+    extra: list[Path] = repeated("PATH", "more labels, which are trained on and never tested", type=Path)
+    features: Literal["situs", "paper"] = option(
+        None, "paper trains the paper's baseline, from scratch (default: situs)", "situs"
+    )
     parser: str | None = option("NAME|DIR", PARSER_HELP)
 
 
@@ -180,4 +188,4 @@ class EventLabelOptions(LabelOptions):
 
 @dataclass(kw_only=True)
 class RelationLabelOptions(LabelOptions):
-    extra_input: list[str] = repeated("PATH", "more texts, if --input lacks those of --extra")
+    extra_input: list[str] = repeated("PATH", "the texts of --extra, if --input lacks them")

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...models.errors import SitusError
-from ..options import PROCEDURES_HELP, Command, option, positional
+from ..options import ENCODING_HELP, MODELS_HELP, PROCEDURES_HELP, Command, option, positional
 
 
 @dataclass(kw_only=True)
 class Check(Command):
-    """Print one note with its steps marked, its facts, and the gaps that matter."""
+    """Print one note with its steps, its facts and what it leaves out."""
 
     file: str = positional("FILE", "a note as plain text or RTF (default: standard input)", "-")
-    procedure: str | None = option("NAME", "the operation, in place of the one that the note names")
+    procedure: str | None = option("NAME", "read the note as this procedure (default: recognize it)")
     procedures: str | None = option("DIR", PROCEDURES_HELP)
-    models: str | None = option("DIR", "a folder that `situs train` wrote (default: the starter models)")
-    encoding: str = option("NAME", "default: utf-8", "utf-8")
+    models: str | None = option("DIR", MODELS_HELP)
+    encoding: str = option("NAME", ENCODING_HELP, "utf-8")
 
     def execute(self) -> None:
         from ...models.events import EventExtractor

@@ -11,7 +11,7 @@ from . import check, demo, evaluate, explore, export, jobs, label, train, vocab
 from .parsing import Group, parse
 
 COMMANDS = Group(
-    "Situs puts what medical text says in its place. Start with `situs demo`.",
+    "Situs turns operative notes and health questions into tables. Start with `situs demo`.",
     {
         "demo": demo.Demo,
         "notes": jobs.Notes,
@@ -37,7 +37,7 @@ COMMANDS = Group(
             "Write a run as OMOP, FHIR or brat, or a label store as label files.",
             {"omop": export.Omop, "fhir": export.Fhir, "brat": label.ExportBrat, "labels": label.ExportLabels},
         ),
-        "import": Group("Read annotations as texts and label files.", {"brat": label.ImportBrat}),
+        "import": Group("Convert brat annotations to label files.", {"brat": label.ImportBrat}),
     },
 )
 

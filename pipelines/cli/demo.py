@@ -14,9 +14,9 @@ _APPENDECTOMIES = 1410
 
 @dataclass(kw_only=True)
 class Demo(Command):
-    """Run everything on synthetic examples, and say how to open the results."""
+    """Process and analyze synthetic notes and questions, to show what Situs does."""
 
-    output: str = option("DIR", "a local folder (default: situs-demo)", "situs-demo")
+    output: str = option("DIR", "the local folder to write (default: situs-demo)", "situs-demo")
     overwrite: bool = switch("replace the results in that folder")
 
     def execute(self) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...models.errors import SitusError
 from ..options import (
+    ENCODING_HELP,
     VOCABULARY_HELP,
     Command,
     EventLabelOptions,
@@ -22,14 +23,14 @@ from ..options import (
 )
 from .vocab import METHODS
 
-_MODELS_HELP = "score this model as it is, and after building on it. It must not have been trained on these texts"
+_MODELS_HELP = "score this model as it is, and after more training. It must not have been trained on these texts"
 _SEEN_LABELS = "These figures hold only if {} was not trained on these labels. If it was, leave out --models."
 _TITLES = {"situs": "From scratch", "paper": "The paper's method"}
 
 
 @dataclass(kw_only=True)
 class Events(EventLabelOptions):
-    """Cross-validate events and steps by note, from raw text."""
+    """Cross-validate a model of events and steps on your labelled notes."""
 
     models: str | None = option("DIR|starter", _MODELS_HELP)
 
@@ -63,15 +64,17 @@ class Events(EventLabelOptions):
 class Facts(Command):
     """Compare a run's facts with an abstractor's spreadsheet, and write the disagreements."""
 
-    run: str = required("DIR", "a result of `situs notes`")
+    run: str = required("DIR", "a folder that `situs notes` wrote")
     labels: Path = required(
-        "FILE", "a row a note and a column a variable: Excel, CSV or Parquet; or a label store", type=Path
+        "FILE", "a table with a row for each note and a column for each variable, or a label store", type=Path
     )
-    id_column: str | None = option("NAME", "default: note_id or id")
-    skip_blanks: bool = switch("leave blank cells out, in place of taking them for no or not stated")
-    output: Path | None = option("FILE", "the disagreements (default: a new disagreements.csv)", type=local_path)
+    id_column: str | None = option("NAME", "the column of ids (default: note_id or id)")
+    skip_blanks: bool = switch("ignore blank cells (default: a blank means no, or not stated)")
+    output: Path | None = option(
+        "FILE", "where to write the disagreements (default: a new disagreements.csv)", type=local_path
+    )
     overwrite: bool = switch("replace that file")
-    encoding: str = option("NAME", "of a text file (default: utf-8)", "utf-8")
+    encoding: str = option("NAME", ENCODING_HELP, "utf-8")
 
     def execute(self) -> None:
         from ...review.labelling.store import Store, is_store
@@ -101,7 +104,7 @@ class Facts(Command):
 
 @dataclass(kw_only=True)
 class Relations(RelationLabelOptions):
-    """Cross-validate mentions and spatial relations by document, beside the paper's method."""
+    """Cross-validate a model of complaints and sites on your labelled questions."""
 
     models: str | None = option("DIR|starter", _MODELS_HELP)
 
@@ -141,13 +144,15 @@ class Concepts(Command):
     """Score each method of finding concepts, as Table 4 of Roberts et al. does."""
 
     labels: Path = required(
-        "FILE", "Parquet with text, concept_ids (every acceptable id, or none), and optionally kind and fold", type=Path
+        "FILE", "a table with text, concept_ids (all acceptable ids), and optionally kind and fold", type=Path
     )
     folds: list[int] = several("N", "score only the rows of these folds", type=int)
-    method: list[str] = option(None, "default: all", list(METHODS), choices=METHODS, nargs="+")
+    method: list[str] = option(None, "the methods to score (default: all)", list(METHODS), choices=METHODS, nargs="+")
     vocabulary: Path | None = option("DIR", VOCABULARY_HELP, type=Path)
-    cuis: Path | None = option("FILE", "also score CUIs: Parquet with text and cui", type=Path)
-    misspellings: Path | None = option("FILE", "TSV with misspelling and correction", type=Path)
+    cuis: Path | None = option("FILE", "also score CUIs, from a table with text and cui", type=Path)
+    misspellings: Path | None = option(
+        "FILE", "also score spelling, from a table with misspelling and correction", type=Path
+    )
     json: bool = switch("print JSON in place of the table")
 
     def execute(self) -> None:

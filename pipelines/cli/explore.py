@@ -11,13 +11,13 @@ from .serving import ServesPages
 
 @dataclass(kw_only=True)
 class Explore(ServesPages):
-    """Open a run's report in a browser, search it, and look behind every figure."""
+    """Open a run in a browser, to search it and read the text behind each figure."""
 
     run: str = required("DIR", RUN_HELP)
-    analysis: str | None = option("DIR", "its `situs analyze` (default: analyze it first, in a temporary folder)")
-    models: str | None = option("DIR", "to read a pasted note, and to label with (default: the run's)")
+    analysis: str | None = option("DIR", "the folder that `situs analyze` wrote for the run (default: analyze it now)")
+    models: str | None = option("DIR", "the models for pasted notes and for labelling (default: the run's)")
     store: Path | None = option(
-        "FILE", "keeps your corrections (default: notes-labels.db or questions-labels.db)", type=local_path
+        "FILE", "where to save your corrections (default: notes-labels.db or questions-labels.db)", type=local_path
     )
 
     def execute(self) -> None:

@@ -15,10 +15,12 @@ class Omop(ExportOptions):
 
     concept: str | None = option("FILE", "your CONCEPT table (default: every concept id is 0)")
     concept_relationship: str | None = option("FILE", "your CONCEPT_RELATIONSHIP table, to reach standard concepts")
-    note_id_column: str | None = option("NAME", "a kept column with NOTE.note_id (default: the id)")
-    first_note_id: int | None = option("N", "for ids that are not integers: number the documents from N", type=int)
+    note_id_column: str | None = option(
+        "NAME", "a column from --keep that holds NOTE.note_id (default: the document's id)"
+    )
+    first_note_id: int | None = option("N", "number the documents from N, if their ids are not integers", type=int)
     first_id: int = option("N", "the first note_nlp_id (default: 1)", 1, type=int)
-    bigint: bool = switch("allow ids past 32 bits, if your table does")
+    bigint: bool = switch("allow 64-bit ids, if your table has bigint columns")
 
     def execute(self) -> None:
         from ...transforms.exports.concept_table import ConceptTable
@@ -59,9 +61,13 @@ class Omop(ExportOptions):
 class Fhir(ExportOptions):
     """Write a run as FHIR R4 NDJSON: Procedures and their findings, or Conditions with their body sites."""
 
-    patient_column: str | None = option("NAME", f"a column that --keep carried (default: {', '.join(_USUAL_COLUMNS)})")
-    patient_system: str | None = option("URI", "the column holds identifiers of this system, and not Patient ids")
-    date_column: str | None = option("NAME", "a kept column with each document's date")
+    patient_column: str | None = option(
+        "NAME", f"the column from --keep that identifies patients (default: {', '.join(_USUAL_COLUMNS)})"
+    )
+    patient_system: str | None = option(
+        "URI", "write those values as identifiers of this system, and not as Patient ids"
+    )
+    date_column: str | None = option("NAME", "a column from --keep that holds each document's date")
     date_format: str | None = option("FORMAT", DATE_FORMAT_HELP)
 
     def execute(self) -> None:

@@ -25,10 +25,12 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True)
 class Notes(ExtractionOptions):
-    """Place each event of an operative note in the steps of its operation."""
+    """Find the operation, steps and facts of operative notes."""
 
-    surgeon_column: str | None = option("NAME", "default: surgeon_id")
-    procedure: str = option("NAME", "for notes with no procedure column (default: recognize it)", "auto")
+    surgeon_column: str | None = option("NAME", "the column of surgeons (default: surgeon_id or surgeon)")
+    procedure: str = option(
+        "NAME", "the procedure of notes whose procedure column names none (default: recognize it)", "auto"
+    )
     procedures: str | None = option("DIR", PROCEDURES_HELP)
 
     def input_options(self, usual_id: str, **more: Any) -> "InputOptions":
@@ -46,10 +48,10 @@ class Notes(ExtractionOptions):
 class Questions(ExtractionOptions):
     """Find and code the complaints and body sites of health questions."""
 
-    mentions: str | None = option("FILE", "another tool's spans: question_id, start, end, kind")
+    mentions: str | None = option("FILE", "use another tool's spans: a table with question_id, start, end and kind")
     vocabulary: str | None = option("DIR", VOCABULARY_HELP)
     written_by: Literal["patient", "clinician"] = option(
-        None, 'clinician: "she" and "the patient" are the patient, as in notes (default: patient)', "patient"
+        None, 'with clinician, "she" and "he" mean the patient, as in notes (default: patient)', "patient"
     )
 
     def execute(self) -> None:
@@ -64,11 +66,11 @@ class Questions(ExtractionOptions):
 class Normalize(JobOptions):
     """Code a table of terms or phrases.
 
-    Each gets a concept where one says it all, and a composed expression.
+    Each gets the concept that says all of it, or else a broader one, and an expression of its parts.
     """
 
     vocabulary: str | None = option("DIR", VOCABULARY_HELP)
-    method: str = option(None, "the others are those of Roberts et al., for comparison", "default", choices=METHODS)
+    method: str = option(None, "all but the default are the baselines of Roberts et al.", "default", choices=METHODS)
 
     def execute(self) -> None:
         from ...transforms.extract.vocabulary_choice import VocabularyChoice
@@ -80,15 +82,18 @@ class Normalize(JobOptions):
 
 @dataclass(kw_only=True)
 class Analyze(RunsPipeline):
-    """Compare surgeons and notes, cluster near-duplicates, and write a report."""
+    """Compare surgeons and notes, cluster near-duplicates, and write a report.
+
+    A kept column is one that the run copied from its input with --keep.
+    """
 
     run: str = required("DIR", RUN_HELP)
-    date_column: str | None = option("NAME", "one that the run kept (default: the date of the operation)")
+    date_column: str | None = option("NAME", "a kept column of dates (default: the date of the operation)")
     date_format: str | None = option("FORMAT", DATE_FORMAT_HELP)
-    period: Literal["month", "quarter", "year"] = option(None, "of trends (default: quarter)", "quarter")
-    outcome: list[str] = repeated("COLUMN", "a kept flag or number, to give by instrument and by fact")
-    adjust_for: list[str] = repeated("COLUMN", "a kept column, such as age, that is case mix for the outcomes")
-    cohort_column: str | None = option("COLUMN", "a kept code, by which to group like operations")
+    period: Literal["month", "quarter", "year"] = option(None, "the period of trends (default: quarter)", "quarter")
+    outcome: list[str] = repeated("COLUMN", "a kept column of flags or numbers, to compare by instrument and by fact")
+    adjust_for: list[str] = repeated("COLUMN", "a kept column, such as age, to adjust the outcomes for")
+    cohort_column: str | None = option("COLUMN", "a kept column of codes, by which to group similar operations")
 
     def execute(self) -> None:
         from ..analyze import run_analysis
@@ -98,12 +103,12 @@ class Analyze(RunsPipeline):
 
 @dataclass(kw_only=True)
 class Discover(RunsPipeline):
-    """Draft procedure files from a run's generic notes, with no labels."""
+    """Draft procedure files for the operations in a run that have none."""
 
     run: str = required("DIR", "a folder that `situs notes` wrote")
     name: str | None = option("NAME", "draft one file of this name from all the notes (default: a file for each group)")
     min_notes: int | None = option(
-        "N", "the smallest group that gets a file (default: 10, or 3 with --name)", type=positive
+        "N", "the fewest notes that a file is drafted from (default: 10, or 3 with --name)", type=positive
     )
 
     def execute(self) -> None:

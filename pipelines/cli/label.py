@@ -22,13 +22,15 @@ class Label(ServesPages):
     """Label a run's events, or its mentions, relations and concepts, in a browser."""
 
     run: str = required("DIR", RUN_HELP)
-    store: Path = required("FILE", "keeps the labels; made if new", type=local_path)
-    analysis: str | None = option("DIR", "its `situs analyze` (without it, a batch has identical sentences only)")
-    procedures: str | None = option("DIR", "procedure files, beside those that the run had")
-    vocabulary: str | None = option("DIR", "for questions (default: the run's)")
+    store: Path = required("FILE", "where to save the labels; created if it does not exist", type=local_path)
+    analysis: str | None = option(
+        "DIR", "the run's analysis, so that one label can cover similar sentences as well as identical ones"
+    )
+    procedures: str | None = option("DIR", "a folder of procedure files, to add to the run's")
+    vocabulary: str | None = option("DIR", "the vocabulary to code questions with (default: the run's)")
     models: str | None = option("DIR", "the model to start from (default: the starter)")
-    from_scratch: bool = switch("for notes: start from a model that knows nothing")
-    sampler: str = option(None, "chooses the next item (default: situs)", "situs", choices=SAMPLERS)
+    from_scratch: bool = switch("start from an untrained model (notes only)")
+    sampler: str = option(None, "how the next item is chosen (default: situs)", "situs", choices=SAMPLERS)
 
     def __post_init__(self) -> None:
         if self.models and self.from_scratch:
@@ -49,7 +51,7 @@ class Label(ServesPages):
 
 @dataclass(kw_only=True)
 class ExportLabels(WritesOutput):
-    """Write a label store as label files, with the texts that they index."""
+    """Write a label store as label files, with the labelled texts."""
 
     store: str = required("FILE", "the store of `situs label`")
 

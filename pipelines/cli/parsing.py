@@ -29,7 +29,7 @@ def parse(entry: type[Command] | Group, words: str, arguments: list[str]) -> Com
         name = _choose(entry, words, arguments[:1])
         return parse(entry.commands[name], f"{words} {name}", arguments[1:])
     uses_beam = issubclass(entry, UsesBeam)
-    epilog = "Beam's own options pass through." if uses_beam else None
+    epilog = "You may also give Beam's own options." if uses_beam else None
     parser = _Parser(prog=words, description=entry.__doc__, epilog=epilog, allow_abbrev=False)
     options = {"--" + field.name.replace("_", "-"): field for field in fields(entry) if field.metadata}
     for flag, field in sorted(options.items(), key=lambda item: "required" not in item[1].metadata):

@@ -18,9 +18,9 @@ _USUAL_PORT = 8642
 
 @dataclass(kw_only=True)
 class ServesPages(Command):
-    host: str = option("ADDRESS", "the address to listen on (default: this machine alone)", "127.0.0.1")
-    port: int | None = option("N", f"default: {_USUAL_PORT}, or a free one if that is taken", type=int)
-    server_name: list[str] = repeated("NAME", "another name that the server is reached by")
+    host: str = option("ADDRESS", "the address to listen on (default: 127.0.0.1, for this machine only)", "127.0.0.1")
+    port: int | None = option("N", f"the port (default: {_USUAL_PORT}, or a free one if that is taken)", type=int)
+    server_name: list[str] = repeated("NAME", "another host name by which browsers reach this server")
 
     def serve(self, open_pages: Callable[[str], Mapping[str, "Blueprint"]]) -> None:
         """Until Ctrl+C. `open_pages` gives them by path, and is called with the token once the port is ours."""

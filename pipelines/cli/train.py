@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True)
 class _Train(WritesOutput, LabelOptions):
-    models: str | None = option("DIR", "the model to build on (default: the starter)")
+    models: str | None = option("DIR", "the model to build on (default: the shipped starter model)")
     from_scratch: bool = switch("learn from these labels alone")
     mistakes: Path | None = option("FILE", "write the labels that the model still gets wrong, as CSV", type=local_path)
 
@@ -39,7 +39,7 @@ class _Train(WritesOutput, LabelOptions):
 
 @dataclass(kw_only=True)
 class Events(_Train, EventLabelOptions):
-    """Train a model of events and steps. It builds on the starter model unless told otherwise."""
+    """Train a model of events and steps, for `situs notes`."""
 
     def __post_init__(self) -> None:
         if self.models and self.from_scratch:
@@ -71,9 +71,9 @@ class Events(_Train, EventLabelOptions):
 
 @dataclass(kw_only=True)
 class Relations(_Train, RelationLabelOptions):
-    """Train a model of mentions and spatial relations. It builds on the starter model unless told otherwise."""
+    """Train a model of complaints and sites, for `situs questions`."""
 
-    from_scratch: bool = switch("learn from these labels alone, keeping only the model's lexicon")
+    from_scratch: bool = switch("learn from these labels alone, keeping only the model's word lists")
 
     def execute(self) -> None:
         from ...models.learning.storage import StoredModel, check_writable

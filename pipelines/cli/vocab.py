@@ -17,19 +17,19 @@ METHODS = (
 class Build(Command):
     """Build a vocabulary from a UMLS release, OBO files, ICD-10-CM or your own terms.
 
-    Where several sources have one meaning, its id comes from the first of: your terms, UMLS, the OBO files in the
-    order given, ICD-10-CM, the default vocabulary.
+    If several sources have a concept, its id comes from the first of: your terms, UMLS, the OBO files in the order
+    given, ICD-10-CM, the default vocabulary.
     """
 
-    output: Path = required("DIR", "a new folder", type=local_path)
-    umls: Path | None = option("DIR", "MRCONSO.RRF, MRSTY.RRF and optionally MRREL.RRF", type=Path)
-    umls_sources: list[str] = several("SAB", "keep only the names of these, such as SNOMEDCT_US MSH (default: all)")
-    obo: list[Path] = repeated("FILE", "an ontology", type=Path)
+    output: Path = required("DIR", "a new folder to write", type=local_path)
+    umls: Path | None = option("DIR", "a UMLS release: MRCONSO.RRF, MRSTY.RRF and optionally MRREL.RRF", type=Path)
+    umls_sources: list[str] = several("SAB", "use only these UMLS sources, such as SNOMEDCT_US MSH (default: all)")
+    obo: list[Path] = repeated("FILE", "an ontology in OBO format", type=Path)
     icd10cm: Path | None = option("FILE", "ICD-10-CM's tabular XML", type=Path)
     terms: list[Path] = repeated("FILE", "a table with id, term, and optionally kind, cui and parent", type=Path)
-    encoding: str = option("NAME", "of --terms (default: utf-8)", "utf-8")
+    encoding: str = option("NAME", "the encoding of --terms (default: utf-8)", "utf-8")
     with_default: bool = switch("add the shipped HPO, Mondo, Uberon and ICD-10-CM")
-    snomed_expressions: bool = switch("write expressions in SNOMED CT ids, which --umls must have")
+    snomed_expressions: bool = switch("write expressions with SNOMED CT ids only; --umls must include SNOMED CT")
 
     def execute(self) -> None:
         from ...models.concepts import Vocabulary
