@@ -8,7 +8,7 @@ from typing import Generic, Literal, Protocol, Self, TypeVar, get_args, overload
 
 from .errors import SitusError
 from .phrase import Kind
-from .text.parsing import Parser, Parses, Sentence, Words, is_english, segment
+from .text.parsing import Parser, Parses, Sentence, Words, is_english, segment_all
 
 LONGEST_TEXT = 1_000_000
 _BATCH = 500
@@ -48,13 +48,17 @@ class Document:
         written_by: WrittenBy | None = None,
     ) -> Self:
         """Text in another language gets no sentences, and so no results."""
+        return cls(text, sentences_of([text])[0], procedure, mentions, written_by and checked_writer(written_by))
+
+
+def sentences_of(texts: Sequence[str]) -> list[list[Sentence]]:
+    """Those of each text's `Document`. This is quicker than to make the documents one by one."""
+    for text in texts:
         if not isinstance(text, str):
             raise SitusError(f"A text must be a string, not {type(text).__name__}. Drop or fill the nulls first.")
         if len(text) > LONGEST_TEXT:
             raise SitusError(f"A text has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Split it.")
-        sentences = segment(text)
-        written_by = written_by and checked_writer(written_by)
-        return cls(text, sentences if is_english(sentences) else [], procedure, mentions, written_by)
+    return [sentences if is_english(sentences) else [] for sentences in segment_all(texts)]
 
 
 def checked_writer(written_by: WrittenBy) -> WrittenBy:
@@ -96,7 +100,11 @@ class Extractor(ABC, Generic[D, R]):
             return self([texts])[0]
         texts, results = list(texts), []
         for first in range(0, len(texts), _BATCH):
-            batch = texts[first : first + _BATCH]
-            drafts = self.select([text if isinstance(text, Document) else Document.of(text) for text in batch])
+            drafts = self.select(_as_documents(texts[first : first + _BATCH]))
             results += self.extract(drafts, self.parser(chain.from_iterable(draft.to_parse for draft in drafts)))
         return results
+
+
+def _as_documents(texts: Sequence[str | Document]) -> list[Document]:
+    sentences = iter(sentences_of([text for text in texts if not isinstance(text, Document)]))
+    return [text if isinstance(text, Document) else Document(text, next(sentences)) for text in texts]

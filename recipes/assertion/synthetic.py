@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from situs.models.text.assertion import Assertion
-from situs.models.text.parsing.tokens import tokenize
+from situs.models.text.parsing.tokens import split_words
 from situs.models.text.wordlists import phrase_lists
 
 HERE = Path(__file__).parent
@@ -44,10 +44,10 @@ def _fill(line: str, chance: random.Random) -> str:
 def _marked(text: str) -> Marked:
     words, spans, done = [], [], 0
     for match in _LABELLED_CHOICE.finditer(text):
-        words += tokenize(text[done : match.start()]).words
+        words += split_words(text[done : match.start()])
         first = len(words)
-        words += tokenize(match[1]).words
+        words += split_words(match[1])
         spans.append((first, len(words) - 1, _LETTERS[match[2] and match[2].strip()]))
         done = match.end()
-    words += tokenize(text[done:]).words
+    words += split_words(text[done:])
     return (words[0][0].upper() + words[0][1:], *words[1:]), spans

@@ -13,7 +13,7 @@ from situs.models.concepts.lexicon import word_lists as concept_lists
 from situs.models.learning.features import hashes
 from situs.models.spatial.lexicon import LONGEST_NAME, Lexicon, Name, name_key
 from situs.models.text.anatomy import PART_NAMES, PART_WORDS
-from situs.models.text.parsing.tokens import tokenize
+from situs.models.text.parsing.tokens import split_words
 from situs.models.text.plurals import singular
 from situs.models.text.wordlists import word_lists
 
@@ -41,7 +41,7 @@ def compile_lexicon(names: Iterable[tuple[str, str]], english: Sequence[str]) ->
     # How often a word ends a name, and how often it stands elsewhere in one.
     uses = {(group, last): Counter[str]() for group in ("disorder", "anatomy") for last in (True, False)}
     for name, group in sorted({(ASIDE.sub("", name).lower(), group) for name, group in names}):
-        words = tokenize(name).words
+        words = split_words(name)
         stems = tuple(map(singular, words))
         forms.update(words)
         head = next((at for at in range(1, len(words)) if words[at] in ("of", "in", "with", "due")), len(words)) - 1
@@ -52,7 +52,7 @@ def compile_lexicon(names: Iterable[tuple[str, str]], english: Sequence[str]) ->
     for heading, terms in TERMS.items():
         for term in terms.split(","):
             for variant in _variants(term):
-                if len(stems := tuple(map(singular, tokenize(variant).words))) <= LONGEST_NAME:
+                if len(stems := tuple(map(singular, split_words(variant)))) <= LONGEST_NAME:
                     lists[stems] |= LISTS[heading]
 
     ranks = {word: rank for rank, word in enumerate(english[:ENGLISH_WORDS])}

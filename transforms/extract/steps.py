@@ -12,7 +12,7 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.pvalue import AsSingleton
 
-from ...models.extraction import Document, GivenMention
+from ...models.extraction import Document, GivenMention, sentences_of
 from ...models.learning.storage import StoredModel
 from ..io.inputs.documents import DOCUMENT, KEPT, ORIGIN
 from ..io.reading import digests
@@ -38,14 +38,15 @@ def segment(batch: Batch, models: ExtractionModels, stored: StoredModel) -> Batc
     """Adds each document's sentences, and finds those of them that need a parse."""
 
     def split(batch: Batch) -> Batch:
-        given = zip(*(batch.documents[name].to_pylist() for name in ("text", "procedure", "mentions")))
+        texts, procedures, spans = (batch.documents[name].to_pylist() for name in ("text", "procedure", "mentions"))
         documents = [
-            Document.of(
+            Document(
                 text,
+                sentences,
                 procedure=models.procedure_of(procedure),
                 mentions=mentions and [GivenMention(*span) for span in json.loads(mentions)],
             )
-            for text, procedure, mentions in given
+            for text, sentences, procedure, mentions in zip(texts, sentences_of(texts), procedures, spans)
         ]
         return replace(batch, items=documents)
 

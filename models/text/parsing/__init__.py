@@ -4,6 +4,18 @@ from .cleaning import BLANK
 from .language import is_english
 from .parse import ROOT, Parse, Parses
 from .parser import Parser
-from .sentences import UNFILLED, Sentence, Words, segment
+from .sentences import UNFILLED, Sentence, Words, segment, segment_all
 
-__all__ = ["BLANK", "ROOT", "UNFILLED", "Parse", "Parser", "Parses", "Sentence", "Words", "is_english", "segment"]
+__all__ = [
+    "BLANK",
+    "ROOT",
+    "UNFILLED",
+    "Parse",
+    "Parser",
+    "Parses",
+    "Sentence",
+    "Words",
+    "is_english",
+    "segment",
+    "segment_all",
+]

@@ -1,7 +1,9 @@
 """Decide where sentences begin, in prose, lists, hard-wrapped, one-line and unpunctuated text."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from .cues import CUES
@@ -26,9 +28,8 @@ _LIST_ITEM = re.compile(r"[•*-][ ]|•|\(?\d\d?[.)][ ]|[a-zA-Z]\)[ ]")
 _CAPITAL_HEADING = re.compile(r"[A-Z][A-Z /&-]{2,60}:(?!\d)")
 _LINE_HEADING = re.compile(r"[A-Za-z][\w/-]*(?: [\w/-]+){0,3}:(?![\d/])")
 # Between two fields of a form on one line: "Fever: No Cough: Yes".
-_AFTER_ANSWER = re.compile(
-    r"[:?][ ]{0,3}(?i:no|yes|none|n/a)(?:[,;][ ]+|[ ]+(?=[A-Z]))(?=[A-Za-z][\w/-]*(?: [\w/-]+){0,3}[:?])"
-)
+_ANSWER = r"[ ]{0,3}(?i:no|yes|none|n/a)(?:[,;][ ]+|[ ]+(?=[A-Z]))(?=[A-Za-z][\w/-]*(?: [\w/-]+){0,3}[:?])"
+_ANSWERS = {mark: re.compile(re.escape(mark) + _ANSWER) for mark in ":?"}
 _NEVER_FINAL = re.compile(rf"(?i)(?:{TITLES}|e\.g|i\.e|no)\.")
 
 
@@ -39,11 +40,12 @@ class _Splitter:
         self.wraps = _wrapped_line_ends(text)
 
     def firsts(self) -> Iterator[int]:
-        after = [*map(re.Match.end, _MARK.finditer(self.text)), *map(re.Match.start, _CAPITAL.finditer(self.text))]
-        fields = {int(self.starts.searchsorted(match.end())) for match in _AFTER_ANSWER.finditer(self.text)}
+        text, word_at = self.text, partial(bisect_left, self.starts)
+        after = [*map(re.Match.end, _MARK.finditer(text)), *map(re.Match.start, _CAPITAL.finditer(text))]
+        fields = {word_at(match.end()) for mark in _ANSWERS if mark in text for match in _ANSWERS[mark].finditer(text)}
         first = 0
         yield first
-        for word in sorted({*self.starts.searchsorted(after).tolist(), *fields}):
+        for word in sorted({*map(word_at, after), *fields}):
             if 0 < word < len(self.words) and (word in fields or self._begins(word, first)):
                 yield (first := word)
 
@@ -58,7 +60,7 @@ class _Splitter:
             return self._stop_splits(word, first)
         if previous in (";", "|", ","):
             # Several fields share a line: "EBL: 20 mL; Drains: none".
-            return self.words[first - 1] == ":" and bool(_LINE_HEADING.match(self.text, int(self.starts[word])))
+            return self.words[first - 1] == ":" and bool(_LINE_HEADING.match(self.text, self.starts[word]))
         if previous == ":":
             return is_heading(self.words[first:word]) and bool(gap or self.words[word][0].isalpha())
         if previous.endswith("."):
@@ -68,13 +70,13 @@ class _Splitter:
 
     def _gap(self, word: int) -> str:
         """The white space before a word."""
-        return self.text[self.ends.item(word - 1) : self.starts.item(word)]
+        return self.text[self.ends[word - 1] : self.starts[word]]
 
     def _lower(self, word: int) -> bool:
         return self.mixed_case and self.words[word][0].islower()
 
     def _line_break_splits(self, word: int) -> bool:
-        gap, start = self._gap(word), int(self.starts[word])
+        gap, start = self._gap(word), self.starts[word]
         if gap.count("\n") > 1:
             return True
         if start - len(gap) in self.wraps:
@@ -110,7 +112,7 @@ class _Splitter:
         if previous.lower() in _CONNECTIVES and not self._follows_field(word):
             return False
         if following.isupper():
-            return not previous.isupper() and bool(_CAPITAL_HEADING.match(self.text, int(self.starts[word])))
+            return not previous.isupper() and bool(_CAPITAL_HEADING.match(self.text, self.starts[word]))
         if following.lower() not in _STARTERS or following.islower():
             return False
         return (
@@ -182,5 +184,7 @@ def sentence_bounds(text: str, tokens: Tokens) -> list[int]:
     if not tokens.words:
         return [0]
     bounds = [*_Splitter(text, tokens).firsts(), len(tokens.words)]
+    if len(tokens.words) <= _LONGEST_WITHOUT_PUNCTUATION:
+        return bounds
     long = ((first, last) for first, last in pairwise(bounds) if last - first > _LONGEST_WITHOUT_PUNCTUATION)
     return sorted([*bounds, *(cut for first, last in long for cut in _cuts(tokens.words, first, last))])

@@ -42,10 +42,13 @@ _NOISE = re.compile(
         )
     )
 )
+_NOISE_OPENERS = "<&[_\r"
 # JSON, databases and HL7 write a line break as \n or \.br\. "head\neck" and "left\right" are no such escape.
 _ESCAPE = re.compile(r"\\(?:r\\n|[nrt]|\.br\\)")
 _SURE_ESCAPE = re.compile(r"\\(?:n(?![aeiouy])|(?<![A-Za-z]\\)n|\.br\\)")
 _ODD = re.compile(r"[^\n\r -~]")
+_PLAIN = b"\n\r" + bytes(range(ord(" "), ord("~") + 1))
+"""What is not odd. To delete these bytes is much quicker than to search for any other."""
 _LOOKALIKES = str.maketrans(
     {
         **dict.fromkeys("‘’‚′´ʼ\x91\x92", "'"),
@@ -86,11 +89,11 @@ class Cleaned(NamedTuple):
     origins: tuple[Offsets, Offsets] | None = None
     """None if every character is still in its place, as in most texts."""
 
-    def original(self, starts: Offsets, ends: Offsets) -> tuple[list[int], list[int]]:
+    def original(self, starts: list[int], ends: list[int]) -> tuple[list[int], list[int]]:
         """Where spans of the cleaned text stand in the original."""
-        if self.origins:
-            starts, ends = self.origins[0][starts], self.origins[1][ends - 1]
-        return starts.tolist(), ends.tolist()
+        if not self.origins:
+            return starts, ends
+        return self.origins[0][starts].tolist(), self.origins[1][np.array(ends, np.intp) - 1].tolist()
 
 
 def clean(text: str) -> Cleaned:
@@ -98,8 +101,10 @@ def clean(text: str) -> Cleaned:
     cleaned = Cleaned(text)
     if _SURE_ESCAPE.search(text):
         cleaned = _replace(cleaned, [(m, " " if m[0] == "\\t" else "\n") for m in _ESCAPE.finditer(text)])
-    cleaned = _replace(cleaned, [(m, _resolve(m)) for m in _NOISE.finditer(cleaned.text)])
-    cleaned = _replace(cleaned, [(m, _plain(m[0])) for m in _ODD.finditer(cleaned.text)])
+    if any(map(cleaned.text.__contains__, _NOISE_OPENERS)):
+        cleaned = _replace(cleaned, [(m, _resolve(m)) for m in _NOISE.finditer(cleaned.text)])
+    if cleaned.text.encode(errors="surrogatepass").translate(None, _PLAIN):
+        cleaned = _replace(cleaned, [(m, _plain(m[0])) for m in _ODD.finditer(cleaned.text)])
     return Cleaned(_COMMA_BREAK.sub("\n", cleaned.text), cleaned.origins)
 
 

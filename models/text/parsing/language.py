@@ -16,8 +16,10 @@ def is_english(sentences: Sequence[Sentence]) -> bool:
     if len(words.encode("ascii", "ignore")) < len(words) / 2:
         return False
     split = words.split()
-    english = CUES["english"].intersection(split)
-    if len(english) > 3:
+    foreign = CUES["foreign"].intersection(split)
+    if len(foreign) < 2:
         return True
-    foreign = [word for word in split if word in CUES["foreign"]]
-    return len(set(foreign)) < 2 + len(english) or len(foreign) < len(split) / 6
+    english = CUES["english"].intersection(split)
+    if len(english) > 3 or len(foreign) < 2 + len(english):
+        return True
+    return sum(word in foreign for word in split) < len(split) / 6

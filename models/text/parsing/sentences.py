@@ -1,14 +1,15 @@
 """Raw text to sentences of cleaned words, with offsets into the raw text."""
 
 import re
-from bisect import bisect
+from bisect import bisect, bisect_left
+from collections.abc import Sequence
 from itertools import pairwise
 
 import msgspec
 
 from .boundaries import is_heading, sentence_bounds
-from .cleaning import clean
-from .tokens import tokenize
+from .cleaning import Cleaned, clean
+from .tokens import Tokens, tokenize
 
 Words = tuple[str, ...]
 
@@ -47,13 +48,29 @@ class Sentence(msgspec.Struct, frozen=True, gc=False):
         return is_heading(self.words)
 
 
+class _Unquoted(msgspec.Struct, gc=False):
+    text: str
+    """With its quote marks blanked."""
+    edges: list[int]
+    """The offsets at which quoting starts and stops by turns."""
+
+
 def segment(text: str) -> list[Sentence]:
     """The sentences of a document, in order. A heading is a sentence of its own."""
-    cleaned = clean(text)
-    plain, quotes = _unquote(cleaned.text)
-    tokens = tokenize(plain)
+    return segment_all([text])[0]
+
+
+def segment_all(texts: Sequence[str]) -> list[list[Sentence]]:
+    """As `segment`, and several times quicker for many short texts."""
+    cleaned = list(map(clean, texts))
+    unquoted = [_unquote(each.text) for each in cleaned]
+    return list(map(_sentences, texts, cleaned, unquoted, tokenize([each.text for each in unquoted])))
+
+
+def _sentences(text: str, cleaned: Cleaned, unquoted: _Unquoted, tokens: Tokens) -> list[Sentence]:
     starts, ends = cleaned.original(tokens.starts, tokens.ends)
-    edges, html_edges = tokens.starts.searchsorted(quotes).tolist(), _blockquotes(text)
+    bounds, html_edges = sentence_bounds(unquoted.text, tokens), _blockquotes(text) if "<" in text else []
+    edges = [bisect_left(tokens.starts, offset) for offset in unquoted.edges]
     return [
         Sentence(
             tokens.words[first:last],
@@ -61,7 +78,7 @@ def segment(text: str) -> list[Sentence]:
             ends[first:last],
             quoted=bisect(edges, first) % 2 == 1 or bisect(html_edges, starts[first]) % 2 == 1,
         )
-        for first, last in pairwise(sorted({*sentence_bounds(plain, tokens), *edges}))
+        for first, last in pairwise(sorted({*bounds, *edges}) if edges else bounds)
     ]
 
 
@@ -75,17 +92,15 @@ def _blockquotes(text: str) -> list[int]:
     return edges
 
 
-def _unquote(text: str) -> tuple[str, list[int]]:
-    """The text with its quote marks blanked, and the offsets at which quoting starts and stops by turns."""
+def _unquote(text: str) -> _Unquoted:
     earlier = _EARLIER_MESSAGE.search(text)
-    tail = earlier.start() if earlier else len(text)
     edges = []
 
     def blank(quote: re.Match[str]) -> str:
-        if quote.end() <= tail:
+        if not earlier or quote.end() <= earlier.start():
             edges.extend(quote.span())
         return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), quote[0])
 
     if ">" in text:
         text = _QUOTED_LINES.sub(blank, text)
-    return text, [*edges, tail]
+    return _Unquoted(text, [*edges, earlier.start()] if earlier else edges)

@@ -1,13 +1,14 @@
 """Split cleaned text into words by the conventions of UD English EWT, on which the parser was trained."""
 
 import re
-from itertools import chain
+from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import Indices, totals
 from ...memo import by_word
-from .cleaning import Offsets
 
 LONGEST_WORD = 64
 
@@ -47,23 +48,22 @@ _ALTERNATIVES = (
     rf"(?:(?:{_PREFIXES})-(?=[a-z]{{2}}))?[^\W_]+",
     r"[.?!]+|-{2,}|_+|\*+|\S",
 )
-_WORD = re.compile("|".join(_ALTERNATIVES), re.IGNORECASE)
-_SIDE_ENTRY = re.compile(r"(?i)[rl]t?\.")
-"""An entry of a word list, which has no next word to show that it is a side."""
+# The look-ahead spares white space the trial of every alternative.
+_WORD = re.compile(rf"(?=\S)(?:{'|'.join(_ALTERNATIVES)})", re.IGNORECASE)
+_SIDE_ENTRIES = ("r.", "l.", "rt.", "lt.")
+"""Entries of a word list, which have no next word to show that they are sides."""
 
 # Text is cut at white space, and each distinct piece is split once. A space that _WORD looks across is no cut.
 _KEPT_SPACE = "\uffff"
 _AFTER_ABBREVIATION = re.compile(r"\. (?i:(?<![a-z]{2}\. )|(?<=[rl]t\. )|(?<=no\. )|(?<=bilat\. ))")
-_IS_SPACE = np.zeros(ord(_KEPT_SPACE) + 2, bool)
-_IS_SPACE[[*(code for code in range(0x3001) if chr(code).isspace()), ord(_KEPT_SPACE)]] = True
 
 
 class Tokens(NamedTuple):
     """A text's words, and their spans in that text."""
 
     words: tuple[str, ...]
-    starts: Offsets
-    ends: Offsets
+    starts: list[int]
+    ends: list[int]
 
 
 def split_words(text: str) -> tuple[str, ...]:
@@ -71,23 +71,36 @@ def split_words(text: str) -> tuple[str, ...]:
     return _shortened(_whole_words(text))
 
 
-def tokenize(text: str) -> Tokens:
-    """Every character that is not white space lands in exactly one word's span."""
-    words = _whole_words(text)
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    visible = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
-    lengths = np.fromiter(map(len, words), np.int64, len(words))
-    starts = visible[lengths.cumsum() - lengths]
-    return Tokens(_shortened(words) if lengths.max(initial=0) > LONGEST_WORD else words, starts, starts + lengths)
+def tokenize(texts: Sequence[str]) -> list[Tokens]:
+    """Every character that is not white space lands in exactly one word's span. The spans are found all at once."""
+    words = list(map(_whole_words, texts))
+    bounds = totals(_lengths(words))
+    lengths = np.fromiter(map(len, chain.from_iterable(words)), np.intp, bounds[-1])
+    # A byte a character. Cleaned text has no white space outside ASCII.
+    codes = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
+    in_all = np.flatnonzero(codes > ord(" "))[totals(lengths)[:-1]]
+    starts = in_all - totals(_lengths(texts))[:-1].repeat(np.diff(bounds))
+    ends = starts + lengths
+    if lengths.max(initial=0) > LONGEST_WORD:
+        words = list(map(_shortened, words))
+    return [
+        Tokens(own, starts[first:stop].tolist(), ends[first:stop].tolist())
+        for own, (first, stop) in zip(words, pairwise(bounds.tolist()))
+    ]
+
+
+def _lengths(sequences: Sequence[Sequence[str]]) -> Indices:
+    return np.fromiter(map(len, sequences), np.intp, len(sequences))
 
 
 def _whole_words(text: str) -> tuple[str, ...]:
     text = text.rstrip()
-    if _SIDE_ENTRY.fullmatch(text):
+    if ". " in text:
+        text = text.replace(" R. ", f"{_KEPT_SPACE}R. ").replace(" L. ", f"{_KEPT_SPACE}L. ")
+        text = _AFTER_ABBREVIATION.sub(f".{_KEPT_SPACE}", text)
+    elif text.lower() in _SIDE_ENTRIES:
         return (text,)
-    text = text.replace(" R. ", f"{_KEPT_SPACE}R. ").replace(" L. ", f"{_KEPT_SPACE}L. ")
-    pieces = _AFTER_ABBREVIATION.sub(f".{_KEPT_SPACE}", text).split()
-    return tuple(chain.from_iterable(map(_split_piece, pieces)))
+    return tuple(chain.from_iterable(map(_split_piece, text.split())))
 
 
 @by_word
@@ -97,4 +110,6 @@ def _split_piece(piece: str) -> tuple[str, ...]:
 
 def _shortened(words: tuple[str, ...]) -> tuple[str, ...]:
     """The tagger reads a word a character at a time, and a pasted image has a million of them."""
+    if max(map(len, words), default=0) <= LONGEST_WORD:
+        return words
     return tuple(word[:LONGEST_WORD] for word in words)

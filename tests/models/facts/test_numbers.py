@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from situs.models.facts.answers import value_of
 from situs.models.facts.numbers import quantity_of
 from situs.models.facts.variables import common_variables
-from situs.models.text.parsing.tokens import tokenize
+from situs.models.text.parsing.tokens import split_words
 from situs.models.text.phrases import Phrases
 
 CHOICES = Phrases(common_variables()["blood_loss"].choices)
 
 
 def read(text, unit="mL"):
-    words = list(tokenize(text.lower()).words)
+    words = list(split_words(text.lower()))
     found = quantity_of(words, words.index("term"), words.index("term"), unit, CHOICES)
     return found and found.value
 
