@@ -14,6 +14,8 @@ from .variables import NO, YES, Role, common_variables
 
 _ABSENT = (Assertion.DENIED, Assertion.FAILED)
 _NEW_STATEMENT = frozenset((",", ";", "and", "but", "so", "except", "other", "further", "apart", "until", "then"))
+_HEADS_NO_LIST = ("time_out",)
+"""What follows such a heading is a result, as in "Time-out: no discrepancies"."""
 _LONGEST_ANSWER = 12
 """In words. The evidence of a heading runs to the end of an answer that is no longer."""
 
@@ -63,7 +65,8 @@ def _of_variable(cases: CaseTable, mention: Mention, assertion: Assertion) -> As
 def _has_none(cases: CaseTable, mention: Mention) -> bool:
     """A common variable heads a list, so "Drains: no tubes" is none. "Cholangiogram: no stones" is a result."""
     variable = mention.sense.variable
-    if cases.answer[mention.sentence] == NO_SENTENCE or variable is not common_variables().get(variable.name):
+    heads_list = variable is common_variables().get(variable.name) and variable.name not in _HEADS_NO_LIST
+    if cases.answer[mention.sentence] == NO_SENTENCE or not heads_list:
         return False
     answer = [word for word in cases.words(cases.answer[mention.sentence]) if word != "*"]
     is_size = len(answer) > 1 and answer[1][0].isdigit()

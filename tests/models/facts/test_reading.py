@@ -45,6 +45,21 @@ def test_a_fact_has_its_number_and_its_evidence(extractor):
     assert evidence == ["EBL: 0.25 L", "A critical view was obtained."]
 
 
+@pytest.mark.parametrize(
+    ("story", "fields", "expected"),
+    [
+        ("No time-out was performed.", "", "no"),
+        ("", "Time out: No", "no"),
+        ("", "Time-out: No discrepancies.", "yes"),
+        ("No concerns were raised during the time-out.", "", "yes"),
+        ("", "Time out: 14:35", None),
+    ],
+)
+def test_a_time_out_can_be_denied(story, fields, expected, extractor):
+    fact = extractor(note_of(story, fields)).facts.get("time_out")
+    assert (fact and fact.value) == expected
+
+
 def test_no_fact_depends_on_its_batch(extractor):
     texts = [note_of("The duodenum was burned.", "Drains: None"), "Anesthesia:", note_of("A drain was left.", "EBL:")]
     documents = [Document.of(text, procedure="generic") for text in ("", *texts, "")]
