@@ -1,7 +1,8 @@
 """A complaint and where it is, as a tree: what spatial extraction gives and concept coding takes."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+import msgspec
 
 from .text.sides import Side
 
@@ -12,8 +13,7 @@ Role = Literal["at", "radiates_to", "denied"]
 Severity = Literal["mild", "moderate", "severe"]
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """A mention as written ("left leg"), with the sites that locate it.
 
     "injury to the back of my head and neck" is injury → (to) back → (of) head, (of) neck.

@@ -1,7 +1,9 @@
 """What each argument of a phrase means by its own words."""
 
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
 
 from ..phrase import Node, Side
 from ..text.sides import SIDES
@@ -14,7 +16,7 @@ from .words import Words, key_of, split
 _SIDE_WORDS = {side: word for word, side in SIDES.items()}
 
 
-class Meaning(NamedTuple):
+class Meaning(msgspec.Struct, frozen=True, gc=False):
     """A node of a phrase, understood.
 
     `text` and `focus` are the node's own words and concept, less its side and its sites. `match` is the concept for
@@ -35,7 +37,7 @@ class Meaning(NamedTuple):
 
     def as_one(self, record: Record) -> "Meaning":
         """The same, with one concept for all of it in place of its parts."""
-        return self._replace(focus=record, side=None if self.sites else self.side, sites=())
+        return replace(self, focus=record, side=None if self.sites else self.side, sites=())
 
 
 def names_of(record: Record) -> tuple[Words, ...]:
@@ -63,7 +65,7 @@ class Arguments:
             text = self._predicates.get(text, text)
         own = self._argument("anatomy" if node.kind == "anatomy" else "disorder", text, node.laterality)
         if own.space == "anatomy" and node.sites and own.text in word_class("figurative"):
-            return own._replace(focus=None, place=None, match=None, region=None, wordings=((own.text,),))
+            return replace(own, focus=None, place=None, match=None, region=None, wordings=((own.text,),))
         return own
 
     def _is_site(self, words: Words) -> bool:

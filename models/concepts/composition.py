@@ -1,9 +1,10 @@
 """Normalizes a phrase's arguments, then looks for the concept that means just their composition."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import product
+
+from msgspec.structs import replace
 
 from ..phrase import Node
 from .arguments import Arguments, Meaning, names_of
@@ -32,7 +33,7 @@ class Composer:
             return self._compose(own, self._nested(node.sites))
         if own.space == "anatomy" and not own.focus and (nested := self._as_part_of(own)):
             composed = self._compose(self._arguments.read(nested), nested.sites)
-            return composed._replace(wordings=own.wordings + composed.wordings)
+            return replace(composed, wordings=own.wordings + composed.wordings)
         return own
 
     def at(self, own: Meaning, site: Meaning) -> Match | None:
@@ -69,7 +70,7 @@ class Composer:
         regions = [site.region for _, site in sites] + [match and match.record.region]
         regions.insert(0 if own.space == "anatomy" and own.focus else len(regions), own.region)
         region, match = next(filter(None, regions), None), match and match.discounted("composed")
-        return own._replace(match=match, wordings=wordings, sides=sides, region=region, place=place, sites=sites)
+        return replace(own, match=match, wordings=wordings, sides=sides, region=region, place=place, sites=sites)
 
     def _match(self, own: Meaning, sites: Sites, wordings: Sequence[Words], sides: Words) -> Match | None:
         if len(sides) > 1:

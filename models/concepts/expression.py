@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from .arguments import Meaning
 from .vocabulary import Record
 
@@ -18,7 +20,7 @@ def _each(site: Meaning) -> Iterator[Meaning]:
     if len({relation for relation, _ in site.sites}) != 1:
         yield site
     else:
-        yield from (site._replace(sites=((relation, one),)) for relation, whole in site.sites for one in _each(whole))
+        yield from (replace(site, sites=((relation, one),)) for relation, whole in site.sites for one in _each(whole))
 
 
 class Expressions:

@@ -17,11 +17,15 @@ _SIMILE = re.compile(
 _SHOCK = re.compile(r"\b(?:electric(?:al)? shocks?|shocks? (?:like|through|thru|down|up|feelings?|sensations?))\b")
 
 
+def may_be_figure(text: str) -> bool:
+    return not _FIGURES.isdisjoint(split(text))
+
+
 def as_felt(node: Node, context: str) -> str | None:
     """The sensation, if the node's sentence uses it as a figure."""
-    if _FIGURES.isdisjoint(words := split(node.text)):
+    if not may_be_figure(node.text):
         return None
-    sentence = " ".join(split(context))
+    words, sentence = split(node.text), " ".join(split(context))
     if words in (("shock",), ("shocks",)) and (node.sites or _SHOCK.search(sentence)):
         return _sensation("shock")
     return next((_sensation(found["figure"]) for found in _SIMILE.finditer(sentence) if found["figure"] in words), None)

@@ -1,16 +1,18 @@
 """Reads a mention, a phrase or a raw string, and looks it up by its keys."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..phrase import Node
+from msgspec.structs import replace
+
+from ..phrase import Kind, Node
 from ..text.plurals import singular
 from ..text.sides import spell_sides
 from .arguments import Arguments, Meaning
 from .composition import Composer
-from .figures import as_felt
+from .figures import as_felt, may_be_figure
 from .lexicon import word_class
 from .matcher import LAY_MERIT, Match, Matcher
 from .meaning.guards import TermClass, term_classes
@@ -35,15 +37,21 @@ class Reader:
         self.composer = Composer(matcher, self.arguments)
         self._phrases = PhraseReader(self.arguments.is_site)
         self._fillers = word_class("fillers") | (word_class("hedges") - word_class("telling")) | {"and", "a"}
+        self._depends_on_context = lru_cache(maxsize=1 << 15)(self._may_have_other_sense)
 
     def in_context(self, node: Node, context: str) -> Node:
         """The node with the sense that its sentence gives it, or the very same node."""
-        if node.kind != "anatomy" and (felt := as_felt(node, context)):
+        if not self._depends_on_context(node.text, node.kind):
+            return node
+        if felt := as_felt(node, context):
             return replace(node, text=felt, kind="disorder")
         if node.kind != "disorder" or not self._senses.may_reword(node.text):
             return node
         sense = self._senses.reword(node.text, context, located=bool(node.sites))
         return node if sense == node.text else replace(node, text=sense)
+
+    def _may_have_other_sense(self, text: str, kind: Kind) -> bool:
+        return kind != "anatomy" and (may_be_figure(text) or (kind == "disorder" and self._senses.may_reword(text)))
 
     def read_node(self, node: Node) -> Reading:
         meaning = self.composer.understand(node)

@@ -40,8 +40,10 @@ class Senses:
             self._listed.setdefault(self._vocabulary.thesaurus.key(term), []).append(sense)
             if term.isupper():
                 self._abbreviations.add(term)
-        self.may_reword = lru_cache(maxsize=1 << 15)(lambda text: bool(self._senses(text) or _CAPITALS.search(text)))
         self._senses = lru_cache(maxsize=1 << 15)(self._senses_of)
+
+    def may_reword(self, text: str) -> bool:
+        return bool(self._senses(text) or _CAPITALS.search(text))
 
     def reword(self, text: str, context: str, *, located: bool = False) -> str:
         """The sense with the most votes, or the text itself if none is ahead. A site says enough of a whole word."""

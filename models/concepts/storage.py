@@ -3,6 +3,7 @@
 import hashlib
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, groupby, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 BLOCK_ROWS = 48
+_CACHED_BLOCKS = 1024
 
 _BLOCKS = pa.schema({"packed": pa.large_binary(), "size": pa.uint32()})
 _ZSTD = pa.Codec("zstd", 9)
@@ -42,11 +44,13 @@ class Blocks:
     def __init__(self, path: Path) -> None:
         file = pa.ipc.open_file(pa.memory_map(str(path)))
         self._fields = file.schema.metadata[b"fields"].decode().split()
-        self._packed, self._sizes = file.get_batch(0).columns
+        self._packed, sizes = file.get_batch(0).columns
+        self._sizes: list[int] = sizes.to_pylist()
+        self._undecoded = lru_cache(_CACHED_BLOCKS)(lambda block: _ROWS.decode(self._unpacked(block)))
 
     def __getitem__(self, row: int) -> list[Any]:
         block, offset = divmod(row, BLOCK_ROWS)
-        return msgspec.msgpack.decode(_ROWS.decode(self._unpacked(block))[offset])
+        return msgspec.msgpack.decode(self._undecoded(block)[offset])
 
     def rows(self, start: int = 0, stop: int | None = None) -> Iterator[list[Any]]:
         first, offset = divmod(start, BLOCK_ROWS)
@@ -58,7 +62,7 @@ class Blocks:
 
     def write_changed(self, path: Path, changes: Mapping[int, Sequence[Any]]) -> None:
         """Write a copy with some rows replaced, and any that follow the last one added."""
-        blocks = list(zip(self._packed.to_pylist(), self._sizes.to_pylist()))
+        blocks = list(zip(self._packed.to_pylist(), self._sizes))
         for number, changed in groupby(sorted(changes), key=lambda row: row // BLOCK_ROWS):
             start = number * BLOCK_ROWS
             rows = dict(enumerate(self.rows(start, start + BLOCK_ROWS), start)) | {row: changes[row] for row in changed}
@@ -66,7 +70,7 @@ class Blocks:
         _write_packed(path, self._fields, blocks)
 
     def _unpacked(self, block: int) -> bytes:
-        return _ZSTD.decompress(self._packed[block].as_buffer(), self._sizes[block].as_py(), asbytes=True)
+        return _ZSTD.decompress(self._packed[block].as_buffer(), self._sizes[block], asbytes=True)
 
 
 def content_digest(paths: Iterable[Path], snomed_expressions: bool) -> str:
@@ -121,7 +125,7 @@ class Keys:
         self._values = np.load(folder / "values.npy", mmap_mode="r").data
         # Hashes are spread evenly, so their first bits narrow a search to a few neighbors.
         firsts = np.arange(2 ** (64 - _LOW_BITS), dtype=np.uint64) << _LOW_BITS
-        self._starts = [*np.searchsorted(self._hashes, firsts).tolist(), len(self._hashes)]
+        self._starts = np.append(np.searchsorted(self._hashes, firsts), len(self._hashes)).astype(np.uint32).data
 
     def __contains__(self, wanted: int) -> bool:
         bucket = wanted >> _LOW_BITS

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import groupby, product
+
+from msgspec.structs import replace
 
 from ..phrase import Node
 from ..text.sides import LEFT_AND_RIGHT

@@ -6,8 +6,9 @@ Names and queries pass through the same functions, so a change here needs a new 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
+from ..memo import by_word
 from ..text.plurals import singular
 
 Words = tuple[str, ...]
@@ -62,10 +63,13 @@ class Thesaurus:
         self._words = {variant[0]: to for variant, to in pairs if len(variant) == 1}
         self._phrases = {self._by_word(variant): to for variant, to in pairs if len(variant) > 1}
         self._longest = {phrase[0]: len(phrase) for phrase in sorted(self._phrases, key=len)}
+        self._openings = frozenset(self._longest)
+        self._alone = by_word(lambda word: self._by_word(content((word,))))
 
     def terms(self, words: Sequence[str]) -> Words:
-        found = self._by_word(content(words))
-        if self._longest.keys().isdisjoint(found):
+        # Only "a" is read by its neighbor.
+        found = self._by_word(content(words)) if "a" in words else tuple(chain.from_iterable(map(self._alone, words)))
+        if len(found) < 2 or self._openings.isdisjoint(found):
             return found
         terms: list[str] = []
         start = 0

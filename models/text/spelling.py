@@ -2,7 +2,6 @@
 
 import math
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
@@ -11,6 +10,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from ..arrays import totals
 from .plurals import singular
 
 # Shorter words are one edit from too many others, and are often abbreviations.
@@ -19,10 +19,11 @@ _SUGGESTIONS = 4
 # Of the vocabulary's words with one initial, only so many are searched, so that time does not grow with its size.
 _MOST_TARGETS = 4000
 _SPACE_COST = 1.1
+_LENGTH_BITS = np.array([(1 << length) - 1 << 32 for length in range(_LONGEST + 3)], np.uint64)
 _SOUNDS = [
     (re.compile(a), b) for a, b in [("ph", "f"), ("c(?=[eiy])|z", "s"), ("ck|ch|[cq]", "k"), (r"\B[aeiouyh]", "")]
 ]
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 # One or two edits turn these into their opposites, which is never a slip of spelling.
 _OPPOSED = re.compile("hyper|hypo|micro|macro|brady|tachy|abduct|adduct|intra|inter|extra|endo|exo")
 # An unknown word with such an ending is more likely a disease that the vocabulary lacks than a slip for another word.
@@ -35,7 +36,7 @@ _DERIVED = re.compile("(.{3,})(ness|less|ish|ing|ed)$")
 def sound(word: str) -> str:
     for pattern, replacement in _SOUNDS:
         word = pattern.sub(replacement, word)
-    return _DOUBLED.sub(r"\1", word)
+    return _DOUBLED.sub("", word)
 
 
 def is_opposed(word: str, other: str) -> bool:
@@ -99,6 +100,8 @@ class Speller:
 
     def _near(self, word: str, most_edits: int) -> set[str]:
         """Known words within a few edits. Writers seldom miss the first letter, so few others are tried."""
+        if len(word) > _LONGEST:
+            return set()
         edits = min(most_edits, 1 if len(word) < 5 else 2 if len(word) < 7 else 3)
         near = {other for other in (word[1:], word[1] + word[0] + word[2:]) if other in self._familiar}
         targets = self._targets(word[0]).alike(word, edits)
@@ -124,29 +127,37 @@ class Speller:
     @cached_property
     def _ordinary(self) -> dict[str, list[str]]:
         by_initial = defaultdict(list)
-        for word in (*sorted(self._familiar), *self._english):
+        for word in (*self._familiar, *self._english):
             by_initial[word[0]].append(word)
         return by_initial
 
     def _with_initial(self, initial: str) -> "_Targets":
         medical = self._medical(initial)
-        commonest = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
-        return _Targets(dict.fromkeys((*self._ordinary.get(initial, ()), *commonest)))
+        if len(medical) > _MOST_TARGETS:
+            medical = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
+        return _Targets([*self._ordinary.get(initial, ()), *medical])
 
 
 class _Targets:
-    """Words in order of length, each with the set of its letters, which rules most out before any distance is taken."""
+    """Words in order of length, each with a signature that rules most out before any distance is taken.
 
-    def __init__(self, words: Iterable[str]) -> None:
-        self._words = np.array(sorted(words, key=len), object)
-        self._lengths = list(map(len, self._words))
-        codes = self._words.astype(f"U{_LONGEST + 2}").view(np.uint32).reshape(-1, _LONGEST + 2)
-        self._letters = np.bitwise_or.reduce((codes > 0) << codes % 32, axis=1)
+    A signature has a bit for each letter that the word holds, and one for each letter of its length. An edit changes
+    at most two of those bits.
+    """
+
+    def __init__(self, words: list[str]) -> None:
+        lengths = np.fromiter(map(len, words), np.intp, len(words))
+        codes = np.frombuffer("".join(words).encode("ascii", "replace"), np.uint8)
+        letters = np.bitwise_or.reduceat(np.uint32(1) << codes % 32, totals(lengths)[:-1])
+        lengths = np.minimum(lengths, _LONGEST + 2).astype(np.uint8)
+        order = lengths.argsort(kind="stable")
+        self._words = np.array(words, object)[order]
+        self._signatures = (_LENGTH_BITS[lengths] | letters)[order]
+        self._shorter = totals(np.bincount(lengths, minlength=_LONGEST + 3)).tolist()
+        """For each length, how many words are shorter."""
 
     def alike(self, word: str, edits: int) -> list[str]:
-        """An edit adds at most one letter to a word's set, and takes at most one away."""
         slack = min(edits, 2)
-        start, stop = bisect_left(self._lengths, len(word) - slack), bisect_right(self._lengths, len(word) + slack)
-        own, others = np.uint32(sum({1 << ord(letter) % 32 for letter in word})), self._letters[start:stop]
-        changed = np.maximum(np.bitwise_count(others & ~own), np.bitwise_count(own & ~others))
-        return self._words[start:stop][changed <= edits].tolist()
+        start, stop = self._shorter[len(word) - slack], self._shorter[len(word) + slack + 1]
+        own = _LENGTH_BITS[len(word)] | sum({1 << code % 32 for code in word.encode("ascii", "replace")})
+        return self._words[start:stop][np.bitwise_count(self._signatures[start:stop] ^ own) <= 2 * edits].tolist()

@@ -1,11 +1,11 @@
 """The models and tables of the questions job."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
 import pyarrow as pa
 
 from ...models.extraction import Document, WrittenBy, checked_writer
@@ -95,7 +95,7 @@ class QuestionModels(ExtractionModels):
                 "question_id": phrases.owners,
                 "mention_id": phrases.ids("m", phrase["mention"]),
                 "region": list(map(region_of, phrases.records, phrase_codes)),
-                "tree": [json.dumps(_as_json(tree)) for tree in phrase["tree"]],
+                "tree": list(map(_as_json, phrase["tree"])),
             },
             "sites": site_columns(rows, results, self.vocabulary.load()),
         }
@@ -113,6 +113,5 @@ def _context(document: Document, mention: Mention) -> str:
     return "" if mention.sentence is None else " ".join(document.sentences[mention.sentence].words)
 
 
-def _as_json(node: Node) -> dict[str, Any]:
-    own = {"text": node.text, "kind": node.kind, "laterality": node.laterality, "indicator": node.indicator}
-    return own | {"sites": [_as_json(site) for site in node.sites]}
+def _as_json(node: Node) -> str:
+    return msgspec.json.format(msgspec.json.encode(node), indent=0).decode()

@@ -1,8 +1,9 @@
 """A complaint's sites, one for each place that it names, on the body map."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from ...phrase import Node
 from ...text.body_map import FIGURATIVE, part_named, wholes
