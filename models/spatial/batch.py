@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..extraction import Document, WrittenBy
 from ..learning.features import Keys, among
 from ..phrase import Kind
 from ..text.table import WordTable
-from .lexicon import LONGEST_NAME, Lexicon, Name, Word, name_key
+from .lexicon import LONGEST_NAME, WORD_COLUMNS, Lexicon, Name, name_key
 
 KINDS: tuple[Kind, ...] = ("disorder", "anatomy", "predicate")
 DISORDER, ANATOMY, PREDICATE = range(3)
@@ -41,13 +40,15 @@ class Batch(WordTable):
         self.clinical = np.append(is_clinical[self.owners], False)[self.sentence]
         """Whether a clinician wrote each word."""
         words = [*self.distinct, "I", "my"]
-        described = np.fromiter(chain.from_iterable(map(lexicon.describe, words)), np.uint32).reshape(len(words), -1)
-        self.word = dict(zip(Word._fields, described.T.take(self._in_the_first_person(), 1)))
+        described, numbers = lexicon.describe(words), self._in_the_first_person()
+        self.word = dict(zip(WORD_COLUMNS, described.take(numbers, 1)))
         self.stem = self.word["stem"]
-        group, self.rarity, *self.uses = lexicon.traits[self.word["row"]].T
+        rows = described[WORD_COLUMNS.index("row")]
+        group, self.rarity, *self.uses = lexicon.traits[rows].T.take(numbers, 1)
         self.group = np.where(self.empty, np.uint8(255), group)
-        self._groups = lexicon.groups[self.word["row"]]
-        self.roles = (self._groups % np.uint64(0xFFFFFFFB)).astype(np.uint32)
+        groups = lexicon.groups[rows]
+        self._groups = groups.take(numbers)
+        self.roles = (groups % np.uint64(0xFFFFFFFB)).astype(np.uint32).take(numbers)
         """A hash of all of a word's groups."""
 
     def _in_the_first_person(self) -> Indices:
@@ -149,6 +150,9 @@ class Spans:
 
     def __getitem__(self, chosen: NDArray[Any] | slice) -> Self:
         return type(self)(self.first[chosen], self.last[chosen], self.kind[chosen])
+
+    def moved(self, places: Indices) -> Self:
+        return type(self)(self.first + places, self.last + places, self.kind)
 
     def merge(self, other: "Spans") -> "Spans":
         both = Spans.of([self.table, other.table])

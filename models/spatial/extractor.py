@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import is_
 from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Indices
+from ..arrays import Indices, totals
 from ..concepts import Vocabulary
 from ..concepts.vocabulary import DEFAULT_FOLDER
 from ..errors import SitusError
@@ -16,6 +17,7 @@ from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses, Words
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import with_bare_sides
+from .links import Linker
 from .model import Model
 from .records import Question
 from .remembered import Recalled
@@ -31,6 +33,19 @@ class Draft:
     given: Sequence[GivenMention] | None
     """The user's spans for those rows, and then any that touch no word."""
     to_parse: Sequence[Words]
+
+
+@dataclass(frozen=True, slots=True)
+class _Selection:
+    """What `select` worked out on the way to some drafts, which `extract` need not repeat if it gets just those."""
+
+    drafts: Sequence[Draft]
+    batch: Batch
+    mentions: Spans
+    linker: Linker
+
+    def is_of(self, drafts: Sequence[Draft]) -> bool:
+        return len(drafts) == len(self.drafts) and all(map(is_, drafts, self.drafts))
 
 
 class SpatialExtractor(Extractor[Draft, Question]):
@@ -56,6 +71,7 @@ class SpatialExtractor(Extractor[Draft, Question]):
             models = Model.of(models)
         self.model = models if isinstance(models, Model) else Model.read(models)
         self.parser = parser or Parser()
+        self._selected: _Selection | None = None
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
         batch = Batch(documents, self.model.lexicon, self.written_by)
@@ -63,26 +79,37 @@ class SpatialExtractor(Extractor[Draft, Question]):
         recognize = any(document.mentions is None for document in documents)
         found = with_bare_sides(batch, self._mentions(batch)) if recognize else Spans.of([])
         found = Recalled(batch, self.model.remembered).mentions(found)
-        table = found.table
-        tables, given = [], []
-        for number, (start, stop) in enumerate(pairwise(found.first.searchsorted(origins).tolist())):
-            rows, spans = table[start:stop], None
-            if documents[number].mentions is not None:
-                rows, spans = _place_given(batch, number)
-            elif any(sentence.quoted for sentence in documents[number].sentences):
-                rows = _without_echoes(batch, number, rows)
-            tables.append(rows)
+        tables, given = _by_document(found.table, found.first.searchsorted(origins)), []
+        for number, document in enumerate(documents):
+            spans = None
+            if document.mentions is not None:
+                tables[number], spans = _place_given(batch, number)
+            elif any(sentence.quoted for sentence in document.sentences):
+                tables[number] = _without_echoes(batch, number, tables[number])
             given.append(spans)
+        mentions, sizes = Spans.of(tables), _sizes(tables)
+        linker = self.model.method.linker(batch, mentions)
         to_parse: list[list[Words]] = [[] for _ in documents]
-        for sentence in self.model.method.to_parse(batch, Spans.of(tables)).tolist():
+        for sentence in linker.to_parse.tolist():
             to_parse[batch.owners[sentence]].append(batch.sentences[sentence].words)
-        tables = [_moved(rows, -origin) for rows, origin in zip(tables, origins.tolist())]
-        return list(map(Draft, documents, tables, given, to_parse))
+        tables = _by_document(mentions.moved(-origins[:-1].repeat(sizes)).table, totals(sizes))
+        drafts = list(map(Draft, documents, tables, given, to_parse))
+        self._selected = _Selection(tuple(drafts), batch, mentions, linker)
+        return drafts
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Question]:
+        selected, self._selected = self._selected, None
+        if not selected or not selected.is_of(drafts):
+            selected = self._restored(drafts)
+        links = selected.linker.links(parses)
+        return questions(selected.batch, selected.mentions, links, [draft.given for draft in drafts], self.model)
+
+    def _restored(self, drafts: Sequence[Draft]) -> _Selection:
+        """For drafts that were regrouped, or made elsewhere."""
         batch = Batch([draft.document for draft in drafts], self.model.lexicon, self.written_by)
-        mentions = Spans.of([_moved(draft.spans, origin) for draft, origin in zip(drafts, _origins(batch).tolist())])
-        return questions(batch, mentions, [draft.given for draft in drafts], self.model, parses)
+        tables = [draft.spans for draft in drafts]
+        mentions = Spans.of(tables).moved(_origins(batch)[:-1].repeat(_sizes(tables)))
+        return _Selection(drafts, batch, mentions, self.model.method.linker(batch, mentions))
 
     def _mentions(self, batch: Batch) -> Spans:
         if self._terms is None:
@@ -97,8 +124,12 @@ def _origins(batch: Batch) -> Indices:
     return np.append(batch.begins, len(batch.places))[np.append(batch.first_sentences, len(batch.sentences))]
 
 
-def _moved(rows: Indices, places: int) -> Indices:
-    return rows + np.array([places, places, 0]) if len(rows) else rows
+def _by_document(table: Indices, bounds: Indices) -> list[Indices]:
+    return [table[start:stop] for start, stop in pairwise(bounds.tolist())]
+
+
+def _sizes(tables: Sequence[Indices]) -> Indices:
+    return np.fromiter(map(len, tables), np.intp)
 
 
 def _place_given(batch: Batch, number: int) -> tuple[Indices, list[GivenMention]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from .batch import PREDICATE, Batch, Spans
 from .classifier import adapt, fit, pieces
 from .gold import Gold
 from .layout import MentionLayout
-from .links import Links, Pairs, best_for_each
+from .links import Linker, Links, Pairs, best_for_each
 from .training_sets import labelled_candidates, mention_set, relation_sets
 
 PENALTIES = {
@@ -40,6 +40,14 @@ _MARGIN = 1.5
 """In log odds. A sentence is parsed if a score without the parse is this near to its threshold."""
 
 
+class _Unparsed(NamedTuple):
+    """The possible indicators, and the scores that their pairs have without a parse."""
+
+    found: indicators.Candidates
+    trajectors: Scores
+    landmarks: Scores
+
+
 @dataclass(frozen=True)
 class JointMethod:
     classifiers: Mapping[str, Linear]
@@ -58,15 +66,16 @@ class JointMethod:
         pairs, _ = self._predicate_sites(layout, words)
         return recognizer.without_attributes(batch, tagged.merge(words[np.unique(pairs.left)]))
 
-    def to_parse(self, batch: Batch, mentions: Spans) -> Indices:
+    def linker(self, batch: Batch, mentions: Spans) -> Linker:
         layout = MentionLayout(batch, mentions[mentions.kind != PREDICATE])
-        # A little wider, so that no rounding can leave `links` without a parse.
-        return self._without_parse(layout, indicators.candidates(layout), _MARGIN + 0.001)[0]
+        unparsed = self._without_parse(layout)
+        # A little wider, so that no rounding in another batch can leave `_links` without a parse.
+        to_parse = self._doubtful(batch, unparsed, _MARGIN + 0.001)
+        return Linker(to_parse, partial(self._links, layout, mentions, unparsed))
 
-    def links(self, batch: Batch, mentions: Spans, parses: Parses) -> Links:
+    def _links(self, layout: MentionLayout, mentions: Spans, unparsed: _Unparsed, parses: Parses) -> Links:
         nouns, predicates = np.flatnonzero(mentions.kind != PREDICATE), np.flatnonzero(mentions.kind == PREDICATE)
-        layout = MentionLayout(batch, mentions[nouns])
-        links = self._indicated(layout, parses) + Links.direct(*self._compounds(layout))
+        links = self._indicated(layout, unparsed, parses) + Links.direct(*self._compounds(layout))
         # In "pain in my hip and back stiffness", a site is a landmark or part of a compound, and never both.
         is_direct = links.first == 0
         links = links[is_direct == is_direct[best_for_each(links.landmark, links.confidence)]]
@@ -83,23 +92,29 @@ class JointMethod:
             return np.empty(0, np.float32)
         return np.concatenate([self._margins(name, features(piece)) for piece in pieces(pairs)])
 
-    def _without_parse(
-        self, layout: MentionLayout, found: indicators.Candidates, margin: float
-    ) -> tuple[Indices, Scores, Scores]:
-        """The sentences that need a parse, and the scores of the trajectors and landmarks that hold in the others."""
-        batch = layout.batch
-        if "unparsed_trajector" not in self.classifiers:
-            sizes = len(found.trajectors), len(found.landmarks)
-            return found.sentences(batch), np.zeros(sizes[0], np.float32), np.zeros(sizes[1], np.float32)
-        features = partial(indicators.trajector_features, layout, batch, found)
-        trajectors = self._score("unparsed_trajector", found.trajectors, features)
-        features = partial(indicators.landmark_features, layout, batch, found)
-        landmarks = self._score("unparsed_landmark", found.landmarks, features)
-        return indicators.doubtful(batch, found, trajectors, landmarks, margin), trajectors, landmarks
-
-    def _indicated(self, layout: MentionLayout, parses: Parses) -> Links:
+    def _without_parse(self, layout: MentionLayout) -> _Unparsed:
         found = indicators.candidates(layout)
-        sentences, trajectors, landmarks = self._without_parse(layout, found, _MARGIN)
+
+        def score(name: str, pairs: Pairs, features: Callable[..., Features]) -> Scores:
+            if name not in self.classifiers:
+                return np.zeros(len(pairs), np.float32)
+            return self._score(name, pairs, partial(features, layout, layout.batch, found))
+
+        return _Unparsed(
+            found,
+            trajectors=score("unparsed_trajector", found.trajectors, indicators.trajector_features),
+            landmarks=score("unparsed_landmark", found.landmarks, indicators.landmark_features),
+        )
+
+    def _doubtful(self, batch: Batch, unparsed: _Unparsed, margin: float) -> Indices:
+        """The sentences that need a parse. In the others, the scores without one hold."""
+        if "unparsed_trajector" not in self.classifiers:
+            return unparsed.found.sentences(batch)
+        return indicators.doubtful(batch, *unparsed, margin)
+
+    def _indicated(self, layout: MentionLayout, unparsed: _Unparsed, parses: Parses) -> Links:
+        found, trajectors, landmarks = unparsed.found, unparsed.trajectors.copy(), unparsed.landmarks.copy()
+        sentences = self._doubtful(layout.batch, unparsed, _MARGIN)
         trees = layout.batch.parsed(parses, sentences)
         is_parsed = np.isin(layout.batch.sentence[found.indicators.first], sentences)
         for name, pairs, scores, features in (

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Indices, ranges, totals
-from ..learning.templates import Runs, bucket, count
+from ..arrays import Indices, ranges
+from ..learning.templates import Runs, bucket
 from ..text.vectors import word_vectors
 from .batch import ANATOMY, DISORDER, Batch, Spans
 
@@ -98,7 +98,7 @@ class MentionLayout:
         return {name + part: column for part, column in columns.items()}
 
     def gap(self, name: str, left: Indices, right: Indices) -> dict[str, NDArray[Any]]:
-        """Columns for what lies between two places."""
+        """Columns for what lies between two places of a sentence."""
         start, stop = np.minimum(left, right) + 1, np.maximum(left, right)
         words, groups, outline = self._runs
         columns = {
@@ -108,7 +108,8 @@ class MentionLayout:
             ".groups": groups.key(start, stop, 5),
             ".outline": outline.key(start, stop, 6),
         }
-        columns |= zip(COUNTED, count(self._totals, start, stop))
+        counts = self._totals.take(np.maximum(start, stop), 0) - self._totals.take(start, 0)
+        columns |= zip(COUNTED, np.moveaxis(np.minimum(counts.view(np.uint8), 2), -1, 0))
         return {name + part: column for part, column in columns.items()}
 
     def vectors(self, *places: Indices) -> NDArray[np.float32]:
@@ -122,6 +123,13 @@ class MentionLayout:
         return Runs(self.words, self.salient), Runs(self.groups, self.salient), Runs(self.groups, marks & ~repeats)
 
     @cached_property
-    def _totals(self) -> Indices:
+    def _totals(self) -> NDArray[np.uint64]:
+        """How many of each of `COUNTED` come before each place: a byte a count, summed eight bytes at a time.
+
+        The sums overflow, but their difference within a sentence is exact, since none has 256 words.
+        """
         words = [self.outside & self.batch.has(groups) for groups in _COUNTED_GROUPS.values()]
-        return totals(np.array([self.disorders & ~self.batch.everyday, self.sites, self.breaks, *words]), np.int32)
+        flags = np.zeros((len(self.outside) + 1, 16), np.uint8)
+        for column, counted in enumerate([self.disorders & ~self.batch.everyday, self.sites, self.breaks, *words]):
+            flags[1:, column] = counted
+        return flags.view(np.uint64).cumsum(0)

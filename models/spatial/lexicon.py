@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from functools import cached_property, lru_cache
 from itertools import compress
-from typing import Any, NamedTuple
+from struct import Struct
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -13,6 +14,7 @@ from rapidfuzz.distance import OSA
 
 from ..learning.features import Keys, combine
 from ..learning.linear import KeyIndex
+from ..memo import by_word
 from ..text.plurals import singular
 from ..text.sides import ABBREVIATIONS
 from ..text.spelling import Speller
@@ -23,6 +25,13 @@ LONGEST_NAME = 5
 _COMMONEST = 64
 """A word of rarity n is about this times 2ⁿ in English's order of frequency."""
 _FAMILIAR = "anatomy disorder finding predicate"
+
+WORD_COLUMNS = ("form", "stem", "prefix", "ending", "suffix", "long_suffix", "row", "vector", "edits", "shape")
+"""The hashes and small numbers that describe a written form.
+
+The stem is the singular, after any correction of spelling, and `edits` is how many letters were corrected.
+"""
+_WORD = Struct(f"{len(WORD_COLUMNS)}I")
 
 
 class Name(IntFlag):
@@ -37,23 +46,6 @@ class Name(IntFlag):
     PREDICATE = 64
     LAY_WORDING = 128
     """One that the normalizer has a concept for."""
-
-
-class Word(NamedTuple):
-    """Hashes and small numbers that describe one written form."""
-
-    form: int
-    stem: int
-    """Of the singular, after any correction of spelling."""
-    row: int
-    vector: int
-    edits: int
-    """How many letters were corrected."""
-    shape: int
-    prefix: int
-    ending: int
-    suffix: int
-    long_suffix: int
 
 
 def name_key(stems: Sequence[Keys]) -> Keys:
@@ -78,8 +70,12 @@ class Lexicon:
         self._rows = dict(zip(self.words, range(len(self.words))))
         self._common, self._correctable = arrays["lexicon.common"], arrays["lexicon.correctable"]
         self._vectors = word_vectors().index
-        self.describe = lru_cache(1 << 16)(self._describe)
+        self._described = by_word(self._describe)
         self.mask = lru_cache(None)(self._mask)
+
+    def describe(self, words: Sequence[str]) -> Keys:
+        """A row for each of `WORD_COLUMNS`, and a column a word."""
+        return np.frombuffer(b"".join(map(self._described, words)), np.uint32).reshape(len(words), -1).T.copy()
 
     def lists(self, keys: Keys) -> NDArray[np.uint8]:
         """The `Name` flags of each `name_key`."""
@@ -88,8 +84,9 @@ class Lexicon:
     def _mask(self, groups: str) -> np.uint64:
         return np.uint64(sum(self._bits[name] for name in groups.split()))
 
-    def _describe(self, written: str) -> Word:
-        form = ABBREVIATIONS.get(written.lower(), written.lower())
+    def _describe(self, written: str) -> bytes:
+        form = written.lower()
+        form = ABBREVIATIONS.get(form, form)
         known, edits = form if form in self._rows else singular(form), 0
         # A short word in capitals is an abbreviation, and one edit away from many others.
         if known not in self._rows and not (written.isupper() and len(form) < 5):
@@ -97,12 +94,9 @@ class Lexicon:
         row = self._rows.get(known, 0)
         # Rare words get no vector even if there is one, since in a user's text most of them would have none.
         vector = self._vectors.get(known, 0) if self._common[row] else 0
-        cases = written.islower(), written.istitle(), written.isupper(), written.isdigit()
-        case = cases.index(True) + 1 if any(cases) else 0
-        shape = 2 * case + (len(form) < 5)
+        shape = 2 * _case(written) + (len(form) < 5)
         parts = form, singular(known), form[:4], form[-2:], form[-3:], form[-5:]
-        form_key, stem, *affixes = [crc32(part.encode(errors="replace")) for part in parts]
-        return Word(form_key, stem, row, vector, edits, shape, *affixes)
+        return _WORD.pack(*map(crc32, map(str.encode, parts)), row, vector, edits, shape)
 
     def _corrected(self, form: str) -> tuple[str, int] | None:
         """The word that was likeliest meant, and its distance. Any unknown word gets here, so few edits are allowed."""
@@ -119,3 +113,11 @@ class Lexicon:
         ranks = _COMMONEST * 2.0 ** self.traits[rows, 1]
         is_familiar = self.groups[rows] & self.mask(_FAMILIAR) != 0
         return Speller(english=dict(zip(words, ranks.astype(int).tolist())), familiar=compress(words, is_familiar))
+
+
+def _case(word: str) -> int:
+    if word.islower():
+        return 1
+    if word.istitle():
+        return 2
+    return 3 if word.isupper() else 4 * word.isdigit()

@@ -1,13 +1,15 @@
 """Candidate pairs and chosen relations, as arrays."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices, ranges
 from ..learning.linear import Scores
+from ..text.parsing import Parses
 from .batch import Spans
 
 
@@ -61,6 +63,14 @@ class Links:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*(np.append(getattr(self, part.name), getattr(other, part.name)) for part in fields(self)))
+
+
+class Linker(NamedTuple):
+    """What a method has made of a batch's mentions before any parse."""
+
+    to_parse: Indices
+    """The sentences whose parses `links` needs."""
+    links: Callable[[Parses], Links]
 
 
 def marked(positions: Indices, size: int) -> Flags:

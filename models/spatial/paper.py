@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..text.routes import find_route
 from .batch import ANATOMY, Batch, Spans
 from .gold import Gold
 from .layout import MentionLayout
-from .links import Links, Pairs, marked
+from .links import Linker, Links, Pairs, marked
 from .lookup import Lookup
 
 # Prepositions, adverbs and participles.
@@ -89,6 +90,9 @@ class PaperMethod:
     def to_parse(self, batch: Batch, mentions: Spans) -> Indices:
         return _with_two_mentions(batch, mentions)
 
+    def linker(self, batch: Batch, mentions: Spans) -> Linker:
+        return Linker(self.to_parse(batch, mentions), partial(self._links, batch, mentions))
+
     def roles(self, batch: Batch, mentions: Spans, parses: Parses) -> Roles:
         """What the three classifiers say, before any post-processing."""
         view = _ParsedBatch(batch, mentions, parses)
@@ -98,7 +102,7 @@ class PaperMethod:
         chosen = (self._margins(role, view.argument_features(role, found, pairs)) > 0 for role in _CLASSIFIERS[1:])
         return Roles(found, *(pairs[rows] for rows in chosen))
 
-    def links(self, batch: Batch, mentions: Spans, parses: Parses) -> Links:
+    def _links(self, batch: Batch, mentions: Spans, parses: Parses) -> Links:
         roles = add_coords(no_arg_filter(self.roles(batch, mentions, parses)), batch, mentions)
         # These classifiers give no probabilities, so every relation is as sure as the next.
         sure = [np.full(len(pairs.left), np.inf, np.float32) for pairs in (roles.trajectors, roles.landmarks)]

@@ -33,7 +33,7 @@ _ATTRIBUTES = """painful painless itchy tender sore red tight uncomfortable achy
 scaly flaky dry crusty rough bumpy sensitive"""
 _CONTENT_WORDS = "part anatomy disorder finding region shorthand"
 
-# "stem-1" is the stem of the word before. `features` makes the other columns, and `Word` has the plain ones.
+# "stem-1" is the stem of the word before. `features` makes the other columns, and the lexicon has the plain ones.
 _TEMPLATES = Templates("""
 form stem group uses rarity+uses shape shape+edits+rarity edits+shape+group edits+uses prefix ending suffix long_suffix
 roles name name+group heads+rarity sites+rarity stem-1 stem1 stem-2 stem2 group-1 group1 group-2 group2 roles-1 roles1

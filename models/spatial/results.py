@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..extraction import GivenMention
-from ..phrase import Node
-from ..text.parsing import Parses, Words
+from ..phrase import Kind, Node
+from ..text.parsing import Words
 from ..text.parsing.cleaning import clean
-from ..text.sides import spell_sides
+from ..text.sides import Side, spell_sides
 from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import sides
 from .layout import MentionLayout
@@ -23,17 +23,15 @@ from .remembered import Recalled
 from .sites import Edge, with_exceptions, with_roles
 from .status import STATUSES
 
-_LONGEST_NODE = 200
-"""In characters. A given span can be of any length."""
-
-_node = lru_cache(1 << 14)(Node)
+_LONGEST_NODE, _LONGEST_TEXT = 200, 2000
+"""In characters, after and before cleaning. A given span can be of any length."""
 
 
 def questions(
-    batch: Batch, spans: Spans, given: Sequence[Sequence[GivenMention] | None], model: Model, parses: Parses
+    batch: Batch, spans: Spans, links: Links, given: Sequence[Sequence[GivenMention] | None], model: Model
 ) -> list[Question]:
     labelled = Recalled(batch, model.remembered).among(spans)
-    links = labelled.links(model.method.links(batch, spans, parses))
+    links = labelled.links(links)
     # In order, and a pair only once, though it be read both as a compound and through an indicator.
     links = links[best_of_each(links.trajector * len(spans) + links.landmark, links.confidence)]
     bounds = batch.owners[batch.sentence[spans.first]].searchsorted(np.arange(len(given) + 1))
@@ -108,7 +106,7 @@ def _mentions(
             else:
                 start, end = offsets[len(found)].start, offsets[len(found)].end
             text, whose = document.text[start:end], "other" if is_other else "self"
-            node = _node(spell_sides(_plain(text)) if side else _plain(text), KINDS[kind], side)
+            node = _node(text[:_LONGEST_TEXT], KINDS[kind], side)
             mention = Mention(
                 start=start,
                 end=end,
@@ -141,13 +139,15 @@ def _unread(span: GivenMention, document: str) -> Mention:
         experiencer="self",
         laterality=None,
         sentence=None,
-        node=_node(_plain(text), span.kind, None),
+        node=_node(text[:_LONGEST_TEXT], span.kind, None),
         status=None if is_site else "current",
         status_confidence=None if is_site else 0.0,
     )
 
 
-def _plain(text: str) -> str:
+@lru_cache(1 << 14)
+def _node(text: str, kind: Kind, side: Side | None) -> Node:
     if not (text.isascii() and text.replace(" ", "").isalnum()):
-        text = clean(text[: 10 * _LONGEST_NODE]).text.replace("\n>", " ")
-    return " ".join(text[:_LONGEST_NODE].split())
+        text = clean(text).text.replace("\n>", " ")
+    text = " ".join(text[:_LONGEST_NODE].split())
+    return Node(spell_sides(text) if side else text, kind, side)

@@ -14,6 +14,7 @@ from ..batch import Batch
 _LISTS = phrase_lists(Path(__file__).with_name("cues.toml"))["cues"]
 _PHRASES = Phrases(_LISTS)
 _NAMES = [*_LISTS, "year"]
+_NUMBERS = {name: number for number, name in enumerate(_NAMES)}
 _KEYS = hashes(_NAMES)
 _BITS = np.uint64(1) << np.arange(len(_NAMES), dtype=np.uint64)
 
@@ -23,7 +24,7 @@ Kinds = NDArray[np.uint64]
 
 class Cues:
     def __init__(self, batch: Batch) -> None:
-        found = [(first, last, _NAMES.index(name)) for first, last, name in _PHRASES.find(batch.lowered)]
+        found = [(first, last, _NUMBERS[name]) for first, last, name in batch.find(_PHRASES)]
         first, last, kinds = np.array(found, np.intp).reshape(-1, 3).T
         owners, places = ranges(first, last + 1)
         is_year = np.array([len(word) == 4 and word[:2] in ("19", "20") and word.isdigit() for word in batch.distinct])
@@ -38,7 +39,7 @@ class Cues:
 
     def of(self, names: str) -> NDArray[np.bool_]:
         """Whether each word is part of a cue of the kinds named."""
-        return self._bits & _BITS[[_NAMES.index(name) for name in names.split()]].sum() != 0
+        return self._bits & _BITS[[_NUMBERS[name] for name in names.split()]].sum() != 0
 
     def between(self, start: Indices, stop: Indices) -> Kinds:
         """The kinds in each run of places, which must not be empty."""
