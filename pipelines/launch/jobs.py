@@ -10,8 +10,9 @@ import apache_beam as beam
 from ...transforms.extract.job_models import Models
 from ...transforms.io.reading import ReadBatches, Work
 from ...transforms.io.runs import Run
+from ...transforms.io.tables import LATEST_VERSIONS
 from ...transforms.io.writing import WriteParts, add_up
-from ...transforms.jobs import Job
+from ...transforms.jobs import EXTRACTIONS, Job
 from ..options import JobOptions
 from .history import History
 from .output import reserve
@@ -36,6 +37,8 @@ def run_job(options: JobOptions, job: Job, read_models: Callable[[], M], build: 
             history.attempt.write(request.manifest.inputs_fingerprint)
         work, workers, completion = request.plan(runner, destination)
         destination.clear()
+        if job.name in EXTRACTIONS and (versions := request.survey.versions.latest) and not runner.is_dry_run:
+            completion = completion.with_table(LATEST_VERSIONS, versions)
         pipeline = partial(_pipeline, build, request.models, WriteParts(destination.draft, request.schemas))
         if runner.is_local:
             completion.finish(run_locally(runner, pipeline, work, workers, completion.documents, options.verbose))

@@ -17,10 +17,12 @@ from ...transforms.io.completion import Completion
 from ...transforms.io.destination import Destination
 from ...transforms.io.inputs import Survey
 from ...transforms.io.inputs.pieces import BATCH_BYTES
+from ...transforms.io.inputs.versions import read_versions
 from ...transforms.io.manifest import Manifest
 from ...transforms.io.previous import Difference, compare
 from ...transforms.io.reading import Fresh, Work
 from ...transforms.io.runs import Run
+from ...transforms.io.tables import LATEST_VERSIONS
 from ..options import JobOptions
 from .history import History
 from .output import Result
@@ -48,9 +50,14 @@ class Request:
         models.check()
         job, base = models.job, history.base
         reading = options.input_options(job.id_column)
-        kept = _kept_types(base, list(reading.keep)) if base and options.append else None
+        appended_to = base if options.append else None
         survey = Survey(
-            reading, mentions=options.mentions, outside=history.output, kept=kept, may_be_empty=options.append
+            reading,
+            mentions=options.mentions,
+            outside=history.output,
+            kept=appended_to and _kept_types(appended_to, list(reading.keep)),
+            earlier_versions=appended_to and read_versions(appended_to),
+            may_be_empty=options.append,
         )
 
         schemas = dict(job.tables)
@@ -81,7 +88,7 @@ class Request:
         reads = [file["path"] for file in self.manifest.inputs]
         if self.options.previous:
             reads.append(files.absolute(self.options.previous))
-        tables = [*self.schemas, *self.models.job.fixed_tables]
+        tables = [*self.schemas, *self.models.job.fixed_tables, LATEST_VERSIONS]
         return Result(job=self.manifest.job, key=self.manifest.key, tables=tables, reads=reads)
 
     def plan(self, runner: Runner, destination: Destination) -> tuple[list[Work], int, Completion]:

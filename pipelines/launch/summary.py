@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...transforms.io.manifest import Manifest
-from ...transforms.io.tables import INTERNAL_TABLES
+from ...transforms.io.tables import INTERNAL_TABLES, LATEST_VERSIONS
 from ...transforms.jobs import JOBS
 
 
@@ -17,7 +17,7 @@ def summarize(manifest: Manifest, shown_as: str, seconds: float) -> str:
 
 def _lines(manifest: Manifest) -> Iterator[tuple[str, str]]:
     documents = {name: count for name, count in manifest.documents.items() if count or name != "reused"}
-    unlisted = (*INTERNAL_TABLES, *JOBS[manifest.job].fixed_tables, "rejects")
+    unlisted = (*INTERNAL_TABLES, LATEST_VERSIONS, *JOBS[manifest.job].fixed_tables, "rejects")
     rows = {name: count for name, count in manifest.rows.items() if name not in unlisted}
     yield "documents", _listed(documents)
     yield "rows", _listed(rows)

@@ -1,7 +1,8 @@
 """The last step of a job: check that every row is accounted for, and only then write the manifest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import pyarrow as pa
 
@@ -29,6 +30,11 @@ class Completion:
     """Those of the input, and those that --append carries over."""
     max_rejects: float
 
+    def with_table(self, name: str, rows: pa.Table) -> Self:
+        """Write a table that the launcher has whole, and that would be too large to travel in the pipeline."""
+        written = write_part(self.destination.draft, name, "0", rows)
+        return replace(self, manifest=self.manifest.replace(files=written, rows={name: len(rows)}))
+
     def finish(self, receipt: Receipt) -> None:
         documents = {name: receipt.counts[f"documents.{name}"] for name in ("read", "processed", "reused", "rejected")}
         settled = documents["processed"] + documents["reused"] + documents["rejected"]
@@ -38,11 +44,11 @@ class Completion:
                 "The input must not change while the job runs."
             )
         self._check_rejects(receipt.group("rejects"))
-        written = dict(receipt.files)
+        written = receipt.files | self.manifest.files
         if not receipt.parts:
             for name, schema in self.schemas.items():
                 written |= write_part(self.destination.draft, name, "empty", schema.empty_table())
-        rows = {name: receipt.counts[f"rows.{name}"] for name in self.schemas}
+        rows = {name: receipt.counts[f"rows.{name}"] for name in self.schemas} | self.manifest.rows
         for name, fixed in JOBS[self.manifest.job].fixed_tables.items():
             table = fixed.builder()()
             written |= write_part(self.destination.draft, name, "0", table)
@@ -58,10 +64,11 @@ class Completion:
         self.destination.finish(manifest)
 
     def _check_rejects(self, reasons: dict[str, int]) -> None:
-        filled = self.in_input - reasons.pop(EMPTY, 0) - reasons.pop(OLDER_VERSION, 0)
-        if self.in_input and not filled and self.max_rejects < 1:
+        blank = reasons.pop(EMPTY, 0)
+        filled = self.in_input - blank - reasons.pop(OLDER_VERSION, 0)
+        if blank and not filled and self.max_rejects < 1:
             raise JobError(
-                f"All {self.in_input:,} texts are blank. Check the export and --text-column. "
+                f"All {blank:,} texts are blank. Check the export and --text-column. "
                 "If they are meant to be, add --max-rejects 1."
             )
         if (failed := sum(reasons.values())) > self.max_rejects * filled:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from ..jobs import EXTRACTIONS, JOBS
 from . import files
 from .manifest import MANIFEST, Manifest
+from .tables import LATEST_VERSIONS
 
 ATTEMPT = "_unfinished.json"
 """In a folder of runs, it marks a night that was started and has no result yet."""
 _REPLACEMENT = "_replacement"
 
 _TABLES = {table for job in JOBS.values() for table in (*job.tables, *job.fixed_tables)}
-_TABLES |= {table for job in EXTRACTIONS.values() for table in job.analysis_tables}
+_TABLES |= {table for job in EXTRACTIONS.values() for table in (*job.analysis_tables, LATEST_VERSIONS)}
 _PART = re.compile(r"situs-(?:(?:previous-)?\d+|empty)\.parquet")
 _TEMPORARY = re.compile(r"\.situs-[0-9a-f]{32}\.tmp")
 

@@ -18,6 +18,7 @@ from . import files
 from .inputs import Piece, Survey
 from .inputs.documents import DOCUMENT, KEPT, ORIGIN
 from .inputs.pieces import BATCH_BYTES
+from .inputs.repeats import OLDER_VERSION
 from .manifest import Changes
 from .reading import EMPTY, Work, admit, digests, reasons_to_reject
 from .runs import Run, part_name, row_count
@@ -109,6 +110,7 @@ class _Tonight:
     """Added or changed."""
     emptied: set[str] = field(default_factory=set)
     rejected: set[str] = field(default_factory=set)
+    """Not for being an older version, which says nothing of the latest."""
 
     @classmethod
     def of(cls, survey: Survey, known_digests: set[str]) -> Self:
@@ -119,7 +121,8 @@ class _Tonight:
             same, rest = table.select(["id", "position"]).filter(is_same), table.filter(pc.invert(is_same))
             tonight.same.update(zip(same["id"].to_pylist(), same["position"].to_pylist()))
             for id_, reason in zip(rest["id"].to_pylist(), reasons_to_reject(rest)):
-                {None: tonight.new, EMPTY: tonight.emptied}.get(reason, tonight.rejected).add(id_)
+                if reason != OLDER_VERSION:
+                    {None: tonight.new, EMPTY: tonight.emptied}.get(reason, tonight.rejected).add(id_)
         return tonight
 
 

@@ -7,6 +7,8 @@ _SPAN = {"start": INTEGER, "end": INTEGER}
 
 INTERNAL_TABLES = ("texts", "parses")
 """What `--previous`, the report and the labelling page read."""
+LATEST_VERSIONS = "latest_versions"
+"""What `--append` reads. Only a run whose documents came with versions has it."""
 
 
 def rejects(id_column: str) -> pa.Schema:

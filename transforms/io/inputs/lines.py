@@ -30,7 +30,8 @@ def join_lines(table: pa.Table, first_line: int) -> pa.Table:
         own = list(group)
         older = [row for row in own if row["reason"] == OLDER_VERSION]
         notes += sorted(older, key=lambda row: row["position"])[:1]
-        notes.append(_note([row for row in own if row["reason"] != OLDER_VERSION], first_line))
+        if latest := [row for row in own if row["reason"] != OLDER_VERSION]:
+            notes.append(_note(latest, first_line))
     return pa.Table.from_pylist(notes, table.schema).drop_columns("line").sort_by("position")
 
 

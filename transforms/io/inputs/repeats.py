@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -52,23 +52,27 @@ def has_repeated_line(groups: Indices, lines: pa.ChunkedArray) -> Flags:
     return np.isin(groups, groups[is_repeated(pairs)])
 
 
-def is_older(groups: Indices, versions: pa.ChunkedArray, among: Flags) -> Flags:
-    """Whether a row's id has a later version. Where one of an id's versions is blank, none is known to be later."""
+def is_older(groups: Indices, versions: pa.ChunkedArray, among: Flags, other_dates: Sequence[str] = ()) -> Flags:
+    """Whether a row's id has a later version. Where one of an id's versions is blank, none is known to be later.
+
+    If the versions are dates, `other_dates` help to show whether the day or the month comes first.
+    """
     ranks = np.full(len(groups), np.nan)
     if among.any():
-        ranks[among] = _as_numbers(versions.filter(among).to_pylist(), versions.unique().drop_null().to_pylist())
+        column = versions.unique().drop_null().to_pylist()
+        ranks[among] = _as_numbers(versions.filter(among).to_pylist(), column, other_dates)
     latest = np.full(groups.max(initial=0) + 1, -np.inf)
     with np.errstate(invalid="ignore"):
         np.maximum.at(latest, groups, ranks)
     return ranks < latest[groups]
 
 
-def _as_numbers(versions: list[str | None], column: list[str]) -> list[float]:
+def _as_numbers(versions: list[str | None], column: list[str], other_dates: Sequence[str]) -> list[float]:
     numbered = {version: _NUMBERED.fullmatch(version) for version in column}
     if all(numbered.values()):
         return [float(match[1]) if version and (match := numbered[version]) else np.nan for version in versions]
     try:
-        dates = DateFormat.of(column, "the version column")
+        dates = DateFormat.of([*column, *other_dates], "the version column")
     except SitusError:
         return [np.nan] * len(versions)
     return [moment.timestamp() if (moment := dates.moment(version)) else np.nan for version in versions]

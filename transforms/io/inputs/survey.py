@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ....models.arrays import Flags, Indices
 from ....models.errors import SitusError
-from . import repeats
+from . import repeats, versions
 from .documents import KEYS, DocumentSource, InputOptions
 from .listing import list_input
 from .mentions import list_mentions, read_mentions
@@ -35,9 +35,13 @@ class Survey:
         mentions: str | None = None,
         outside: str | None = None,
         kept: pa.Schema | None = None,
+        earlier_versions: pa.Table | None = None,
         may_be_empty: bool = False,
     ) -> None:
-        """No result under `outside` is read. `kept` gives the kept columns' types, in place of the first file's."""
+        """No result under `outside` is read.
+
+        A night that appends gives `kept`, the kept columns' types, and the versions that the earlier nights sent.
+        """
         listing = list_input(
             options.path,
             options.text_names,
@@ -65,13 +69,18 @@ class Survey:
         self.sizes = np.cumsum([0, *(sum(file.layout.blocks) for file in files)])
         self._first_line = 0 if pc.min(keys["line"]).as_py() == 0 else 1
 
+        version_columns = (each.roles["version"] for each in self.sources if {"id", "version"} <= each.roles.keys())
+        earlier_versions = earlier_versions or versions.SCHEMA.empty_table()
+        self.versions = versions.Versions.of(keys, next(version_columns, None), earlier_versions)
+
         groups = repeats.group_numbers(self.ids)
         self._times_seen, self._last_position = repeats.occurrences(groups)
         self._verdicts = self._judge(groups, keys)
         self.documents = len(self.ids)
         if self.joins_lines:
             # All the older versions of a note are one reject.
-            self.documents = len(np.unique(groups)) + len(np.unique(groups[self._verdicts == Verdict.OLDER_VERSION]))
+            is_older = self._verdicts == Verdict.OLDER_VERSION
+            self.documents = len(np.unique(groups[~is_older])) + len(np.unique(groups[is_older]))
 
         self.mention_sources = list_mentions(mentions, options.encoding) if mentions else []
         self.mentions = read_mentions(self.mention_sources) if mentions else None
@@ -115,7 +124,7 @@ class Survey:
         if "id" not in self.columns:
             return verdicts
         competes = repeats.has_repeated_line(groups, keys["line"]) if self.joins_lines else repeats.is_repeated(groups)
-        is_older = repeats.is_older(groups, keys["version"], among=competes)
+        is_older = repeats.is_older(groups, keys["version"], among=competes) | self.versions.is_superseded
         if not self.joins_lines:
             competes[is_older] = False
             competes[~is_older] = repeats.is_repeated(groups[~is_older])
