@@ -55,6 +55,7 @@ class Arguments:
         self._sides = {word: terms[0] for word in spellings if (terms := matcher.terms((word,)))[0] in SIDES}
         self._is_part = lru_cache(maxsize=1 << 15)(self._names_part)
         self._argument = lru_cache(maxsize=1 << 14)(self._read_argument)
+        self._names = lru_cache(maxsize=1 << 14)(self._own_names)
         self.is_site = lru_cache(maxsize=1 << 14)(self._is_site)
 
     def read(self, node: Node) -> Meaning:
@@ -87,11 +88,10 @@ class Arguments:
     def _read_argument(self, space: Space, text: str, laterality: Side | None) -> Meaning:
         written = split(text)
         words = self._matcher.spell(written)
-        said = {word: self._sides[word] for word in words if word in self._sides}
-        sides = tuple(dict.fromkeys(said.values())) or ((_SIDE_WORDS[laterality],) if laterality else ())
-        plain = tuple(word for word in words if word not in said) or (("side",) if said else ())
+        plain, said = self._apart_from_sides(words)
+        sides = said or ((_SIDE_WORDS[laterality],) if laterality else ())
         base, terms = self._matcher.match(space, plain), self._matcher.terms(plain)
-        wordings = self._wordings(space, plain, base)
+        wordings = self._wordings(space, plain, terms, base)
 
         match, focus = base, base and base.record
         side = (SIDES[sides[0]] if len(sides) == 1 else "both") if sides else None
@@ -105,20 +105,29 @@ class Arguments:
         region = self._region(terms, focus)
         return Meaning(space, " ".join(plain), side, focus, match, wordings, sides, region, base and base.record)
 
-    def _wordings(self, space: Space, words: Words, match: Match | None) -> tuple[Words, ...]:
-        terms = self._matcher.terms(words)
+    def _apart_from_sides(self, words: Words) -> tuple[Words, Words]:
+        """The words that are no side, and the sides that the others name."""
+        if self._sides.keys().isdisjoint(words):
+            return words, ()
+        sides = dict.fromkeys(self._sides[word] for word in words if word in self._sides)
+        return tuple(word for word in words if word not in self._sides) or ("side",), tuple(sides)
+
+    def _wordings(self, space: Space, words: Words, terms: Words, match: Match | None) -> tuple[Words, ...]:
         wordings = [terms, self._matcher.terms(self._matcher.unhedged(words))]
         # Pain in the hip area, or in the hip joint, is pain in the hip.
         if len(terms) == 2 and (terms[1] in word_class("areas") or " ".join(terms) in word_class("joints")):
             wordings += self._argument(space, terms[0], None).wordings
         wordings += [tuple(key.split()) for key in self._matcher.lay_meanings(space, key_of(terms))]
         if match and match.is_exact:
-            # One code may hold two things that people tell apart: ICD-10-CM's "swelling, mass and lump".
-            keys = match.record.wordings
-            wordings += [
-                tuple(key.split()) for key in keys if not self._matcher.is_lay_for_another(space, key, match.record)
-            ]
+            wordings += self._names(space, match.record.row)
         return tuple({frozenset(wording): wording for wording in wordings if wording}.values())
+
+    def _own_names(self, space: Space, row: int) -> list[Words]:
+        """One code may hold two things that people tell apart: ICD-10-CM's "swelling, mass and lump"."""
+        record = self._vocabulary.record(row)
+        return [
+            tuple(key.split()) for key in record.wordings if not self._matcher.is_lay_for_another(space, key, record)
+        ]
 
     def _is_one_of_a_pair(self, sided: Record, plain: Record, terms: Words) -> bool:
         return key_of(terms) in self._anchors or plain.row in self._vocabulary.ancestors(sided.row)
@@ -128,5 +137,8 @@ class Arguments:
         region = self._anchors.get(key_of(terms)) or (focus and focus.region)
         if region or (focus and focus.group == "disorder"):
             return region or None
-        listed = tuple(term for term in terms if term in self._anchor_terms)
-        return next((self._anchors[key] for key in runs(listed) if key in self._anchors), None) or region_by_stem(terms)
+        listed = tuple(filter(self._anchor_terms.__contains__, terms))
+        for key in runs(listed) if listed else ():
+            if key in self._anchors:
+                return self._anchors[key]
+        return region_by_stem(terms)

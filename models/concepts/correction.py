@@ -1,7 +1,6 @@
 """Corrects the spelling of a term, with the vocabulary's names as evidence."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -25,16 +24,13 @@ class Corrector:
         self._is_name, self._is_acronym = is_name, is_acronym
         lists = [REGIONS, *map(word_lists, ("lay_disorder", "lay_anatomy", "equivalents", "located"))]
         listed = set(split(" ".join(" ".join([heading, *items]) for one in lists for heading, items in one.items())))
-        self._familiar = {*listed, *map(singular, listed), *word_class("contractions")}
-        self._with_initial = lru_cache(maxsize=64)(lambda initial: sorted(w for w in self._familiar if w[0] == initial))
-        self.speller = Speller(
-            english=english(), familiar=self._familiar, medical=vocabulary.words, stop_words=STOP_WORDS
-        )
+        familiar = {*listed, *map(singular, listed), *word_class("contractions")}
+        self.speller = Speller(english=english(), familiar=familiar, medical=vocabulary.words, stop_words=STOP_WORDS)
 
     def correct(self, words: Words) -> Words:
         """Correct each word, and close a gap that left a fragment: "bac k", "stiff ness"."""
         known = self.speller.is_known
-        if all(map(known, words)) and not any(len(word) == 1 for word in words):
+        if all(map(known, words)) and 1 not in map(len, words):
             return words
         spelled: list[str] = []
         for i, word in enumerate(words):
@@ -49,7 +45,7 @@ class Corrector:
     def near(self, word: str, edits: int) -> list[str]:
         """The familiar words within so many edits, the nearest first."""
         found = process.extract(
-            word, self._with_initial(word[0]), scorer=OSA.distance, score_cutoff=edits, limit=_MOST_NEAR
+            word, self.speller.familiar_words(word[0]), scorer=OSA.distance, score_cutoff=edits, limit=_MOST_NEAR
         )
         return [other for other, _, _ in found if not is_opposed(word, other)]
 

@@ -26,7 +26,8 @@ def region_anchors(thesaurus: Thesaurus) -> dict[str, str]:
 
 
 def region_by_stem(terms: Words) -> str | None:
-    return next((_STEMS[found[0]] for found in map(_STEM.match, terms) if found), None)
+    found = next(filter(None, map(_STEM.match, terms)), None)
+    return _STEMS[found[0]] if found else None
 
 
 def runs(terms: Words) -> Iterator[str]:

@@ -64,7 +64,7 @@ class Thesaurus:
         self._phrases = {self._by_word(variant): to for variant, to in pairs if len(variant) > 1}
         self._longest = {phrase[0]: len(phrase) for phrase in sorted(self._phrases, key=len)}
         self._openings = frozenset(self._longest)
-        self._alone = by_word(lambda word: self._by_word(content((word,))))
+        self._alone = by_word(self._terms_of_word)
 
     def terms(self, words: Sequence[str]) -> Words:
         # Only "a" is read by its neighbor.
@@ -82,6 +82,9 @@ class Thesaurus:
 
     def key(self, text: str) -> str:
         return key_of(self.terms(split(text)))
+
+    def _terms_of_word(self, word: str) -> Words:
+        return () if word in STOP_WORDS else self._words.get(singular(word), (singular(word),))
 
     def _by_word(self, words: Words) -> Words:
         if self._words.keys().isdisjoint(words):

@@ -19,6 +19,7 @@ _SUGGESTIONS = 4
 # Of the vocabulary's words with one initial, only so many are searched, so that time does not grow with its size.
 _MOST_TARGETS = 4000
 _SPACE_COST = 1.1
+_LETTER_BITS = np.array([1 << code % 32 for code in range(128)], np.uint32)
 _LENGTH_BITS = np.array([(1 << length) - 1 << 32 for length in range(_LONGEST + 3)], np.uint64)
 _SOUNDS = [
     (re.compile(a), b) for a, b in [("ph", "f"), ("c(?=[eiy])|z", "s"), ("ck|ch|[cq]", "k"), (r"\B[aeiouyh]", "")]
@@ -63,6 +64,7 @@ class Speller:
         self._english, self._familiar = english, frozenset(familiar)
         self._medical, self._stop_words = medical, stop_words
         self._targets = lru_cache(maxsize=64)(self._with_initial)
+        self._familiar_targets = lru_cache(maxsize=64)(self._familiar_with_initial)
         self.is_known = lru_cache(maxsize=1 << 16)(self._is_known)
         self.suggest = lru_cache(maxsize=1 << 15)(self._suggest)
 
@@ -71,6 +73,10 @@ class Speller:
 
     def is_medical(self, word: str) -> bool:
         return word in self._familiar or word in self._medical(word[0])
+
+    def familiar_words(self, initial: str) -> list[str]:
+        """In alphabetical order."""
+        return self._familiar_by_initial.get(initial, [])
 
     def _is_known(self, word: str) -> bool:
         return (
@@ -104,11 +110,9 @@ class Speller:
             return set()
         edits = min(most_edits, 1 if len(word) < 5 else 2 if len(word) < 7 else 3)
         near = {other for other in (word[1:], word[1] + word[0] + word[2:]) if other in self._familiar}
-        targets = self._targets(word[0]).alike(word, edits)
-        for other, distance, _ in process.extract(word, targets, scorer=OSA.distance, score_cutoff=edits, limit=None):
-            # Three edits cost too much for any but a familiar word.
-            if distance < 3 or self.is_familiar(other):
-                near.add(other)
+        near.update(self._targets(word[0]).within(word, min(edits, 2)))
+        if edits > 2:  # which cost too much for any but a familiar word
+            near.update(filter(self.is_familiar, self._familiar_targets(word[0]).within(word, edits)))
         return {other for other in near if not is_opposed(word, other)}
 
     def _cost(self, word: str, other: str) -> float:
@@ -125,17 +129,31 @@ class Speller:
                 yield first, second
 
     @cached_property
-    def _ordinary(self) -> dict[str, list[str]]:
-        by_initial = defaultdict(list)
-        for word in (*self._familiar, *self._english):
-            by_initial[word[0]].append(word)
-        return by_initial
+    def _english_by_initial(self) -> dict[str, list[str]]:
+        return _by_initial(self._english)
+
+    @cached_property
+    def _familiar_by_initial(self) -> dict[str, list[str]]:
+        return _by_initial(sorted(self._familiar))
 
     def _with_initial(self, initial: str) -> "_Targets":
         medical = self._medical(initial)
         if len(medical) > _MOST_TARGETS:
             medical = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
-        return _Targets([*self._ordinary.get(initial, ()), *medical])
+        return _Targets([*self.familiar_words(initial), *self._english_by_initial.get(initial, ()), *medical])
+
+    def _familiar_with_initial(self, initial: str) -> "_Targets":
+        """With the known words that may be their plurals."""
+        words = self.familiar_words(initial)
+        forms = {form for word in words for form in (word + "s", word + "es", word + "e", word[:-1] + "ies")}
+        return _Targets([*words, *(self._english.keys() & forms), *(self._medical(initial).keys() & forms)])
+
+
+def _by_initial(words: Iterable[str]) -> dict[str, list[str]]:
+    by_initial = defaultdict(list)
+    for word in words:
+        by_initial[word[0]].append(word)
+    return by_initial
 
 
 class _Targets:
@@ -148,16 +166,18 @@ class _Targets:
     def __init__(self, words: list[str]) -> None:
         lengths = np.fromiter(map(len, words), np.intp, len(words))
         codes = np.frombuffer("".join(words).encode("ascii", "replace"), np.uint8)
-        letters = np.bitwise_or.reduceat(np.uint32(1) << codes % 32, totals(lengths)[:-1])
+        letters = np.bitwise_or.reduceat(_LETTER_BITS.take(codes), totals(lengths)[:-1])
         lengths = np.minimum(lengths, _LONGEST + 2).astype(np.uint8)
         order = lengths.argsort(kind="stable")
-        self._words = np.array(words, object)[order]
+        self._words = np.fromiter(words, object, len(words))[order]
         self._signatures = (_LENGTH_BITS[lengths] | letters)[order]
         self._shorter = totals(np.bincount(lengths, minlength=_LONGEST + 3)).tolist()
         """For each length, how many words are shorter."""
 
-    def alike(self, word: str, edits: int) -> list[str]:
+    def within(self, word: str, edits: int) -> list[str]:
         slack = min(edits, 2)
         start, stop = self._shorter[len(word) - slack], self._shorter[len(word) + slack + 1]
-        own = _LENGTH_BITS[len(word)] | sum({1 << code % 32 for code in word.encode("ascii", "replace")})
-        return self._words[start:stop][np.bitwise_count(self._signatures[start:stop] ^ own) <= 2 * edits].tolist()
+        own = _LENGTH_BITS.item(len(word)) | sum({1 << code % 32 for code in word.encode("ascii", "replace")})
+        alike = self._words[start:stop][np.bitwise_count(self._signatures[start:stop] ^ own) <= 2 * edits].tolist()
+        found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        return [other for other, _, _ in found]
