@@ -2,9 +2,10 @@
 
 import re
 
+from ..text.number_words import NUMBER_WORDS
 from .words import Words
 
-_NUMBER = r"(?:\d+(?:st|nd|rd|th)?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty)"
+_NUMBER = rf"(?:\d+(?:st|nd|rd|th)?|{'|'.join(NUMBER_WORDS)})"
 _COUNT = rf"(?:{_NUMBER}|first|second|third|last|past|next|initial|few|couple|several|many|every|each)"
 _AROUND = r"(?:about|around|almost|nearly|over|like|only|the|a|an|of|or|to|and|that|this)"
 _LINK = r"(?:for|in|during|after|within|over|on|at|since|lasted|lasting|x)"

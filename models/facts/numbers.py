@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..text.number_words import NUMBER_WORDS
 from ..text.phrases import Phrases
 from .cues import NUMBER_CUES
 
@@ -11,9 +12,6 @@ _REACH = 10
 _DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+|\d{1,9}(?:\.\d+)?|\.\d+")
 _CLOCK = re.compile(r"(\d):([0-5]\d)")
 _LITERS = re.compile(r"(\d)l")
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_WORDS = {word: number for number, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_WORDS |= dict(zip(("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), range(20, 100, 10)))
 _MULTIPLES = {"hundred": 100, "thousand": 1000}
 _SCALES = {
     "volume": {"ml mls cc ccs milliliter milliliters millilitre millilitres": 1, "l liter liters litre litres": 1000},
@@ -111,8 +109,8 @@ def _numeral(words: Sequence[str], first: int) -> tuple[float, int] | None:
     total, group, stop = 0, 0, first
     for place in range(first, len(words)):
         word = words[place]
-        if word in _WORDS and (place == first or group % (10 if _WORDS[word] < 10 else 100) == 0):
-            group += _WORDS[word]
+        if word in NUMBER_WORDS and (place == first or group % (10 if NUMBER_WORDS[word] < 10 else 100) == 0):
+            group += NUMBER_WORDS[word]
         elif word in _MULTIPLES:
             group = max(group, 1) * _MULTIPLES[word]
             total, group = (total + group, 0) if word == "thousand" else (total, group)

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from ..events.arguments import anatomy_phrases
 from ..events.procedure import Procedures
+from ..text.number_words import NUMBER_WORDS
 from ..text.wordlists import word_lists
 
 _LISTS = word_lists(Path(__file__).with_name("words.toml"))
@@ -17,7 +18,7 @@ _NUMBER = "#"
 _STANDS_FOR = {
     **dict.fromkeys(_LISTS["fillers"] | _LISTS["articles"] | _LISTS["possessives"], ""),
     **dict.fromkeys(_LISTS["patients"], "patient"),
-    **dict.fromkeys(_LISTS["numbers"], _NUMBER),
+    **dict.fromkeys(NUMBER_WORDS, _NUMBER),
     "were": "was",
 }
 _DECISIVE = _LISTS["negations"] | _LISTS["decisive"]

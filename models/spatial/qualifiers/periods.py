@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ...text.number_words import SPELLED_NUMBER, value_of
+
 _DAYS = {
     "minute minutes min mins": 1 / 1440,
     "hour hours hr hrs": 1 / 24,
@@ -15,14 +17,12 @@ _DAYS = {
 }
 _UNITS = {unit: days for units, days in _DAYS.items() for unit in units.split()}
 _LETTERS = {"h": 1 / 24, "d": 1, "w": 7, "y": 365, "/7": 1, "/52": 7, "/12": 30}
-_NUMERALS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_NUMBERS = {word: number for number, word in enumerate(_NUMERALS.split(), 1)}
-_NUMBERS |= {"a": 1, "an": 1, "couple": 2, "eighteen": 18, "twenty": 20, "thirty": 30, "forty": 40}
+_COUNTING_WORDS = {"a": 1, "an": 1, "couple": 2}
 _DAY_NAMES = [f"{name}day" for name in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun", "yester", "to")]
 TRIGGERS = frozenset({*_UNITS, *_DAY_NAMES, "since", "x", "life", "while", "ages", "time", "morning"})
 """No sentence without one of these has a period."""
 
-_NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,2}})?|{'|'.join(_NUMBERS)})"
+_NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,2}})?|{SPELLED_NUMBER}|{'|'.join(_COUNTING_WORDS)})"
 _ABOUT = (
     r"(?:(?:about|around|almost|nearly|over|approx\.?|approximately|roughly|at least|more than|close to|like|maybe"
     "|just|well|the|these|this|now|~) ){0,3}"
@@ -117,5 +117,9 @@ def _days(found: re.Match[str]) -> float | None:
         return round(float(found["count"]) * _LETTERS[found["letter"]], 3)
     if found["vague"] or (not found["number"] and found["unit"].endswith("s")):
         return None
-    number = _NUMBERS.get(found["number"]) or float(found["number"] or 1)
+    number = _value(found["number"] or "1")
     return round((number + 0.5 * bool(found["half"] or found["and_half"])) * _UNITS[found["unit"]], 3)
+
+
+def _value(number: str) -> float:
+    return float(number) if number[0].isdigit() else _COUNTING_WORDS.get(number) or value_of(number)

@@ -78,6 +78,8 @@ def test_severity(text, grades, extractor):
         ("For the past week I've had nausea and diarrhea.", [("For the past week", 7)] * 2),
         ("Ankle edema x2d", [("x2d", 2)]),
         ("My back hurts. It started 3 days ago.", [("3 days ago", 3)]),
+        ("I have had migraines for twenty-five years.", [("for twenty-five years", 9125)]),
+        ("I have had a cough for sixteen days.", [("for sixteen days", 16)]),
         ("I have been taking Zoloft for depression for 3 years.", [(None, None)]),
         ("I get headaches that last for hours.", [(None, None)]),
         ("I have a cough. I have been smoking for 20 years.", [(None, None)]),
