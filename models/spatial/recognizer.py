@@ -19,7 +19,8 @@ TAG_KINDS, TAG_POSITIONS = np.divmod(np.arange(TAGS) - 1, 4)
 _OPENS = (TAG_KINDS < 0) | (TAG_POSITIONS == WHOLE) | (TAG_POSITIONS == BEGIN)
 _CLOSES = (TAG_KINDS < 0) | (TAG_POSITIONS == WHOLE) | (TAG_POSITIONS == END)
 _MAY_FOLLOW = np.where(_CLOSES[:, None], _OPENS, ~_OPENS & (TAG_KINDS[:, None] == TAG_KINDS))
-_STEPS = np.where(_MAY_FOLLOW, 0, -np.inf)
+_STEPS = np.where(_MAY_FOLLOW.T, 0, -np.inf).astype(np.float32, order="C")
+"""A row for each tag, and a column for the one before it."""
 EAGERNESS = 0.5
 """Added to the log odds of a mention's tags, among which a doubtful word's chance is divided."""
 _SURELY_OUTSIDE = 6
@@ -154,15 +155,15 @@ def decode(at: Indices, logits: Scores) -> Spans:
     """The best well-formed tags. Viterbi runs on all the stretches of doubtful words at once."""
     gains = logits - logits[:, :1]
     gains[:, 1:] += EAGERNESS
-    doubtful = gains[:, 1:].max(1) > -_SURELY_OUTSIDE
+    doubtful = (gains[:, 1:] > -_SURELY_OUTSIDE).any(1)
     at, gains = at[doubtful], gains[doubtful]
     opens, closes = np.diff(at, prepend=-1) > 1, np.diff(at, append=at[-1:] + 2) > 1
     gains[(opens[:, None] & ~_OPENS) | (closes[:, None] & ~_CLOSES)] = -np.inf
     sources, steps, rows = np.zeros(gains.shape, np.intp), [], np.flatnonzero(opens)
     while len(rows := rows[~closes[rows]] + 1):
-        paths = gains[rows - 1, :, None] + _STEPS
-        sources[rows] = paths.argmax(1)
-        gains[rows] += paths.max(1)
+        before = gains[rows - 1]
+        sources[rows] = best = (before[:, None] + _STEPS).argmax(2)
+        gains[rows] += np.take_along_axis(before, best, 1) + _STEPS[np.arange(TAGS), best]
         steps.append(rows)
     best = gains.argmax(1)
     for rows in reversed(steps):

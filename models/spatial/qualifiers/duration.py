@@ -18,8 +18,8 @@ class Duration(NamedTuple):
 def durations(around: Surroundings) -> dict[int, Duration]:
     """By the complaint's row. Of two periods, the first counts."""
     batch, found = around.batch, {}
-    for sentence, group in groupby(around.places_of(TRIGGERS), lambda place: int(batch.sentence[place])):
-        triggers, begin, stop = list(group), int(batch.begins[sentence]), int(batch.stops[sentence])
+    for sentence, group in groupby(around.places_of(TRIGGERS), batch.sentence.item):
+        triggers, begin, stop = list(group), batch.begins.item(sentence), batch.stops.item(sentence)
         if around.before(stop - 1, sentences_back=1) is None:
             continue
         offset = max(begin, triggers[0] - _LONGEST_PERIOD)

@@ -1,6 +1,7 @@
 """Find the complaints that a word at some place may be said of."""
 
 from bisect import bisect_left, bisect_right
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ class Surroundings:
     def __init__(self, layout: MentionLayout) -> None:
         self.batch, self.words, self._layout = layout.batch, layout.batch.lowered, layout
         self.first, self.last = layout.mentions.first.tolist(), layout.mentions.last.tolist()
+        self._sentence, self._document = self.batch.sentence.item, self.batch.owners.item
         self.kinds = layout.mentions.kind
         self._rows = np.flatnonzero(self.kinds != ANATOMY).tolist()
         self._firsts = [self.first[row] for row in self._rows]
@@ -35,22 +37,22 @@ class Surroundings:
 
     def before(self, place: int, sentences_back: int = 0) -> int | None:
         """The last complaint that begins before a place, in its sentence or so many earlier ones of its document."""
-        at, sentence = bisect_left(self._firsts, place) - 1, self.batch.sentence[place]
+        at, sentence = bisect_left(self._firsts, place) - 1, self._sentence(place)
         if at < 0:
             return None
-        home = self.batch.sentence[self._firsts[at]]
-        is_near = sentence - home <= sentences_back and self.batch.owners[home] == self.batch.owners[sentence]
+        home = self._sentence(self._firsts[at])
+        is_near = sentence - home <= sentences_back and self._document(home) == self._document(sentence)
         return self._rows[at] if is_near else None
 
     def after(self, place: int) -> int | None:
         """The first complaint that begins after a place, in its sentence."""
         at = bisect_right(self._firsts, place)
-        is_near = at < len(self._rows) and self.batch.sentence[self._firsts[at]] == self.batch.sentence[place]
+        is_near = at < len(self._rows) and self._sentence(self._firsts[at]) == self._sentence(place)
         return self._rows[at] if is_near else None
 
     def plain_words(self, start: int, stop: int) -> list[str]:
         """The words of a range that are in no mention."""
-        return [self.words[at] for at in range(start, stop) if self._layout.outside[at]]
+        return list(compress(self.words[start:stop], self._layout.outside[start:stop].tolist()))
 
     def is_in_mention(self, place: int) -> bool:
         return not self._layout.outside[place]

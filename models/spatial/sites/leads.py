@@ -1,7 +1,6 @@
 """Read the words between a site and the mention before it: "but not in my", "that radiates down the"."""
 
 from functools import lru_cache
-from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,6 +13,7 @@ WORDS = word_lists(Path(__file__).with_name("leads.toml"))
 PREPOSITIONS = WORDS["toward"] | WORDS["along"] | WORDS["within"] | {"from"}
 _VERBS = WORDS["radiating"] | WORDS["moving"] | WORDS["reaching"] | WORDS["starting"]
 _KNOWN = frozenset().union(*(words for name, words in WORDS.items() if name != "placed"))
+_LISTING = WORDS["joiner"] | WORDS["determiner"]
 _EXCEPTIONS = Phrases({"except": [*WORDS["excepting"], "other than", "apart from", "aside from"]})
 _LONGEST_LEAD = 16
 _EMPHASIS = frozenset({"just", "only", "simply", "limited", "confined"})
@@ -31,17 +31,22 @@ class Lead(NamedTuple):
 @lru_cache(1 << 14)
 def read_lead(words: Words) -> Lead:
     """`words` are in lower case. Only their end is read, back to the first that is no part of a lead."""
-    if words and all(word in WORDS["joiner"] or word in WORDS["determiner"] for word in words):
+    if words and _LISTING.issuperset(words):
         return Lead("listed" if not WORDS["joiner"].isdisjoint(words) else "stays")
     words = words[-_LONGEST_LEAD:]
-    denying = denials(words)
-    own = list(takewhile(lambda at: words[at] in _KNOWN or at in denying, reversed(range(len(words)))))[::-1]
-    lead, is_whole = tuple(words[at] for at in own), len(own) == len(words)
+    denying, start = denials(words), len(words)
+    while start and (words[start - 1] in _KNOWN or start - 1 in denying):
+        start -= 1
+    return _read_own_words(words[start:], frozenset(at - start for at in denying), is_whole=start == 0)
+
+
+@lru_cache(1 << 12)
+def _read_own_words(lead: Words, denying: frozenset[int], *, is_whole: bool) -> Lead:
     # In "not in my chest but in my back" and "that does not stop, and goes down my leg", a denial ends with its clause.
-    clause = list(takewhile(lambda at: words[at] not in ("but", "and", ",", ";"), reversed(own)))
-    negators = [at for at in clause if at in denying and _EMPHASIS.isdisjoint(words[at + 1 : at + 2])]
+    clause = max((at + 1 for at, word in enumerate(lead) if word in ("but", "and", ",", ";")), default=0)
+    negators = [at for at in denying if at >= clause and _EMPHASIS.isdisjoint(lead[at + 1 : at + 2])]
     way, has_pronoun = _way(lead), not WORDS["pronoun"].isdisjoint(lead)
-    denied = bool(negators) or any(_EXCEPTIONS.find(list(words[min(clause, default=len(words)) :])))
+    denied = bool(negators) or any(_EXCEPTIONS.find(list(lead[clause:])))
     has_subject = is_whole or has_pronoun
     if way == "travels" and WORDS["radiating"].isdisjoint(lead) and not (has_subject or "and" in lead):
         way = "stays"

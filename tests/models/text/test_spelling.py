@@ -5,15 +5,15 @@ from rapidfuzz.distance import OSA
 from situs.models.text.spelling import _Targets
 
 
-def test_sets_of_letters_rule_out_no_word_that_is_near():
+def test_signatures_rule_out_no_word_that_is_near():
     random = Random(0)
     words = ["".join(random.choices("abcdeéñ1", k=random.randint(3, 9))) for _ in range(400)]
     targets = _Targets(words)
     for word in words[:40]:
         for edits in (1, 2, 3):
             near = {other for other in words if OSA.distance(word, other) <= edits and abs(len(word) - len(other)) < 3}
-            assert near <= set(targets.alike(word, edits))
+            assert near == set(targets.within(word, edits))
 
 
 def test_no_word_is_near_when_there_are_none():
-    assert _Targets([]).alike("rash", 2) == []
+    assert _Targets([]).within("rash", 2) == []
