@@ -164,6 +164,26 @@ def test_a_run_goes_to_brat_and_comes_back_as_labels(runs, situs, tmp_path, job,
         assert rows(tmp_path / f"labels/{table}.parquet", *columns) == rows(runs / job / table, *columns) != []
 
 
+def test_a_further_operation_goes_to_brat_in_the_steps_of_the_main_one(situs, tmp_path):
+    """Training refuses a note whose labels have the steps of two procedures."""
+    names = ["Laparoscopic cholecystectomy", "Pancreatectomy"]
+    texts = [
+        f"PROCEDURES: 1. {name}. 2. Appendectomy.\n\nDESCRIPTION OF PROCEDURE: The abdomen was prepped and draped. "
+        "An incision was made. The base of the appendix was stapled. The skin was closed."
+        for name in names
+    ]
+    pq.write_table(pa.table({"note_id": names, "text": texts}), tmp_path / "notes.parquet")
+    situs("notes", "--input", tmp_path / "notes.parquet", "--output", tmp_path / "run")
+    situs("export", "brat", "--run", tmp_path / "run", "--output", tmp_path / "brat")
+    situs("import", "brat", "--input", tmp_path / "brat", "--output", tmp_path / "labels")
+
+    def stapled(path):
+        return [row[2:] for row in rows(path, "note_id", "text", "event_type", "steps") if row[1] == "stapled"]
+
+    assert stapled(tmp_path / "run/events") == [("ACTION", ["APP12"])] * 2
+    assert stapled(tmp_path / "labels/events.parquet") == [("P_ACTION", []), ("ACTION", ["GEN07"])]
+
+
 def test_mistakes_get_one_line(runs, situs, tmp_path):
     store = "--store", tmp_path / "store"
     with socket.create_server(("127.0.0.1", 0)) as taken:
