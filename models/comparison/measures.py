@@ -15,7 +15,7 @@ from .tally import Tally
 
 STEP_PROBLEMS = ("missing", "not_done", "out_of_order")
 CONVERTED = "converted"
-MISHAPS = (CONVERTED, "injury", "complications")
+MISHAPS = (CONVERTED, "injury", "bile_duct_injury", "complications")
 """They may change the approach, so across operations they are compared whatever it was."""
 SHARED_STEPS = {
     "transfer_in": "transfer to operating room",

@@ -45,6 +45,9 @@ _ABANDONED = re.compile(
     rf"\b{any_of('scopes')}(?: \w+)?(?: {_WAS})+ (abandoned|aborted)"
     rf"|\b(?:abandon|abort)(?:ed)?(?= (?:the )?{any_of('scopes')}\b)"
 )
+_IN_PROSPECT = re.compile(r"\b(?:to(?= convert\b)|(?:for|about)(?: an?| open)*(?= conver| \w+otomy))")
+"""What comes before a conversion that is named and may not have happened: "ready *to* convert"."""
+_RESOLVED = re.compile(rf"\b(?:{any_of('resolving')}|had to)\b")
 _TRIGGER = re.compile(r"conver[ts]|open\b|opened|otomy|aban|abor")
 _SOON = 4
 """In sentences."""
@@ -66,7 +69,7 @@ def conversion_terms(
         # An operation whose scope was given up is converted only if it went on through an incision.
         goes_on = any(_has(sentence, "opening") for sentence in sentences[number : number + _SOON])
         for place in _places(" ".join(words + answer).lower(), by_scope=by_scope, goes_on=goes_on):
-            if place < len(words):
+            if place < len(words) and not _is_only_in_prospect(sentences[number : number + _SOON], place):
                 yield Term(CONVERSION, Span(sentences, number, place, place))
 
 
@@ -77,6 +80,15 @@ def _is_trigger(word: str) -> bool:
 
 def _has(sentence: Sentence, cues: str) -> bool:
     return not CUES[cues].isdisjoint(lower(sentence.words))
+
+
+def _is_only_in_prospect(sentences: Sequence[Sentence], place: int) -> bool:
+    """The first sentence names a conversion there, but nobody resolves on it and no incision follows."""
+    text = " ".join(sentences[0].words).lower()
+    before = " ".join(sentences[0].words[:place]).lower()
+    if sentences[0].is_heading or not any(match.end() == len(before) for match in _IN_PROSPECT.finditer(text)):
+        return False
+    return not _RESOLVED.search(before) and not any(_has(sentence, "incising") for sentence in sentences)
 
 
 def _places(text: str, *, by_scope: bool, goes_on: bool) -> list[int]:

@@ -52,7 +52,7 @@ class Injuries:
     def hints(self) -> Iterator[Mention]:
         """Everyday words, such as "entered", that are said of a structure that can be harmed."""
         places = np.flatnonzero(self.kind > len(HARMS))
-        structure = self.structure[self._structure_of(places, places)]
+        structure = self.structure[self.structure_of(places, places)]
         is_opened = self._opened[self.cases.case[self.table.sentence[places]]] >> structure & 1
         places = places[hinted_of()[self.kind[places] - len(HARMS) - 1, structure] & (is_opened == 0)]
         sense, sentences = Sense(common_variables()["injury"], Role.SIGN, YES), self.table.sentence[places]
@@ -68,7 +68,7 @@ class Injuries:
         phrase, kind, harmed = (
             hashes(each.phrase for each in mentions),
             self.kind[last],
-            self._structure_of(first, last),
+            self.structure_of(first, last),
         )
         structure, part = self.structure[harmed], cases.part[sentence]
         before = table.beside(first[:, None], -np.arange(1, _NEAR + 1))
@@ -128,7 +128,7 @@ class Injuries:
         keys = np.column_stack(columns)
         return Features(keys[keys != ABSENT], totals((keys != ABSENT).sum(1)), dense)
 
-    def _structure_of(self, first: Indices, last: Indices) -> Indices:
+    def structure_of(self, first: Indices, last: Indices) -> Indices:
         """The place of what each term is said of: "the *dura* was torn", "a *dural* tear", "a tear in the *dura*"."""
         table, steps = self.table, np.arange(1, _REACH + 1)
         sides = table.beside(first[:, None], -steps), table.beside(last[:, None], steps)

@@ -10,6 +10,7 @@ from ..text.parsing import Parses
 from .cues import INJURY_CUES
 from .features import MentionFeatures
 from .forms import asked_by_name, is_yes_or_no
+from .injured_structures import injuries_by_structure
 from .materials import read_materials
 from .mentions import NO_SENTENCE, CaseTable, Mention
 from .records import Case, Material, Part, Reading, Statement
@@ -41,8 +42,10 @@ class FactReader:
         if not any(case.parts for case in cases):
             return [Reading(facts={}, injuries=[], materials=[]) for _ in cases]
         table = CaseTable(cases)
+        features = MentionFeatures(table)
         unscored = (*self._own(table), *cuts_of_spared(table, parses))
-        scored = [*self._common(table), *((each, _SURE) for each in unscored)]
+        scored = [*self._common(table, features), *((each, _SURE) for each in unscored)]
+        scored += injuries_by_structure(features.injuries, scored)
         scored.sort(key=lambda each: each[0].first)
         stated: list[dict[str, list[Statement]]] = [defaultdict(list) for _ in cases]
         for case, statement in make_statements(table, scored, parses):
@@ -60,8 +63,7 @@ class FactReader:
                 mentions[name].append(mention)
         return mentions
 
-    def _common(self, table: CaseTable) -> Iterator[tuple[Mention, float]]:
-        features = MentionFeatures(table)
+    def _common(self, table: CaseTable, features: MentionFeatures) -> Iterator[tuple[Mention, float]]:
         for name, mentions in self.common_mentions(table, features).items():
             if name in self.scorers:
                 is_asked = np.array([_is_asked(table, each) for each in mentions])

@@ -38,21 +38,23 @@ class Variable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ranked: bool = False
     is_test: bool = False
     implied_by: tuple[_Name, ...] = ()
+    injury_to: _Phrases = ()
     concern: _Value | None = None
     case_mix: bool = False
 
     def __post_init__(self) -> None:
         if self.name in OF_THE_OPERATION:
             raise ValueError(f"{self.name} comes with the operation, and cannot be a variable. Choose another name")
-        if not self.is_yes_or_no and (self.signs or self.against or self.implied_by):
-            raise ValueError(f"Variable {self.name} is not yes or no, and takes no `signs`, `against` or `implied_by`")
+        if not self.is_yes_or_no and (self.signs or self.against or self.implied_by or self.injury_to):
+            fields = "`signs`, `against`, `implied_by` or `injury_to`"
+            raise ValueError(f"Variable {self.name} is not yes or no, and takes no {fields}")
         if self.unit and not self.terms:
             raise ValueError(f"Variable {self.name} has a unit, and needs the `terms` that name its number")
         if self.choices and self.terms and not self.unit:
             raise ValueError(f"Variable {self.name} has both `terms` and `choices`. List each term under its choice")
         if self.concern not in (None, *self.values, NOT_YES if self.is_yes_or_no else None):
             raise ValueError(f"Variable {self.name} has a `concern` that is none of its values")
-        if not (self.terms or self.signs or self.against or self.choices or self.implied_by):
+        if not (self.terms or self.signs or self.against or self.choices or self.implied_by or self.injury_to):
             raise ValueError(f"Variable {self.name} needs `terms` or `choices`")
 
     @property

@@ -1,15 +1,16 @@
-"""How a search or an attempt ended, where only the next sentence or a later clause says so."""
+"""How a search, an attempt or a deliberation ended, where only the next sentence or a later clause says so."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 
-from ..parsing import Sentence
+from ..parsing import Sentence, Words
 from ..phrases import lower
 from .cues import GROUPS
 from .values import Assertion
 
 _OPENERS = frozenset(["none", "there", "nothing", "it", "this", "that", "these"])
+_DECLINING = frozenset(["against", "not", "n't", "never", "unnecessary"])
 _LONGEST = 60
 """In words. A longer sentence speaks of too many things for one outcome."""
 _SEEN = "|".join(sorted(GROUPS["see"]))
@@ -24,6 +25,14 @@ _AT_LAST = re.compile(
     r"(?!.*\b(?:no|without)\b).*\b(?:initially|at first)\b.* but (?:(?!not |never |n't )\S+ )*?"
     r"(?:(?:it|this) was|(?<=but )was) (?:\w+ly |then |later )?(?:achieved|obtained|found|seen|identified)\b"
 )
+_NOT_PURSUED = (
+    r"(?:(?:we|i) )?(?:\w+ly |in the end |then )?(?:(?:decided|elected|opted|chose) (?:against(?: it| this| one)?|not to)"
+    r"|did (?:not|n't)(?: (?:do so|\w+ (?:one|it)(?: (?:was |to be )?\w+)?))?"
+    r"|(?:it|this|that|one|which) (?:was|proved) (?:\w+ly )?(?:(?:not|never) (?:needed|necessary|required)|unnecessary))"
+    r"(?= [.,;]| because| given| since| as |$)"
+)
+_DECLINED_LATER = re.compile(rf"(?:\b(?:but|and|so|however)|[,;]) {_NOT_PURSUED}")
+_DECLINED_NEXT = re.compile(_NOT_PURSUED)
 
 
 class Outcome(IntEnum):
@@ -35,6 +44,8 @@ class Outcome(IntEnum):
     """As in "We attempted a cholangiogram. It showed normal ducts." """
     AT_LAST = len(Assertion) + 2
     """As in "The view was not obtained at first, but it was then achieved." """
+    DECLINED = len(Assertion) + 3
+    """As in "We discussed a drain, but decided against it." """
 
 
 REVISIONS = (
@@ -42,6 +53,7 @@ REVISIONS = (
     (Outcome.SUCCEEDED, Assertion.FAILED, Assertion.AFFIRMED),
     (Outcome.AT_LAST, Assertion.FAILED, Assertion.AFFIRMED),
     (Outcome.AT_LAST, Assertion.DENIED, Assertion.AFFIRMED),
+    (Outcome.DECLINED, Assertion.CONSIDERED, Assertion.DENIED),
 )
 """An outcome, what a sentence would say without it, and what it says with it."""
 
@@ -50,6 +62,10 @@ def outcome_of(sentences: Sequence[Sentence], index: int) -> Outcome | None:
     words = sentences[index].words
     if "but" in words and len(words) <= _LONGEST and _AT_LAST.match(" ".join(lower(words))):
         return Outcome.AT_LAST
+    if _says(_DECLINED_LATER.search, words):
+        return Outcome.DECLINED
+    if index + 1 < len(sentences) and _says(_DECLINED_NEXT.match, sentences[index + 1].words):
+        return Outcome.DECLINED
     if index + 1 == len(sentences) or sentences[index + 1].words[0].lower() not in _OPENERS:
         return None
     following = " ".join(lower(sentences[index + 1].words[:4]))
@@ -59,3 +75,8 @@ def outcome_of(sentences: Sequence[Sentence], index: int) -> Outcome | None:
         return None
     own = " ".join(lower(words))
     return Outcome.SUCCEEDED if _ATTEMPT.search(own) and not _SETBACK.search(own) else None
+
+
+def _says(declining: Callable[[str], re.Match[str] | None], words: Words) -> bool:
+    is_likely = not _DECLINING.isdisjoint(words) and len(words) <= _LONGEST
+    return is_likely and declining(" ".join(lower(words))) is not None
