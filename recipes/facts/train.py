@@ -28,6 +28,7 @@ from situs.models.learning.card import Card
 from situs.models.learning.linear import Linear
 from situs.models.learning.scores import Score, score_table
 from situs.models.learning.storage import StoredModel
+from situs.models.text.assertion.cues import denials
 from situs.models.text.parsing import Parser
 from situs.models.text.vectors import vectors_fingerprint
 
@@ -78,7 +79,11 @@ def target(note: Labelled, mention: Mention, table: CaseTable) -> bool | None:
         return (True if value == "adhesive" else None) if is_outranked else False
     if role == Role.SIGN and labelled == NO:
         return None if is_evidence else False
-    return True if is_evidence else False if labelled == NO and variable.name != "complications" else None
+    if is_evidence:
+        return True
+    # A note often says more than once that there were no complications, and not each such sentence is labelled.
+    is_denial = role == Role.AGAINST or answer != NO_SENTENCE or denials(table.table.sentences[mention.sentence].words)
+    return False if labelled == NO and not (variable.name == "complications" and is_denial) else None
 
 
 def fit(notes: Sequence[Labelled], cases: Sequence[Case]) -> dict[str, Linear]:
