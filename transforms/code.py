@@ -12,6 +12,8 @@ ROOT = Path(__file__).parents[1]
 _SUFFIXES = (".py", ".toml", ".txt", ".tsv", ".gz", ".json", ".npz", ".npy", ".arrow", ".onnx", ".html", ".css", ".js")
 # A model, a parser and a vocabulary each have a fingerprint of their own, which counts only where they are used.
 OWN_FINGERPRINT = {"starter", "weights", "default"}
+_IN_NO_MODEL = {"facts.json", "ranker.json"}
+"""Weights that no such fingerprint covers. The facts' card holds the digest of its arrays."""
 _ONLY_IN_ANALYSIS = {"comparison", "discovery", "similarity"}
 
 
@@ -53,7 +55,7 @@ def running_files(name: str) -> list[Path]:
         for path in paths
         if path.suffix in _SUFFIXES
         and not path.name.upper().startswith((".", "README", "LICENSE", "NOTICE"))
-        and OWN_FINGERPRINT.isdisjoint(path.parts)
+        and (OWN_FINGERPRINT.isdisjoint(path.parts) or path.name in _IN_NO_MODEL)
     ]
 
 

@@ -49,6 +49,11 @@ def test_no_file_of_the_models_goes_unwatched():
     assert {path.suffix for path in unwatched if code.OWN_FINGERPRINT.isdisjoint(path.parts)} <= {".pyc", ".md"}
 
 
+def test_weights_that_belong_to_no_model_are_watched():
+    watched = {path.as_posix() for path in code.running_files("models")}
+    assert {"models/facts/weights/facts.json", "models/concepts/meaning/weights/ranker.json"} <= watched
+
+
 @pytest.mark.parametrize("job", EXTRACTIONS.values(), ids=EXTRACTIONS)
 def test_what_a_job_declares_exists(job):
     assert all([job.analysis(), job.report(), job.omop_terms(), job.fhir_resources()])
