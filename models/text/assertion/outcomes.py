@@ -10,7 +10,7 @@ from .cues import GROUPS
 from .values import Assertion
 
 _OPENERS = frozenset(["none", "there", "nothing", "it", "this", "that", "these"])
-_DECLINING = frozenset(["against", "not", "n't", "never", "unnecessary"])
+_DECLINING = frozenset(["against", "not", "n't", "unnecessary"])
 _LONGEST = 60
 """In words. A longer sentence speaks of too many things for one outcome."""
 _SEEN = "|".join(sorted(GROUPS["see"]))
@@ -25,12 +25,11 @@ _AT_LAST = re.compile(
     r"(?!.*\b(?:no|without)\b).*\b(?:initially|at first)\b.* but (?:(?!not |never |n't )\S+ )*?"
     r"(?:(?:it|this) was|(?<=but )was) (?:\w+ly |then |later )?(?:achieved|obtained|found|seen|identified)\b"
 )
-_NOT_PURSUED = (
-    r"(?:(?:we|i) )?(?:\w+ly |in the end |then )?(?:(?:decided|elected|opted|chose) (?:against(?: it| this| one)?|not to)"
-    r"|did (?:not|n't)(?: (?:do so|\w+ (?:one|it)(?: (?:was |to be )?\w+)?))?"
-    r"|(?:it|this|that|one|which) (?:was|proved) (?:\w+ly )?(?:(?:not|never) (?:needed|necessary|required)|unnecessary))"
-    r"(?= [.,;]| because| given| since| as |$)"
-)
+_DECIDED_AGAINST = r"(?:decided|elected|opted|chose) (?:against(?: it| this| one)?|not to)"
+_DID_NOT = r"did (?:not|n't)(?: do so| \w+ (?:one|it)(?: (?:was |to be )?\w+)?)?"
+_NOT_NEEDED = r"(?:it|this|that|one|which) (?:was|proved) (?:\w+ly )?(?:not (?:needed|necessary|required)|unnecessary)"
+_CLAUSE_ENDS = r"(?= [.,;]| because| given| since| as |$)"
+_NOT_PURSUED = rf"(?:we |i )?(?:\w+ly |in the end |then )?(?:{_DECIDED_AGAINST}|{_DID_NOT}|{_NOT_NEEDED}){_CLAUSE_ENDS}"
 _DECLINED_LATER = re.compile(rf"(?:\b(?:but|and|so|however)|[,;]) {_NOT_PURSUED}")
 _DECLINED_NEXT = re.compile(_NOT_PURSUED)
 
