@@ -17,7 +17,7 @@ from .features import antecedent_features, word_features
 from .mentions import Mentions
 from .network import Network
 from .procedure import GENERIC, PHASES, Procedure
-from .scores import in_order, normalize
+from .scores import in_order, normalize, row_max
 from .word_scores import PERIPHERAL
 
 _FIRST_STEP = len(STEPLESS)
@@ -54,14 +54,14 @@ class Classifiers:
         alone = normalize(SHARPNESS * types)
         # A word that gets no second reading is as likely to perform one step as another.
         each_step = alone[:, _FIRST_STEP:] - np.log(np.float32(len(procedure.steps)))
-        scores = np.hstack([alone[:, :_FIRST_STEP], each_step.repeat(len(procedure.steps), 1)])[rows]
+        scores = np.hstack([alone[:, :_FIRST_STEP], each_step.repeat(len(procedure.steps), 1)]).take(rows, 0)
 
         likely = is_likely(types)
         again = np.flatnonzero(likely[rows])
         occurrences, rows = occurrences[again], (np.cumsum(likely) - 1)[rows[again]]
-        words, keys, types = words[likely], keys[likely], types[likely]
+        words, keys, types = words.compress(likely), keys.T.compress(likely, 1).T, types.compress(likely, 0)
         phases = margins(self.phases, keys, PHASES)
-        first = roles(types, phases)[rows]
+        first = roles(types, phases).take(rows, 0)
         places = place_inputs(np.exp(first), mentions.note[occurrences], mentions.sentence[occurrences])
         second = self.second_reading.scores(word_inputs(mentions, words, types, phases), rows, places)
         notes = mentions.note[occurrences]
@@ -99,8 +99,8 @@ class Classifiers:
 
 
 def margins(svm: Linear, keys: Keys, classes: Sequence[Any]) -> Scores:
-    return in_order(svm.scores(Features.of_columns([keys])), svm.classes, classes, _UNSEEN_MARGIN)
+    return in_order(svm.scores_by_template(keys.T), svm.classes, classes, _UNSEEN_MARGIN)
 
 
 def is_likely(types: Scores) -> Flags:
-    return types[:, 0] - types[:, 1:].max(1) < _HOPELESS
+    return types[:, 0] - row_max(types[:, 1:]) < _HOPELESS

@@ -26,19 +26,19 @@ def roles(types: Scores, phases: Scores) -> Scores:
     return np.hstack([types[:, : len(STEPLESS)], types[:, len(STEPLESS) :] + normalize(SHARPNESS * phases)])
 
 
-def word_inputs(mentions: Mentions, words: Indices, types: Scores, phases: Scores) -> Scores:
-    """A row for each of `words`, which are all the likely events of their sentences."""
+def word_inputs(mentions: Mentions, words: Indices, types: Scores, phases: Scores) -> list[Scores]:
+    """Blocks of columns, with a row for each of `words`, which are all the likely events of their sentences."""
     table, own = mentions.table, np.exp(roles(types, phases))
-    by_word = np.zeros((len(table.places), own.shape[1]), np.float32)
-    by_word[words] = own
+    rows, with_none = np.zeros_like(table.places), np.pad(own, ((1, 0), (0, 0)))
+    rows[words] = np.arange(1, len(words) + 1)
     relatives = table.head, table.conjunct, table.child("xcomp ccomp advcl obj"), table.subject
-    tags = [table.tag[table.beside(words, offset), None] == _TAGS for offset in (-1, 0, 1)]
+    tags = [table.tag[table.beside(words, offset)] == _TAGS[:, None] for offset in (-1, 0, 1)]
     negator, verb = mentions.assertions.negator[words], table.previous(table.is_verb)[words]
-    denial = np.column_stack([mentions.assertions.denied[words], negator != NOTHING, negator > verb])
-    syntax = [*tags, table.relation[words, None] == _RELATIONS, denial]
-    vectors = (np.multiply(each, 2, out=each) for each in meaning(mentions, words))
-    parts = [types, phases, own, *(by_word[each[words]] for each in relatives), *syntax, *vectors]
-    return np.concatenate(parts, 1, dtype=np.float32)
+    denial = [mentions.assertions.denied[words], negator != NOTHING, negator > verb]
+    syntax = np.vstack([*tags, table.relation[words] == _RELATIONS[:, None], denial]).T
+    of_relatives = with_none.take(np.column_stack([rows[each[words]] for each in relatives]), 0)
+    of_relatives = of_relatives.reshape(len(words), len(relatives) * own.shape[1])
+    return [types, phases, own, of_relatives, syntax.astype(np.float32), meaning(mentions, words)]
 
 
 def place_inputs(probabilities: Scores, notes: Indices, sentences: Indices) -> Scores:

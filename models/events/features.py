@@ -1,11 +1,12 @@
 """What the classifiers see of a candidate word."""
 
-from functools import reduce
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from ..arrays import Indices
+from ..arrays import Indices, totals
 from ..learning.features import Keys, among, combine, hashes
 from ..learning.templates import template_keys
 from ..text.table import MARGIN, NOTHING, WordTable, either
@@ -14,6 +15,7 @@ from .mentions import Mentions
 
 _PAPER_WINDOW = 5
 _BAG_WINDOW = 8
+_VECTOR_WINDOW = 5
 _NEAREST_TOPICS = MARGIN
 """More steps than this could cross into the next sentence."""
 
@@ -37,13 +39,14 @@ def paper_features(table: WordTable, words: Indices) -> Keys:
 def word_features(procedure: str, mentions: Mentions, words: Indices) -> Keys:
     """All that a word's own sentence says of it."""
     templates = _syntax(mentions, words) | _arguments(procedure, mentions, words)
-    return np.ascontiguousarray(np.vstack([template_keys(templates).T, _surroundings(mentions, words)]).T)
+    return np.array([*(combine(name, *columns) for name, columns in templates.items()), *_surroundings(mentions, words)]).T
 
 
 def note_features(procedure: str, mentions: Mentions, occurrences: Indices) -> Keys:
     """A word's features, and what the sentences before it add: what "it" is."""
     words, rows = np.unique(mentions.word[occurrences], return_inverse=True)
-    return np.hstack([word_features(procedure, mentions, words)[rows], antecedent_features(mentions, occurrences)])
+    of_words = word_features(procedure, mentions, words).T.take(rows, 1)
+    return np.vstack([of_words, antecedent_features(mentions, occurrences).T]).T
 
 
 def antecedent_features(mentions: Mentions, occurrences: Indices) -> Keys:
@@ -59,14 +62,17 @@ def argument_vectors(mentions: Mentions, words: Indices) -> Indices:
     return table.vector[np.column_stack([words, table.theme[words], table.oblique[words]])]
 
 
-def meaning(mentions: Mentions, words: Indices) -> list[NDArray[np.float32]]:
-    """The vectors of a word, of its arguments and of the words around it."""
+def meaning(mentions: Mentions, words: Indices) -> NDArray[np.float32]:
+    """Side by side: the vectors of a word and of its arguments, and the sums of those before it and after it."""
     table, vectors = mentions.table, word_vectors().table
-    parts = [vectors.take(rows, 0) for rows in argument_vectors(mentions, words).T]
-    for offsets in (range(-5, 0), range(1, 6)):
-        around = table.vector[table.beside(words, np.array(offsets)[:, None])]
-        parts.append(reduce(np.add, (vectors.take(rows, 0) for rows in around)) / np.float32(2.5))
-    return parts
+    offsets = np.r_[-_VECTOR_WINDOW:0, 1 : _VECTOR_WINDOW + 1]
+    rows = np.hstack([argument_vectors(mentions, words), table.vector[table.beside(words[:, None], offsets)]])
+    sizes = [1, 1, 1, _VECTOR_WINDOW, _VECTOR_WINDOW]
+    weights = np.repeat(np.array([2, 2, 2, 0.8, 0.8], np.float32), sizes)
+    # One sparse product gathers, weighs and adds all the vectors.
+    entries = np.tile(weights, len(words)), rows.ravel(), totals(np.tile(sizes, len(words)))
+    sums = sparse.csr_matrix(entries, (len(sizes) * len(words), len(vectors))) @ vectors
+    return sums.reshape(len(words), len(sizes) * vectors.shape[1])
 
 
 def _syntax(mentions: Mentions, words: Indices) -> _Templates:
@@ -161,14 +167,15 @@ def _arguments(procedure: str, mentions: Mentions, words: Indices) -> _Templates
     }
 
 
-def _surroundings(mentions: Mentions, words: Indices) -> Keys:
-    """The lemmas and topics on each side, as bags, with a column for each word."""
-    table, columns, has_topic = mentions.table, [], mentions.topic != 0
+def _surroundings(mentions: Mentions, words: Indices) -> Iterator[Keys]:
+    """The lemmas and topics on each side, as bags."""
+    table, has_topic = mentions.table, mentions.topic != 0
+    is_verb = table.is_verb[words]
     for side, sign, nearest in (("before", -1, table.previous(has_topic)), ("after", 1, table.following(has_topic))):
-        there = table.beside(words, sign * np.arange(1, _BAG_WINDOW + 1)[:, None])
-        columns.append(combine(side, table.lemma[there]) * (there != NOTHING))
+        keys, room = combine(side, table.lemma), np.abs((table.first if sign < 0 else table.last)[words] - words)
+        for distance in range(1, _BAG_WINDOW + 1):
+            yield keys.take(words + sign * distance, mode="clip") * (room >= distance)
         there = words
         for _ in range(_NEAREST_TOPICS):
             there = nearest[there]
-            columns.append(combine(f"topic {side}", mentions.topic[there], table.is_verb[words]) * ~table.empty[there])
-    return np.vstack(columns)
+            yield combine(f"topic {side}", mentions.topic[there], is_verb) * ~table.empty[there]

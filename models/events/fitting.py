@@ -91,7 +91,8 @@ def _fit_second_reading(examples: Examples, types: Scores, phases: Scores, targe
     names = (*STEPLESS, *PHASES)
     labels = np.array([names.index(target) for target in targets[likely]], int)
     notes, sentences = mentions.note[occurrences], mentions.sentence[occurrences]
-    words, first = word_inputs(mentions, mentions.word[occurrences], types, phases), np.exp(roles(types, phases))
+    words = np.hstack(word_inputs(mentions, mentions.word[occurrences], types, phases))
+    first = np.exp(roles(types, phases))
     places = place_inputs(first, notes, sentences)
     # Some notes are shown again with sentences moved or lost, or the usual order would outweigh what is written.
     again = _disordered(notes, sentences)

@@ -1,7 +1,7 @@
 """A perceptron with one hidden layer that scikit-learn fits, and that is stored and applied as plain arrays."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -60,16 +60,20 @@ class Network:
 
     def odds(self, inputs: Scores) -> Scores:
         """The log odds of yes, by a network of `fit_binary`."""
-        return self.scores(inputs[:1, :0], np.zeros(len(inputs), np.intp), inputs)[:, 0]
+        return self._output(inputs, lambda _: self.hidden_bias)[:, 0]
 
-    def scores(self, words: Scores, rows: Indices, places: Scores) -> Scores:
-        """`rows` gives the row of `words` for each row of `places`."""
-        of_words = words @ self.word_weights + self.hidden_bias
+    def scores(self, words: Sequence[Scores], rows: Indices, places: Scores) -> Scores:
+        """`words` is in blocks of columns. `rows` gives its row for each row of `places`."""
+        of_words = np.empty((len(words[0]), len(self.hidden_bias)), np.float32)
+        for some in _slices(len(of_words)):
+            np.add(np.hstack([block[some] for block in words]) @ self.word_weights, self.hidden_bias, out=of_words[some])
+        return self._output(places, lambda some: of_words.take(rows[some], 0))
+
+    def _output(self, places: Scores, rest_of_input: Callable[[slice], Scores]) -> Scores:
         scores = np.empty((len(places), len(self.output_bias)), np.float32)
-        for first in range(0, len(places), _ROWS_AT_ONCE):
-            some = slice(first, first + _ROWS_AT_ONCE)
+        for some in _slices(len(places)):
             hidden = places[some] @ self.place_weights
-            hidden += of_words.take(rows[some], 0)
+            hidden += rest_of_input(some)
             scores[some] = np.maximum(hidden, 0, out=hidden) @ self.output_weights
         return scores + self.output_bias
 
@@ -79,3 +83,7 @@ class Network:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
         return cls(*(arrays[f"{name}.{part.name}"].astype(np.float32) for part in fields(cls)))
+
+
+def _slices(rows: int) -> Iterator[slice]:
+    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, rows, _ROWS_AT_ONCE))

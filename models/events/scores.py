@@ -12,9 +12,14 @@ UNSEEN = -6.0
 """The score of a class that a classifier never met."""
 
 
+def row_max(scores: NDArray[Any]) -> NDArray[Any]:
+    """As `max(1)`, which is several times slower on short rows."""
+    return np.asfortranarray(scores).max(1)
+
+
 def normalize(scores: NDArray[Any]) -> Scores:
     """Each row as log probabilities."""
-    shifted = scores - scores.max(1, keepdims=True)
+    shifted = scores - row_max(scores)[:, None]
     return shifted - np.log(np.exp(shifted).sum(1, keepdims=True))
 
 

@@ -38,7 +38,7 @@ class CaseTable:
         sizes = np.array([len(case.parts) for case in cases])
         self.bounds = totals(sizes)
         """Case n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""
-        self._places: list[int] = np.append(self.table.begins, len(self.table.words))[self.bounds].tolist()
+        self._places: list[int] = np.append(self.table.begins, len(self.table.places))[self.bounds].tolist()
         self.case = np.repeat(np.arange(len(cases)), sizes)
         self.parts = list(chain.from_iterable(case.parts for case in cases))
         self.part: Indices = np.fromiter(self.parts, np.intp)

@@ -18,10 +18,16 @@ ABSENT = 0
 """The key of a slot that holds no feature. It is the hash of the empty string."""
 _FEW = 8
 """Up to this many comparisons are quicker than a look-up."""
+_MULTIPLIER, _SHIFT = np.array(0x9E3779B1, np.uint32), np.array(15, np.uint32)
 
 
 def hashes(strings: Iterable[str]) -> Keys:
     return np.fromiter(map(_hash, strings), np.uint32)
+
+
+def hashes_of_distinct(strings: Iterable[str]) -> Keys:
+    """The same, where too few strings repeat to be worth remembering."""
+    return np.fromiter(map(crc32, map(str.encode, strings)), np.uint32)
 
 
 @by_word
@@ -34,8 +40,8 @@ def combine(name: str, *columns: NDArray[np.generic]) -> Keys:
     key = np.full(np.broadcast(*columns).shape, _hash(name), np.uint32)
     for column in columns:
         key ^= column.astype(np.uint32, copy=False)
-        key *= np.uint32(0x9E3779B1)
-        key ^= key >> np.uint32(15)
+        key *= _MULTIPLIER
+        key ^= key >> _SHIFT
     return key
 
 
@@ -74,7 +80,7 @@ class Features:
     @classmethod
     def of_columns(cls, columns: Sequence[Keys], dense: NDArray[np.float32] | None = None) -> Self:
         """Each column has a key a row or, if it has two dimensions, several."""
-        table = np.column_stack(columns)
+        table = columns[0] if len(columns) == 1 and columns[0].ndim == 2 else np.column_stack(columns)
         return cls(table.ravel(), np.arange(len(table) + 1) * table.shape[1], dense)
 
     def __len__(self) -> int:

@@ -13,8 +13,10 @@ from .features import ABSENT, Features, Keys
 
 Scores = NDArray[np.float32]
 
-_KEYS_AT_ONCE = 1 << 15
+_KEYS_AT_ONCE = 1 << 16
 """So few that the work on them stays in the processor's cache."""
+
+_ITEMS_AT_ONCE = 512
 
 
 class KeyIndex:
@@ -28,18 +30,23 @@ class KeyIndex:
 
     def __call__(self, wanted: Keys) -> NDArray[np.int32]:
         """The position of each key, or the number of keys for one that is not there."""
+        if len(wanted) <= _KEYS_AT_ONCE:
+            return self._find(wanted)
         places = np.empty(len(wanted), np.int32)
         for first in range(0, len(wanted), _KEYS_AT_ONCE):
             places[first : first + _KEYS_AT_ONCE] = self._find(wanted[first : first + _KEYS_AT_ONCE])
         return places
 
     def _find(self, wanted: Keys) -> NDArray[np.int32]:
-        places = self.firsts.take(wanted >> self.shift)
-        behind = np.flatnonzero(self.keys.take(places) < wanted)
+        # Every index is in range, and `take` is quicker when it need not be ready to raise.
+        places = self.firsts.take(wanted >> self.shift, mode="clip")
+        found = self.keys.take(places, mode="clip")
+        behind = np.flatnonzero(found < wanted)
         while len(behind):
-            places[behind] += 1
-            behind = behind[self.keys.take(places[behind]) < wanted[behind]]
-        return np.where(self.keys.take(places) == wanted, places, np.int32(len(self.keys) - 1))
+            places[behind] = onward = places[behind] + 1
+            found[behind] = keys = self.keys.take(onward)
+            behind = behind.compress(keys < wanted[behind])
+        return np.maximum(places, (found != wanted) * np.int32(len(self.keys) - 1), out=places)
 
     def matrix(self, features: Features) -> sparse.csr_matrix:
         """A column a key, and a last one that counts the unknown keys."""
@@ -109,10 +116,30 @@ class Linear:
             scores += features.dense @ self.dense_weights
         return scores
 
+    def scores_by_template(self, keys: Keys) -> Scores:
+        """The same for a table with a row a template and a column an item, which is quicker for many items."""
+        scores = np.zeros((keys.shape[1], self._wide_weights.shape[1]), np.float32)
+        for first in range(0, len(scores), _ITEMS_AT_ONCE):
+            some = slice(first, first + _ITEMS_AT_ONCE)
+            places = self.index(keys[:, some].ravel()).reshape(len(keys), -1)
+            self._wide_weights.take(places, 0, mode="clip").sum(0, out=scores[some])
+        return scores[:, : len(self.bias)] + self.bias
+
+    @cached_property
+    def _wide_weights(self) -> Scores:
+        return np.pad(self.weights, ((0, 0), (0, -len(self.bias) % 8)))
+
     def log_odds(self, features: Features) -> Scores:
         """Of the second of two classes."""
-        scores = self.scores(features)
-        return scores[:, 1] - scores[:, 0]
+        odds = self.index.matrix(features) @ self._odds_by_key + (self.bias[1] - self.bias[0])
+        if features.dense is not None:
+            by_class = features.dense @ self.dense_weights
+            odds += by_class[:, 1] - by_class[:, 0]
+        return odds
+
+    @cached_property
+    def _odds_by_key(self) -> Scores:
+        return self.weights[:, 1] - self.weights[:, 0]
 
     def to_arrays(self, name: str) -> dict[str, NDArray[Any]]:
         arrays = {part.name: getattr(self, part.name) for part in fields(self)}

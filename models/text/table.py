@@ -7,18 +7,21 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices, numbered, ranges
-from ..learning.features import Keys, among, hashes
-from .parsing import ROOT, UNFILLED, Parses, Sentence
-from .phrases import Match, Phrases, lower
+from ..learning.features import Keys, among, hashes, hashes_of_distinct
+from .parsing import ROOT, UNFILLED, Parse, Parses, Sentence
+from .phrases import Match, Phrases
 from .vectors import word_vectors
 
 MARGIN = 3
 """Empty words round each sentence, so that a window of this reach never sees the next one."""
 NOTHING = 0
-"""The first place, which is empty. It stands for no word, such as the head of a root, and can index any array."""
-_GAP = ("",) * MARGIN
+"""The first place, which is empty. It stands for no word, such as the head of a root, and can index any array.
+
+Places are often multiplied by flags, which leaves NOTHING where a flag is off, and is quicker than `np.where`.
+"""
 
 
 class WordTable:
@@ -33,17 +36,20 @@ class WordTable:
         self.stops = np.cumsum(lengths + MARGIN)
         self.begins = self.stops - lengths
         """Sentence n has the places from `begins[n]` up to `stops[n]`."""
-        self.words = [*chain.from_iterable(_GAP + sentence.words for sentence in sentences), *_GAP]
-        self.places = np.arange(len(self.words))
         self.sentence = np.append(np.repeat(np.arange(len(lengths)), lengths + MARGIN), [len(lengths) - 1] * MARGIN)
+        self.places = np.arange(len(self.sentence))
+        self.empty: Flags = np.zeros(len(self.places), bool)
+        self.empty[np.append(0, self.stops)[:, None] + np.arange(MARGIN)] = True
 
-        self.distinct, self.numbers = numbered(self.words)
+        self.distinct, numbers = numbered(chain([""], *(sentence.words for sentence in sentences)))
+        self.numbers = np.zeros_like(self.places)
         """Each word's number among the `distinct` ones, so that each of those is looked up once."""
-        self.empty: Flags = self.numbers == 0
+        self.numbers[~self.empty] = numbers[1:]
         self.unfilled: Flags = self.numbers == self.distinct.get(UNFILLED, -1)
-        self.tag, self.relation = np.zeros((2, len(self.words)), np.uint32)
+        self.tag, self.relation = np.zeros((2, len(self.places)), np.uint32)
         self.head = np.full_like(self.places, NOTHING)
-        self.lemmas = np.full(len(self.words), "", object)
+        self._parses: tuple[Indices, list[Parse]] = self.places[:0], []
+        self._children: dict[tuple[str, bool], Indices] = {}
 
     def parsed(self, parses: Parses, sentences: Indices | None = None) -> Self:
         """A copy that has the parses of these sentences, or of all."""
@@ -52,11 +58,9 @@ class WordTable:
         owners, places = ranges(self.begins[sentences], self.stops[sentences])
         heads = np.fromiter(chain.from_iterable(parse.heads for parse in found), np.intp)
         table = copy(self)
-        table.head, table.lemmas, table.tag, table.relation = map(
-            copy, (self.head, self.lemmas, self.tag, self.relation)
-        )
-        table.head[places] = np.where(heads == ROOT, NOTHING, heads + self.begins[sentences][owners])
-        table.lemmas[places] = np.fromiter(chain.from_iterable(parse.lemmas for parse in found), object)
+        table.head, table.tag, table.relation = map(np.zeros_like, (self.head, self.tag, self.relation))
+        table._parses, table._children = (places, found), {}
+        table.head[places] = (heads + self.begins[sentences][owners]) * (heads != ROOT)
         table.tag[places] = hashes(chain.from_iterable(parse.xpos for parse in found))
         table.relation[places] = hashes(chain.from_iterable(parse.relations for parse in found))
         return table
@@ -76,18 +80,21 @@ class WordTable:
     def following(self, wanted: Flags) -> Indices:
         """For each place, the nearest wanted one after it in its sentence, or else the margin."""
         found = np.full_like(self.places, self.places[-1])
-        np.minimum.accumulate(np.where(wanted | self.empty, self.places, found)[:0:-1], out=found[-2::-1])
+        np.minimum.accumulate(np.maximum(self.places, ~(wanted | self.empty) * found)[:0:-1], out=found[-2::-1])
         return found
 
     def beside(self, places: Indices, offset: int | Indices) -> Indices:
         """The word so many places on, within the sentence, or else NOTHING."""
         there = places + offset
-        return np.where((there >= self.first[places]) & (there <= self.last[places]), there, NOTHING)
+        return there * ((there >= self.first[places]) & (there <= self.last[places]))
 
     def child(self, chosen: Flags | str, *, last: bool = False) -> Indices:
         """Each word's first dependent among the chosen words, or among those with the relations that a string lists."""
-        children = np.flatnonzero(among(self.relation, chosen) if isinstance(chosen, str) else chosen)
-        children = children if last else children[::-1]
+        if isinstance(chosen, str):
+            if (chosen, last) not in self._children:
+                self._children[chosen, last] = self.child(among(self.relation, chosen), last=last)
+            return self._children[chosen, last]
+        children = np.flatnonzero(chosen) if last else np.flatnonzero(chosen)[::-1]
         found = np.full(len(self.places), NOTHING)
         found[self.head[children]] = children
         found[NOTHING] = NOTHING
@@ -95,44 +102,77 @@ class WordTable:
 
     def find(self, phrases: Phrases) -> Iterator[Match]:
         """A match's `first` and `last` are places."""
-        opens, goes_on = among(self.form, phrases.first_words), among(self.form[1:], phrases.second_words)
-        may_begin = among(self.form, phrases.single_words) | (opens & np.append(goes_on, False))
-        return phrases.find(self.lowered, np.flatnonzero(may_begin).tolist())
+        return phrases.find(self.lowered, self.openings(phrases).tolist())
+
+    def openings(self, phrases: Phrases) -> Indices:
+        """The places where one of the phrases may begin, by its first two words."""
+        firsts = np.flatnonzero(self.is_one_of(phrases.first_words))
+        is_single, may_go_on = self._listed(phrases.single_words), self._listed(phrases.second_words)
+        return firsts.compress(is_single[self.numbers[firsts]] | may_go_on[self.numbers[firsts + 1]])
+
+    def is_one_of(self, words: str | frozenset[str]) -> Flags:
+        """As `among(form, words)`, which is slower for a long list."""
+        return self._listed(words)[self.numbers]
+
+    def _listed(self, words: str | frozenset[str]) -> Flags:
+        return among(self._distinct_forms, words)
 
     def hashed(self, part: Callable[[str], str]) -> Keys:
         """Some part or property of each word in lower case."""
-        return hashes(map(part, self._distinct_lowered))[self.numbers]
+        return hashes_of_distinct(map(part, self.distinct_lowered))[self.numbers]
 
     @cached_property
     def first(self) -> Indices:
         """The first word of each word's sentence."""
-        return np.where(self.empty, NOTHING, self.previous(self.empty) + 1)
+        return np.append(self.begins, NOTHING)[self.sentence] * ~self.empty
 
     @cached_property
     def last(self) -> Indices:
-        return np.where(self.empty, NOTHING, self.following(self.empty) - 1)
+        return np.append(self.stops - 1, NOTHING)[self.sentence] * ~self.empty
 
     @cached_property
-    def _distinct_lowered(self) -> list[str]:
-        return lower(self.distinct)
+    def distinct_lowered(self) -> list[str]:
+        return list(map(str.lower, self.distinct))
+
+    @cached_property
+    def _distinct_forms(self) -> Keys:
+        return hashes_of_distinct(self.distinct_lowered)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return np.array(list(self.distinct), object)[self.numbers].tolist()
 
     @cached_property
     def lowered(self) -> list[str]:
-        return np.array(self._distinct_lowered, object)[self.numbers].tolist()
+        return np.array(self.distinct_lowered, object)[self.numbers].tolist()
 
     @cached_property
     def form(self) -> Keys:
         """The word in lower case."""
-        return hashes(self._distinct_lowered)[self.numbers]
+        return self._distinct_forms[self.numbers]
 
     @cached_property
     def vector(self) -> Indices:
         """The word's row of the word vectors."""
-        return word_vectors().rows(self._distinct_lowered)[self.numbers]
+        return word_vectors().rows(self.distinct_lowered)[self.numbers]
+
+    @cached_property
+    def lemmas(self) -> NDArray[np.object_]:
+        distinct, numbers = self._lemma_numbers
+        return np.array(list(distinct), object)[numbers]
 
     @cached_property
     def lemma(self) -> Keys:
-        return hashes(self.lemmas.tolist())
+        distinct, numbers = self._lemma_numbers
+        return hashes_of_distinct(distinct)[numbers]
+
+    @cached_property
+    def _lemma_numbers(self) -> tuple[dict[str, int], Indices]:
+        places, parses = self._parses
+        distinct, of_words = numbered(chain([""], *(parse.lemmas for parse in parses)))
+        numbers = np.zeros_like(self.places)
+        numbers[places] = of_words[1:]
+        return distinct, numbers
 
     @cached_property
     def is_verb(self) -> Flags:
@@ -174,5 +214,5 @@ def either(*choices: Indices) -> Indices:
     """For each row, the first choice that is a word."""
     chosen = choices[0]
     for choice in choices[1:]:
-        chosen = np.where(chosen == NOTHING, choice, chosen)
+        chosen = chosen + choice * (chosen == NOTHING)
     return chosen

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...arrays import Groups, Indices
-from ...learning.features import Keys, hashes
+from ...learning.features import Keys, hashes_of_distinct
 from ...learning.linear import Scores
 from ...text.parsing.tokens import split_words
 from ...text.table import NOTHING
@@ -39,7 +39,7 @@ def _described(texts: tuple[str, ...], ignored: frozenset[str]) -> _Described:
     words = [word for group in groups for word in group]
     return _Described(
         vectors=word_vectors().table[word_vectors().rows(words)],
-        stems=hashes(word[:_STEM] for word in words),
+        stems=hashes_of_distinct(word[:_STEM] for word in words),
         groups=Groups(np.cumsum([0, *map(len, groups[:-1])]), len(words)),
     )
 
@@ -60,7 +60,7 @@ class Matches:
     @classmethod
     def of(cls, story: Story) -> Self:
         table, function_words = story.mentions.table, story.mentions.lexicon.cues["function_words"]
-        stems = hashes(word[:_STEM].lower() for word in table.distinct)
+        stems = hashes_of_distinct(word[:_STEM].lower() for word in table.distinct)
         content = np.flatnonzero(story.is_content[story.meant])
         places = story.meant[content]
         # Each distinct word is compared once with each procedure whose notes have it. Row 0 matches nothing.

@@ -12,7 +12,7 @@ from scipy import sparse
 from ...arrays import Indices
 from ...learning.features import ABSENT, Features, Keys, combine, hashes
 from ...learning.linear import KeyIndex, Linear, Scores
-from ...text.table import NOTHING, either
+from ...text.table import either
 from ..features import note_features
 from ..procedure import GENERIC, SUBPHASES, Procedure, Step
 from .story import Story, own_steps
@@ -117,9 +117,9 @@ def line_features(story: Story) -> Features:
     table, topic, is_content = story.mentions.table, story.mentions.topic, story.is_content
     stem, short = table.hashed(lambda word: word[:6]), table.hashed(lambda word: word[:4])
     places, lines = story.meant, story.token_line
-    verb = table.head[story.tokens]
+    verb, governor = table.head[story.tokens], either(table.places * table.is_verb, table.head)
     for _ in range(_DEEPEST_NOUN - 1):
-        verb = either(np.where(table.is_verb[verb], verb, NOTHING), table.head[verb])
+        verb = governor[verb]
     before = table.previous(is_content)[places]
     part = _PARTS * (np.arange(len(story)) - story.first) // (story.stop - story.first)
     of_content = [
@@ -141,6 +141,7 @@ def event_features(story: Story) -> Features:
 
 def _present(keys: Keys, firsts: Indices) -> Features:
     """A table's keys without the empty slots. Each item has the rows from its first up to the next one's."""
+    keys = np.ascontiguousarray(keys)
     slots = np.flatnonzero(keys != ABSENT)
     return Features(keys.take(slots), slots.searchsorted(np.append(firsts, len(keys)) * keys.shape[1]))
 
@@ -156,7 +157,10 @@ def operation_keys(keys: Keys, operations: NDArray[np.integer]) -> Keys:
 
 def feature_matrix(index: KeyIndex, features: Features) -> sparse.csr_matrix:
     """Each feature of a long sentence counts for less, and a repeated one counts once."""
-    matrix = index.matrix(features)
+    places = index(features.keys)
+    known = np.flatnonzero(places < len(index.keys) - 1)
+    entries = np.ones(len(known), np.float32), places[known], known.searchsorted(features.bounds)
+    matrix = sparse.csr_matrix(entries, (len(features), len(index.keys)))
     matrix.sum_duplicates()
     matrix.data = (np.diff(features.bounds).astype(np.float32) ** np.float32(-0.3)).repeat(np.diff(matrix.indptr))
     return matrix
