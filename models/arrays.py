@@ -1,12 +1,14 @@
 """Names for the kinds of array that the models pass around, and the index arithmetic that they share."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+H = TypeVar("H", bound=Hashable)
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -26,9 +28,9 @@ def totals(values: NDArray[Any], dtype: type = np.intp) -> NDArray[Any]:
     return sums
 
 
-def numbered(words: Iterable[str]) -> tuple[dict[str, int], Indices]:
+def numbered(words: Iterable[H]) -> tuple[dict[H, int], Indices]:
     """A number for each distinct word, in the order in which they come, and then the number of every word."""
-    numbers = defaultdict[str, int](count().__next__)
+    numbers = defaultdict[H, int](count().__next__)
     in_turn = np.fromiter(map(numbers.__getitem__, words), np.intp)
     return dict(numbers), in_turn
 

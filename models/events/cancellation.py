@@ -1,9 +1,10 @@
 """Tell an operation that was called off, or is still to come, from one that was at least begun."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..text.assertion import Assertion, Span, has_cue, read_spans
+from ..text.documents import DocumentWords
 from ..text.parsing import Sentence
 from ..text.phrases import lower
 from .lexicon import CUES, any_of
@@ -34,16 +35,20 @@ _SHORTEST_STORY = 4
 
 
 def never_began(
-    sentences: Sequence[Sentence], sections: Sequence[Section], naming: Sequence[int], narrative: Sequence[int]
+    sentences: Sequence[Sentence],
+    note: DocumentWords,
+    sections: Sequence[Section],
+    naming: Sequence[int],
+    narrative: Sequence[int],
 ) -> bool:
     """The note says that the operation is off or still to come, and its narrative tells of no surgery."""
-    if _operates(sentences, narrative):
+    if _operates(sentences, {*narrative}.intersection(note.having(CUES["operating"].__contains__))):
         return False
     name = " ".join(sentences[naming[0]].words).lower() if naming else ""
     if _NAME_CALLED_OFF.search(name):
         return True
-    today = (index for each in sections if each.kind != Kind.HISTORY for index in each.body)
-    remarks = [index for index in today if not _TRIGGERS.isdisjoint(lower(sentences[index].words))]
+    today = {index for each in sections if each.kind != Kind.HISTORY for index in each.body}
+    remarks = [index for index in note.having(_TRIGGERS.__contains__) if index in today]
     if Assertion.AFFIRMED in _said(_CALLED_OFF, sentences, remarks, name):
         return True
     if any(section.heading & CUES["heading_outcome"] for section in sections):
@@ -68,12 +73,11 @@ def _said(
     return read_spans(spans)
 
 
-def _operates(sentences: Sequence[Sentence], narrative: Sequence[int]) -> bool:
+def _operates(sentences: Sequence[Sentence], candidates: Iterable[int]) -> bool:
+    """Whether one of the sentences, which each have a word of surgery, says that it was done."""
     doubtful = []
-    for index in narrative:
+    for index in candidates:
         words = lower(sentences[index].words)
-        if CUES["operating"].isdisjoint(words):
-            continue
         # "Before the incision" is only a time.
         until = next((place for place, word in enumerate(words) if word in ("before", "prior")), len(words))
         places = [place for place, word in enumerate(words[:until]) if word in CUES["operating"]]

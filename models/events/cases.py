@@ -1,6 +1,7 @@
 """Give a draft to the reader of facts, and add what it finds to what is known of the operation."""
 
 from collections.abc import Sequence
+from itertools import compress, count
 
 from ..event_types import P_ACTION
 from ..facts.records import Case, Fact, Material, Part, Reading
@@ -37,7 +38,7 @@ def operation_facts(draft: Draft, case: Case) -> list[Fact]:
     sentences = draft.document.sentences
     if not sentences:
         return []
-    told = [index for index, part in enumerate(case.parts) if part != Part.BACKGROUND]
+    told = compress(count(), map(Part.BACKGROUND.__ne__, case.parts))
     candidates = [*draft.naming, *draft.narrative, *told, 0]
     stating = (index for index in candidates if shows_approach(draft.approach or "open", sentences[index].words))
     conversions = [each for each in draft.conversions if each.finding == CONVERSION and each.negated != draft.converted]

@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from ..facts.records import Fact
 from ..facts.variables import NO
-from ..text.parsing import Words
+from ..text.parsing import Sentence
 from ..text.phrases import lower
 from .lexicon import CUES
 from .procedure import Procedure, Step
@@ -29,7 +30,13 @@ class Circumstances:
     facts: Mapping[str, Fact]
     findings: Collection[str]
     narrated: bool
-    shorthand: bool
+    narrative: Sequence[Sentence]
+
+    @cached_property
+    def shorthand(self) -> bool:
+        """Prose has an article, a pronoun or a form of "be" in every few words, and shorthand hardly any."""
+        least = _LEAST_OF_PROSE * max(sum(len(sentence.words) for sentence in self.narrative), 1)
+        return all(so_far < least for so_far in accumulate(map(_prose_words, self.narrative)))
 
     def value(self, variable: str) -> str | None:
         return self.facts[variable].value if variable in self.facts else None
@@ -42,7 +49,9 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
     denied: dict[str, int] = {}
     told = []
     for index, event in enumerate(events):
-        for step in filter(rank.__contains__, event.steps):
+        for step in event.steps:
+            if step not in rank:
+                continue
             surest = denied if event.negated else done
             if step not in surest or event.confidence > events[surest[step]].confidence + _SURER:
                 surest[step] = index
@@ -69,28 +78,25 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
     return rows
 
 
-def is_shorthand(narrative: Sequence[Words]) -> bool:
-    """Prose has an article, a pronoun or a form of "be" in every few words, and shorthand hardly any."""
-    least = _LEAST_OF_PROSE * max(sum(map(len, narrative)), 1)
-    return all(so_far < least for so_far in accumulate(map(_prose_words, narrative)))
-
-
-def _prose_words(words: Words) -> int:
-    return sum(map(CUES["prose"].__contains__, lower(words)))
+def _prose_words(sentence: Sentence) -> int:
+    return sum(map(CUES["prose"].__contains__, lower(sentence.words)))
 
 
 def _stated_steps(procedure: Procedure, events: Sequence[Event], facts: Mapping[str, Fact]) -> dict[str, str]:
     """The value of each step's fact. An extubation shows what the anesthesia was, and does not tell of giving it."""
-    waking = {step.id for step in procedure.steps if step.kind == "waking"}
-    wakings = [event.start for event in events if not waking.isdisjoint(event.steps)]
-    kinds = [step.shared_kind for step in procedure.steps]
-    stated = {}
-    for place, (step, kind) in enumerate(zip(procedure.steps, kinds)):
-        # Of several closures, that of the skin is the last.
-        fact = facts.get(step.fact or ("" if kind in kinds[place + 1 :] else _FACT_OF_KIND.get(kind, "")))
-        if fact and not (kind == "anesthesia" and any(fact.start <= start < fact.end for start in wakings)):
+    # Of several closures, that of the skin is the last.
+    last_of_kind, stated = {step.shared_kind: step for step in procedure.steps}, {}
+    variables = {last_of_kind[kind].id: name for kind, name in _FACT_OF_KIND.items() if kind in last_of_kind}
+    for step in procedure.steps:
+        fact = facts.get(step.fact or variables.get(step.id, ""))
+        if fact and not (step.shared_kind == "anesthesia" and _tells_of_waking(procedure, events, fact)):
             stated[step.id] = fact.value
     return stated
+
+
+def _tells_of_waking(procedure: Procedure, events: Sequence[Event], fact: Fact) -> bool:
+    waking = {step.id for step in procedure.steps if step.kind == "waking"}
+    return any(fact.start <= event.start < fact.end and not waking.isdisjoint(event.steps) for event in events)
 
 
 def _status(
@@ -120,7 +126,7 @@ def _why_absent(step: Step, circumstances: Circumstances) -> StepReason:
         return "called for" if any(finding in circumstances.findings for finding in step.when) else "not called for"
     if step.importance == "optional":
         return "optional"
-    return "shorthand" if circumstances.shorthand and not step.critical else "expected"
+    return "shorthand" if not step.critical and circumstances.shorthand else "expected"
 
 
 def _in_order(told: Sequence[tuple[int, int, str]]) -> set[str]:

@@ -1,11 +1,15 @@
 """Find the words that speak of changing to an open operation. Whether it happened is read as a finding is."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from ..memo import by_word
 from ..text.assertion import Assertion, Span, read_spans
+from ..text.documents import DocumentWords
 from ..text.parsing import Sentence, segment
+from ..text.parsing.cleaning import clean
 from ..text.phrases import lower
 from .findings import Term
 from .lexicon import CUES, any_of
@@ -49,25 +53,32 @@ _IN_PROSPECT = re.compile(r"\b(?:to(?= convert\b)|(?:for|about)(?: an?| open)*(?
 """What comes before a conversion that is named and may not have happened: "ready *to* convert"."""
 _RESOLVED = re.compile(rf"\b(?:{any_of('resolving')}|had to)\b")
 _TRIGGER = re.compile(r"conver[ts]|open\b|opened|otomy|aban|abor")
+_NAMES_CONVERSION = re.compile(any_of("conversions"))
+_is_scope, _is_opening = CUES["scopes"].__contains__, CUES["opening"].__contains__
 _SOON = 4
 """In sentences."""
 
 
 def conversion_terms(
-    sentences: Sequence[Sentence], sections: Sequence[Section], naming: Sequence[int], narrative: Sequence[int]
+    sentences: Sequence[Sentence],
+    note: DocumentWords,
+    sections: Sequence[Section],
+    naming: Sequence[int],
+    narrative: Sequence[int],
 ) -> Iterator[Term]:
     """Anywhere but in the history and the plan."""
-    told = {*narrative, *(n for each in sections if each.kind not in (Kind.HISTORY, Kind.PLAN) for n in each.sentences)}
-    numbers = [number for number in sorted(told) if any(map(_is_trigger, sentences[number].words))]
-    story = sorted({*naming, *narrative}) if numbers else []
-    first_scope = next((number for number in story if _has(sentences[number], "scopes")), len(sentences))
-    for number in numbers:
+    if not (numbers := note.having(_is_trigger)):
+        return
+    aside = {n for each in sections if each.kind in (Kind.HISTORY, Kind.PLAN) for n in each.sentences} - {*narrative}
+    first_scope = min({*naming, *narrative}.intersection(note.having(_is_scope)), default=len(sentences))
+    openings = note.having(_is_opening)
+    for number in filterfalse(aside.__contains__, numbers):
         words = sentences[number].words
         # "Conversion: robotic to laparoscopic" has its destination in the answer.
         answer = sentences[number + 1].words if words[-1] == ":" and number + 1 < len(sentences) else ()
         by_scope = first_scope <= number and number not in naming
         # An operation whose scope was given up is converted only if it went on through an incision.
-        goes_on = any(_has(sentence, "opening") for sentence in sentences[number : number + _SOON])
+        goes_on = bisect_left(openings, number) < bisect_left(openings, number + _SOON)
         for place in _places(" ".join(words + answer).lower(), by_scope=by_scope, goes_on=goes_on):
             if place < len(words) and not _is_only_in_prospect(sentences[number : number + _SOON], place):
                 yield Term(CONVERSION, Span(sentences, number, place, place))
@@ -75,11 +86,7 @@ def conversion_terms(
 
 @by_word
 def _is_trigger(word: str) -> bool:
-    return bool(_TRIGGER.search(word.lower()))
-
-
-def _has(sentence: Sentence, cues: str) -> bool:
-    return not CUES[cues].isdisjoint(lower(sentence.words))
+    return bool(_TRIGGER.search(word))
 
 
 def _is_only_in_prospect(sentences: Sequence[Sentence], place: int) -> bool:
@@ -88,7 +95,7 @@ def _is_only_in_prospect(sentences: Sequence[Sentence], place: int) -> bool:
     before = " ".join(sentences[0].words[:place]).lower()
     if sentences[0].is_heading or not any(match.end() == len(before) for match in _IN_PROSPECT.finditer(text)):
         return False
-    return not _RESOLVED.search(before) and not any(_has(sentence, "incising") for sentence in sentences)
+    return not _RESOLVED.search(before) and all(CUES["incising"].isdisjoint(lower(each.words)) for each in sentences)
 
 
 def _places(text: str, *, by_scope: bool, goes_on: bool) -> list[int]:
@@ -105,8 +112,10 @@ def _places(text: str, *, by_scope: bool, goes_on: bool) -> list[int]:
 
 def named_as_converted(name: str) -> bool:
     """As in "Attempted laparoscopic appendectomy; open appendectomy", and not "Laparoscopic, possible open"."""
+    if not _TRIGGER.search(name.lower()) or not _NAMES_CONVERSION.search(clean(name).text.lower()):
+        return False
     # The parts of a name are joined by semicolons, and each is read as a sentence of its own.
-    sentences = segment(name.replace("; ", "\n\n")) if _TRIGGER.search(name.lower()) else []
+    sentences = segment(name.replace("; ", "\n\n"))
     spans = [Span(sentences, n, place, place) for n, each in enumerate(sentences) for place in range(len(each.words))]
     words = [word.lower() for each in sentences for word in each.words]
     scope = next((place for place, word in enumerate(words) if word in CUES["scopes"]), len(words))

@@ -9,9 +9,10 @@ from ..arrays import Flags, Indices
 from ..event_types import ACTION, P_ACTION, STEPLESS
 from ..learning.linear import Scores
 from .mentions import Mentions
-from .paired_steps import add_coordinated, rule_out_unnamed
+from .paired_steps import add_coordinated, paired_steps, rule_out_unnamed
 from .procedure import Procedure
 from .records import Event
+from .scores import row_max
 from .word_scores import WordScores
 
 _FIRST_STEP = len(STEPLESS)
@@ -27,18 +28,18 @@ def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tu
     """The events among the candidates of one procedure's notes, and the note of each."""
     procedure, occurrences = scored.procedure, scored.occurrences
     may_be_event = scored.scores[:, 0] < np.log1p(-_DOUBT["critical"])
-    real = may_be_event & ~mentions.assertions.unreal[mentions.word[occurrences]]
+    real = np.flatnonzero(may_be_event & ~mentions.assertions.unreal[mentions.word[occurrences]])
     occurrences, probabilities, negated = occurrences[real], np.exp(scored.scores[real]), scored.negation[real] > 0
-    if not baseline:
-        rule_out_unnamed(procedure, mentions, occurrences, probabilities)
+    pairs = [] if baseline else list(paired_steps(procedure, mentions))
+    rule_out_unnamed(pairs, mentions, occurrences, probabilities)
     labels = _likeliest(probabilities)
     chosen = labels[:, None] == np.arange(len(procedure.labels))
     if scored.performs is not None:
         # A correction may have ruled out one of the steps that a word performed together.
-        is_upheld = probabilities > probabilities.max(1, keepdims=True) / 2
+        is_upheld = probabilities > row_max(probabilities)[:, None] / 2
         chosen |= scored.performs[real] & is_upheld & (labels >= _FIRST_STEP)[:, None]
     if not baseline:
-        add_coordinated(procedure, mentions, occurrences, chosen)
+        add_coordinated(pairs, mentions, occurrences, chosen)
         _give_benefit_of_doubt(procedure, mentions.note[occurrences], probabilities, chosen)
     kept = np.flatnonzero(~chosen[:, 0])
     occurrences, chosen, labels = occurrences[kept], chosen[kept], chosen[kept].argmax(1)
@@ -54,12 +55,13 @@ def make_events(scored: WordScores, mentions: Mentions, *, baseline: bool) -> tu
     instruments[(labels < _FIRST_STEP) & (labels != names.index(P_ACTION))] = None
     closes = np.array([False] * _FIRST_STEP + [step.phase == "closure" for step in procedure.steps])
     instruments[closes[labels] & (instruments == "stapler")] = "staples"
-    spans = mentions.spans(occurrences)
+    starts, ends = mentions.offsets(occurrences)
+    texts = [draft.document.text for draft in mentions.drafts]
     columns = (
         mentions.sentence[occurrences].tolist(),
-        [start for start, _ in spans],
-        [end for _, end in spans],
-        [mentions.drafts[note].document.text[start:end] for note, (start, end) in zip(notes.tolist(), spans)],
+        starts,
+        ends,
+        [texts[note][start:end] for note, start, end in zip(notes.tolist(), starts, ends)],
         mentions.table.lemmas[words].tolist(),
         np.array([*STEPLESS, ACTION], object)[np.minimum(labels, _FIRST_STEP)].tolist(),
         steps,
@@ -84,15 +86,15 @@ def _confidence(probabilities: Scores, chosen: Flags) -> NDArray[np.float64]:
 
 def _give_benefit_of_doubt(procedure: Procedure, notes: Indices, probabilities: Scores, chosen: Flags) -> None:
     """Give each step that a note lacks to its likeliest word, in place. A false "missing" accuses a surgeon."""
-    counts = np.zeros((notes.max(initial=0) + 1, probabilities.shape[1]), int)
-    rows, labels = np.nonzero(chosen)
-    np.add.at(counts, (notes[rows], labels), 1)
+    width = chosen.shape[1]
+    rows, labels = np.divmod(np.flatnonzero(chosen), width)
+    counts = np.bincount(notes[rows] * width + labels, minlength=(notes.max(initial=0) + 1) * width).reshape(-1, width)
     # Nothing is lacking from a scrap of a note, and only steps can be lacking.
     is_scrap = counts[:, _FIRST_STEP:].sum(1) < _FEWEST_ACTIONS
     counts[is_scrap] = 1
     counts[:, :_FIRST_STEP] = 1
     doubts = np.array([1] * _FIRST_STEP + [_DOUBT[step.importance] for step in procedure.steps])
-    rows, steps = np.nonzero((probabilities >= doubts) & (counts[notes] == 0))
+    rows, steps = np.divmod(np.flatnonzero((probabilities >= doubts) & (counts == 0)[notes]), width)
     for index in np.argsort(-probabilities[rows, steps], kind="stable").tolist():
         row, step, count = rows[index], steps[index], counts[notes[rows[index]]]
         if not count[step]:

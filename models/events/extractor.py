@@ -17,7 +17,7 @@ from ..text.parsing import Parser, Parses
 from .arguments import anatomy_phrases
 from .case_labels import case_label
 from .cases import case_of, operation_facts, with_events, with_injuries, without_mistaken_steps
-from .checklist import Circumstances, check_steps, is_shorthand
+from .checklist import Circumstances, check_steps
 from .conversion import CONVERSION
 from .correction import Candidates
 from .decisions import make_events
@@ -137,7 +137,7 @@ class EventExtractor(Extractor[Draft, Note]):
             facts=facts,
             findings={each.finding for each in findings if not each.negated},
             narrated=bool(events),
-            shorthand=is_shorthand([sentences[index].words for index in narrative]),
+            narrative=[sentences[index] for index in narrative],
         )
         return Note(
             procedure=draft.procedure,

@@ -39,7 +39,9 @@ def paper_features(table: WordTable, words: Indices) -> Keys:
 def word_features(procedure: str, mentions: Mentions, words: Indices) -> Keys:
     """All that a word's own sentence says of it."""
     templates = _syntax(mentions, words) | _arguments(procedure, mentions, words)
-    return np.array([*(combine(name, *columns) for name, columns in templates.items()), *_surroundings(mentions, words)]).T
+    return np.array(
+        [*(combine(name, *columns) for name, columns in templates.items()), *_surroundings(mentions, words)]
+    ).T
 
 
 def note_features(procedure: str, mentions: Mentions, occurrences: Indices) -> Keys:

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from ..extraction import Document
 from ..text.assertion import Assertion, Span, read_spans
 from ..text.fields import Field
-from ..text.parsing import Parses, Words
-from ..text.phrases import Match, Phrases, lower
+from ..text.parsing import Parses, Sentence
+from ..text.phrases import Match
 from .lexicon import CUES
 from .records import Finding
 from .sections import Kind, Section, findings_sentences
@@ -27,17 +25,18 @@ class Term(NamedTuple):
     span: Span
 
 
-def find_terms(
-    phrases: Phrases, document: Document, sections: Sequence[Section], fields: Sequence[Field], narrative: Sequence[int]
+def finding_terms(
+    matches: Sequence[tuple[int, Match]],
+    sentences: Sequence[Sentence],
+    sections: Sequence[Section],
+    fields: Sequence[Field],
+    narrative: Sequence[int],
 ) -> list[Term]:
-    """In the narrative, the findings section and the fields that tell of the operation."""
-    sentences = document.sentences
-    numbers = sorted({*narrative, *findings_sentences(sections), *_field_sentences(fields, sections)})
-    return [
-        Term(match.name, Span(sentences, number, match.first, match.last))
-        for number in numbers
-        for match in _matches(phrases, sentences[number].words)
-    ]
+    """Those of a note's matches that are in its narrative, its findings, or a field that tells of the operation."""
+    telling = set(narrative)
+    if not telling.issuperset(number for number, _ in matches):
+        telling.update(findings_sentences(sections), _field_sentences(fields, sections))
+    return [Term(each.name, Span(sentences, n, each.first, each.last)) for n, each in matches if n in telling]
 
 
 def read_findings(notes: Sequence[Sequence[Term]], parses: Parses) -> list[list[Finding]]:
@@ -54,11 +53,6 @@ def _finding(term: Term, said: Assertion) -> Finding:
     denies_itself = bool(_NEGATIVE_WORD.match(sentence.words[first])) and not _NEGATIVE_WORD.match(term.finding)
     negated = said == Assertion.DENIED or denies_itself
     return Finding(finding=term.finding, negated=negated, start=sentence.starts[first], end=sentence.ends[last])
-
-
-@lru_cache(20_000)
-def _matches(phrases: Phrases, words: Words) -> tuple[Match, ...]:
-    return tuple(phrases.find(lower(words)))
 
 
 def _field_sentences(fields: Sequence[Field], sections: Sequence[Section]) -> Iterator[int]:

@@ -1,6 +1,6 @@
 """Give a template's answer the part of the body that its heading names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ..text.anatomy import OPERATIVE_PARTS
@@ -11,10 +11,18 @@ _LONGEST_HEADING = 5
 _IRREGULAR = ("cut", "sewn", "oversewn", "taken", "left")
 
 
-def with_its_part(sentences: Sequence[Sentence], index: int) -> Sentence:
+def with_their_parts(sentences: Sequence[Sentence], indices: Iterable[int]) -> list[Sentence]:
     """Read "Cystic duct: Clipped" as "Cystic duct clipped". Any other sentence is given back."""
-    sentence, heading = sentences[index], sentences[index - 1]
-    if not index or heading.words[-1] != ":" or len(heading.words) > _LONGEST_HEADING:
+    return [
+        _under(sentences[index - 1], sentences[index])
+        if index and sentences[index - 1].words[-1] == ":"
+        else sentences[index]
+        for index in indices
+    ]
+
+
+def _under(heading: Sentence, sentence: Sentence) -> Sentence:
+    if len(heading.words) > _LONGEST_HEADING:
         return sentence
     opening = lower(sentence.words[:2])
     verb = opening[-1] if opening[0].endswith("ly") else opening[0]

@@ -1,11 +1,11 @@
 """The words of a batch that may be events, and where each occurs."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..arrays import Flags, Indices, ranges
+from ..arrays import Flags, Indices, numbered, ranges
 from ..learning.features import Keys, among
 from ..text.assertion import setting_of
 from ..text.parsing import Parses
@@ -31,18 +31,16 @@ class Mentions:
         self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy
         self._sentences = sentences = [sentence for draft in drafts for sentence in draft.story]
         settings = (setting_of(draft.document.sentences, index) for draft in drafts for index in draft.narrative)
-        keys = [(sentence.words, setting) for sentence, setting in zip(sentences, settings)]
-        distinct = dict(zip(keys, sentences))
-        self.table = WordTable(list(distinct.values())).parsed(parses)
+        distinct, self.distinct = numbered(zip((sentence.words for sentence in sentences), settings))
+        """For each sentence of the narratives in turn, its number in `table`. `line` indexes these."""
+        self.table = WordTable(list(dict(zip(self.distinct.tolist(), sentences)).values())).parsed(parses)
         self.topic = lexicon.topic(self.table)
-        is_candidate = _may_be_event(self.table) | (np.isin(self.table.form, known) & ~self.table.empty)
+        is_known = np.isin(self.table.spellings.form, known)[self.table.numbers]
+        is_candidate = _may_be_event(self.table) | (is_known & ~self.table.empty)
         self.words = np.flatnonzero(is_candidate)
         self.assertions = WordAssertions.find(self.table, is_candidate, [each for _, each in distinct], lexicon.cues)
         self.arguments = Arguments.find(self.table, lexicon, anatomy, self.assertions.denied | self.assertions.unreal)
 
-        numbers = {key: number for number, key in enumerate(distinct)}
-        self.distinct = np.array([numbers[key] for key in keys], np.intp)
-        """For each sentence of the narratives in turn, its number in `table`. `line` indexes these."""
         begins, stops = self.table.begins[self.distinct], self.table.stops[self.distinct]
         self.line, self.row = ranges(self.words.searchsorted(begins), self.words.searchsorted(stops))
         self.word = self.words[self.row]
@@ -79,13 +77,23 @@ class Mentions:
 
     def part_names(self, parts: Iterable[str]) -> list[str]:
         """Parts of the body, by the names that events give them."""
-        return [name for part in parts for name in self._anatomy.names(part.lower().split())[-1:]]
+        return [name for part in parts for name in _names_of(self._anatomy, part)[-1:]]
 
     def spans(self, occurrences: Indices) -> list[tuple[int, int]]:
+        return list(zip(*self.offsets(occurrences)))
+
+    def offsets(self, occurrences: Indices) -> tuple[list[int], list[int]]:
+        """Their starts, and their ends."""
         words = self.word[occurrences]
         places = (words - self.table.first[words]).tolist()
-        sentences = map(self._sentences.__getitem__, self.line[occurrences].tolist())
-        return [(sentence.starts[place], sentence.ends[place]) for sentence, place in zip(sentences, places)]
+        sentences = list(map(self._sentences.__getitem__, self.line[occurrences].tolist()))
+        starts = [sentence.starts[place] for sentence, place in zip(sentences, places)]
+        return starts, [sentence.ends[place] for sentence, place in zip(sentences, places)]
+
+
+@lru_cache(4096)
+def _names_of(anatomy: Phrases, part: str) -> list[str]:
+    return anatomy.names(part.lower().split())
 
 
 def _may_be_event(table: WordTable) -> Flags:

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Features, Keys, combine, hashes
+from ..arrays import Indices, totals
+from ..learning.features import Features, Keys, combine
 from ..learning.linear import Linear
 from ..learning.storage import StoredModel
-from ..text.parsing import Sentence
-from ..text.phrases import lower
+from ..text.documents import BatchWords
 from .sections import Section
 
 FINDER = Path(__file__).with_name("finder")
@@ -35,22 +35,16 @@ class Outline:
     """The sentences of a batch of notes, end to end, as features."""
 
     wording: Features
-    """A row a distinct sentence."""
-    rows: NDArray[np.int64]
-    """Each sentence's row of `wording`."""
     places: Keys
     """Features of where each sentence stands."""
-    bounds: NDArray[np.int64]
+    bounds: Indices
 
     @classmethod
-    def of(cls, notes: Sequence[Sequence[Sentence]], sections: Sequence[Sequence[Section]]) -> Self:
-        distinct = {}
-        rows = [distinct.setdefault(sentence.words, len(distinct)) for sentence in chain.from_iterable(notes)]
-        ends = np.cumsum([0, *map(len, distinct)])
-        words = hashes(lower(chain.from_iterable(distinct)))
-        previous = np.roll(words, 1)
-        previous[ends[:-1]] = 0
-        wording = Features(np.column_stack([words, combine("pair", previous, words)]).ravel(), 2 * ends)
+    def of(cls, notes: BatchWords, sections: Sequence[Sequence[Section]]) -> Self:
+        table = notes.table
+        words = np.flatnonzero(~table.empty)
+        keys = np.column_stack([table.form[words], combine("pair", table.form[words - 1], table.form[words])])
+        wording = Features(keys.ravel(), 2 * totals(table.stops - table.begins))
 
         layout = [(part.kind, len(part.sentences), part is note[-1]) for note in sections for part in note]
         kinds, sizes, lasts = np.array(layout, np.int64).reshape(-1, 3).T
@@ -61,7 +55,7 @@ class Outline:
             combine("kind+offset", kind, np.log2(np.minimum(offset, 7) + 1).astype(int)),
             combine("kind+last", kind, last),
         ]
-        return cls(wording, np.array(rows, np.int64), np.column_stack(places), np.cumsum([0, *map(len, notes)]))
+        return cls(wording, np.column_stack(places), notes.bounds)
 
 
 @dataclass(frozen=True)
@@ -72,12 +66,12 @@ class NarrativeFinder:
     in_context: Linear
 
     def __call__(self, outline: Outline) -> list[Stretch]:
-        alone = self.by_wording.log_odds(outline.wording)[outline.rows]
+        alone = self.by_wording.log_odds(outline.wording)
         odds = np.clip(self.in_context.log_odds(context(outline, alone)), _MOST_AGAINST, _MOST_FOR)
-        stretches = []
+        in_favour, stretches = np.clip(alone, 0, _MOST_FOR), []
         for first, last in pairwise(outline.bounds.tolist()):
             best = _best_run(odds[first:last])
-            evidence = np.clip(alone[first:last][best.start : best.stop], 0, _MOST_FOR).sum()
+            evidence = in_favour[first + best.start : first + best.stop].sum()
             stretches.append(Stretch(best, float(evidence)))
         return stretches
 
@@ -97,6 +91,6 @@ def context(outline: Outline, alone: NDArray[np.float32]) -> Features:
 
 
 def _best_run(odds: NDArray[np.float32]) -> range:
-    totals = np.concatenate([[0], np.cumsum(odds)])
-    stop = int((totals - np.minimum.accumulate(totals)).argmax())
-    return range(int(totals[: stop + 1].argmin()), stop)
+    sums = np.concatenate([[0], odds.cumsum()])
+    stop = int((sums - np.minimum.accumulate(sums)).argmax())
+    return range(int(sums[: stop + 1].argmin()), stop)

@@ -66,7 +66,9 @@ class Network:
         """`words` is in blocks of columns. `rows` gives its row for each row of `places`."""
         of_words = np.empty((len(words[0]), len(self.hidden_bias)), np.float32)
         for some in _slices(len(of_words)):
-            np.add(np.hstack([block[some] for block in words]) @ self.word_weights, self.hidden_bias, out=of_words[some])
+            np.add(
+                np.hstack([block[some] for block in words]) @ self.word_weights, self.hidden_bias, out=of_words[some]
+            )
         return self._output(places, lambda some: of_words.take(rows[some], 0))
 
     def _output(self, places: Scores, rest_of_input: Callable[[slice], Scores]) -> Scores:

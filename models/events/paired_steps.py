@@ -1,6 +1,6 @@
 """Two neighbouring steps that may swap, such as dividing the duct and the artery, are told apart by their anatomy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,30 +23,33 @@ class _PairedStep(NamedTuple):
     """Those that the other step does not act on."""
 
 
-def add_coordinated(procedure: Procedure, mentions: Mentions, occurrences: Indices, chosen: Flags) -> None:
+Pair = tuple[_PairedStep, _PairedStep]
+
+
+def add_coordinated(pairs: Sequence[Pair], mentions: Mentions, occurrences: Indices, chosen: Flags) -> None:
     """Add a word's other step, in place: "the mesoappendix and appendix were stapled" performs both."""
     arguments, anatomy = mentions.arguments, mentions.anatomy[occurrences]
-    part, partner = arguments.parts.keys[anatomy], arguments.parts.keys[arguments.partner[anatomy]]
-    labels = chosen.argmax(1)
-    for one, other in _pairs(procedure, mentions):
-        names_both = among(part, one.parts) & among(partner, other.parts)
-        names_both |= among(part, other.parts) & among(partner, one.parts)
-        chosen[:, other.label] |= names_both & (labels == one.label)
+    rows = np.flatnonzero(arguments.partner[anatomy] != NOTHING)
+    parts, partners = (arguments.parts.names[each] for each in (anatomy[rows], arguments.partner[anatomy[rows]]))
+    for row, label, part, partner in zip(rows.tolist(), chosen[rows].argmax(1).tolist(), parts, partners):
+        for one, other in pairs:
+            if label == one.label and not one.parts.isdisjoint((part, partner)):
+                chosen[row, other.label] |= not other.parts.isdisjoint((part, partner))
 
 
-def rule_out_unnamed(procedure: Procedure, mentions: Mentions, occurrences: Indices, probabilities: Scores) -> None:
+def rule_out_unnamed(pairs: Sequence[Pair], mentions: Mentions, occurrences: Indices, probabilities: Scores) -> None:
     """Move a step's probability to its neighbour, in place, where a sentence names only the neighbour's part.
 
     "The appendix was stapled" says nothing of the mesoappendix, although one sentence so often tells of both.
     """
+    # Different acts may well go together: a scope that is advanced to the cecum has also reached it.
+    if not (pairs := [(one, other) for one, other in pairs if one.verb == other.verb]):
+        return
     table, parts, anatomy = mentions.table, mentions.arguments.parts.keys, mentions.anatomy[occurrences]
     # In "the appendix and its blood supply", the second thing may be the other part under another name.
     stands_alone = (table.conjunct[anatomy] == NOTHING) & ~among(table.relation[anatomy], "conj")
     sentences, named = table.sentence[mentions.word[occurrences]], mentions.arguments.parts.words
-    for one, other in _pairs(procedure, mentions):
-        # Different acts may well go together: a scope that is advanced to the cecum has also reached it.
-        if one.verb != other.verb:
-            continue
+    for one, other in pairs:
         is_likely = probabilities[:, one.label] > probabilities.max(1) / 2
         names_other = np.isin(sentences, table.sentence[named[among(parts[named], other.parts)]])
         rows = is_likely & among(parts[anatomy], one.parts) & stands_alone & ~names_other
@@ -54,13 +57,14 @@ def rule_out_unnamed(procedure: Procedure, mentions: Mentions, occurrences: Indi
         probabilities[rows, other.label] = 0
 
 
-def _pairs(procedure: Procedure, mentions: Mentions) -> Iterator[tuple[_PairedStep, _PairedStep]]:
+def paired_steps(procedure: Procedure, mentions: Mentions) -> Iterator[Pair]:
     """Each pair, both ways round."""
     for first, second in pairwise(range(len(procedure.steps))):
-        if procedure.ranks[first] != procedure.ranks[second]:
-            continue
         steps = procedure.steps[first], procedure.steps[second]
-        its, others = (frozenset(mentions.part_names(step.anatomy)) for step in steps)
+        if procedure.ranks[first] != procedure.ranks[second] or not (steps[0].anatomy and steps[1].anatomy):
+            continue
+        # A thing such as a mouth gag is listed with the parts, under no name, so that it is not taken for one.
+        its, others = (frozenset(filter(None, mentions.part_names(step.anatomy))) for step in steps)
         its_verb, others_verb = (step.name.partition(" ")[0] for step in steps)
         one = _PairedStep(label=len(STEPLESS) + first, verb=its_verb, parts=its - others)
         other = _PairedStep(label=len(STEPLESS) + second, verb=others_verb, parts=others - its)

@@ -6,12 +6,13 @@ from typing import Self
 
 from ..extraction import Document
 from ..text.assertion import has_cue
+from ..text.documents import BatchWords, DocumentWords
 from ..text.fields import Field, find_fields
 from ..text.parsing import Sentence, Words
 from .cancellation import never_began
 from .conversion import CONVERSION, conversion_terms, named_as_converted
-from .findings import Term, find_terms
-from .headed import with_its_part
+from .findings import Term, finding_terms
+from .headed import with_their_parts
 from .lexicon import CUES
 from .narrative import NarrativeFinder, Outline, Stretch
 from .operations import Identifier, as_written, headed_names, loose_names
@@ -51,7 +52,7 @@ class Draft:
     @property
     def story(self) -> list[Sentence]:
         """The narrative's sentences, as the events model reads them."""
-        return [with_its_part(self.document.sentences, index) for index in self.narrative]
+        return with_their_parts(self.document.sentences, self.narrative)
 
     @property
     def to_parse(self) -> list[Words]:
@@ -78,14 +79,15 @@ class Recognizer:
 
     def __call__(self, documents: Sequence[Document], finder: NarrativeFinder) -> list[Draft]:
         sections = [find_sections(document.sentences) for document in documents]
-        stretches = finder(Outline.of([document.sentences for document in documents], sections))
-        return [self._draft(*note) for note in zip(documents, sections, stretches)]
+        words = BatchWords([document.sentences for document in documents])
+        stretches = finder(Outline.of(words, sections))
+        return [self._draft(*note) for note in zip(documents, words, sections, stretches)]
 
     def names_operation(self, value: str) -> bool:
         """Whether a `procedure` value says anything of the note. "N/A" does not, nor a code that no file lists."""
         return self._identifier.accepts(value)
 
-    def _draft(self, document: Document, sections: Sequence[Section], stretch: Stretch) -> Draft:
+    def _draft(self, document: Document, words: DocumentWords, sections: Sequence[Section], stretch: Stretch) -> Draft:
         given, sentences = (document.procedure or "").strip(), document.sentences
         given = given if self.names_operation(given) else ""
         naming, fields = headed_names(document, sections, self._identifier.names), find_fields(document.text, sentences)
@@ -96,13 +98,14 @@ class Recognizer:
 
         naming = naming or title
         narrative = narrative_sentences(document, sections, stretch.sentences, naming)
-        if not given and never_began(sentences, sections, naming, narrative):
+        if not given and never_began(sentences, words, sections, naming, narrative):
             return Draft(document, fields=fields, reason="cancelled or still to come")
 
-        identity = self._identifier(document, given, sections, naming, narrative)
-        terms = find_terms(self.procedures[identity.procedure].finding_phrases, document, sections, fields, narrative)
-        terms += conversion_terms(sentences, sections, naming, narrative)
-        converted = named_as_converted(given) or named_as_converted(as_written(document, naming) or "")
+        identity = self._identifier(document, words, given, sections, naming, narrative)
+        matches = list(words.find(self.procedures[identity.procedure].finding_phrases))
+        terms = finding_terms(matches, sentences, sections, fields, narrative)
+        terms += conversion_terms(sentences, words, sections, naming, narrative)
+        converted = any(map(named_as_converted, filter(None, (given, as_written(document, naming)))))
         return Draft(
             document,
             procedure=identity.procedure,

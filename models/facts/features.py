@@ -1,11 +1,12 @@
 """What the scorer sees of a mention."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
-from ..arrays import Indices, ranges, totals
+from ..arrays import Flags, Indices, ranges, totals
 from ..learning.features import Features, Keys, among, combine, hashes
 from ..memo import by_word
 from ..text.plurals import singular
@@ -21,6 +22,7 @@ _SHORTEST_NARRATIVE = 10
 _BREAKS = ", ; and followed then but"
 _ANSWER = 8
 """The words of a field's value that its heading is read with."""
+_CLASS_OF = {word: name for name, words in CLASSES.items() if name != "vague" for word in words}
 _BEFORE_THE_OPERATION = (Part.BACKGROUND, Part.DIAGNOSIS, Part.NAME)
 
 
@@ -28,12 +30,27 @@ class MentionFeatures:
     def __init__(self, cases: CaseTable) -> None:
         self.cases, self.table, self.injuries = cases, cases.table, Injuries(cases)
         self.form = self.table.hashed(lambda word: "0" if word[:1].isdigit() else word)
-        self.word_class = self.table.hashed(lambda word: _class_of().get(word, ""))
+        self.word_class = self.table.hashed(_class_of)
 
-    def __call__(self, mentions: Sequence[Mention]) -> Features:
-        """The mentions are of one variable, and are all that their notes have of it."""
-        if (name := mentions[0].sense.variable.name) == "injury":
-            return self.injuries.features(mentions)
+    def __call__(self, by_variable: Mapping[str, Sequence[Mention]]) -> dict[str, Features]:
+        """Each variable's mentions are all that their notes have of it. Most variables have the same features."""
+        found, alike = {}, {}
+        for name, mentions in by_variable.items():
+            if name == "injury":
+                found[name] = self.injuries.features(mentions)
+            elif name == "laterality":
+                found[name] = self._features([mentions], of_side=True)
+            else:
+                alike[name] = mentions
+        if alike:
+            features = self._features(list(alike.values()), of_side=False)
+            bounds = pairwise(accumulate(map(len, alike.values()), initial=0))
+            found |= {name: features.between(start, stop) for name, (start, stop) in zip(alike, bounds)}
+        return found
+
+    def _features(self, by_variable: Sequence[Sequence[Mention]], *, of_side: bool) -> Features:
+        mentions = list(chain.from_iterable(by_variable))
+        variable = np.repeat(np.arange(len(by_variable)), list(map(len, by_variable)))
         cases, table, form, word_class = self.cases, self.table, self.form, self.word_class
         senses, phrases, _, *places = zip(*mentions)
         sentence, first, last = map(np.array, places)
@@ -62,13 +79,13 @@ class MentionFeatures:
             combine("class before", class_before),
             combine("class after", class_after),
             combine("classes", class_before, class_after),
-            np.where(table.empty[before], 0, combine("near before", form[before])),
-            np.where(table.empty[after], 0, combine("near after", form[after])),
+            combine("near before", form[before]) * ~table.empty[before],
+            combine("near after", form[after]) * ~table.empty[after],
             combine("kind+classes", word_class[last], class_before, class_after),
             combine("kind+before", word_class[last], form[before[:, 0]]),
             combine("kind+after", word_class[last], form[after[:, 0]]),
             np.where(self._progress[sentence] < 0, 0, combine("progress", self._progress[sentence], value)),
-            *self._of_the_note(phrases, value, sentence),
+            *self._of_the_note(variable, phrases, value, sentence),
         ]
         rows, classes = self._bag("class", word_class, sentence)
         in_clause, clause = ranges(self._break_before[first] + 1, self._break_after[last])
@@ -85,18 +102,18 @@ class MentionFeatures:
             self._bag("answer", form, answer, _ANSWER),
             self._bag("answer class", word_class, answer, _ANSWER),
         ]
-        if name == "laterality":
+        if of_side:
             columns += side_features(cases, mentions)
             bags.append(self._bag("name", form, np.array(cases.main_names)[cases.case[sentence]]))
-        keys = np.column_stack(columns).astype(np.uint32)
+        keys = np.column_stack(columns).astype(np.uint32, copy=False)
         rows = np.concatenate([np.repeat(np.arange(len(keys)), keys.shape[1]), *(rows for rows, _ in bags)])
         # Each feature counts once a mention, however often its word occurs.
         pairs = np.sort(rows << 32 | np.concatenate([keys.ravel(), *(bag for _, bag in bags)]))
-        pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
+        pairs = pairs.compress(np.append(True, pairs[1:] != pairs[:-1]))
         vectors = word_vectors().table
         around = table.vector[np.hstack([before[:, :2], after[:, :3]])]
         dense = [vectors[table.vector[last]], vectors.take(around.T, 0).mean(0)]
-        return Features(pairs.astype(np.uint32), totals(np.bincount(pairs >> 32)), np.hstack(dense))
+        return Features(pairs.astype(np.uint32), pairs.searchsorted(np.arange(len(keys) + 1) << 32), np.hstack(dense))
 
     def _bag(self, name: str, column: Keys, sentences: Indices, most: int = 1000) -> tuple[Indices, Keys]:
         begins = self.table.begins[sentences]
@@ -104,23 +121,25 @@ class MentionFeatures:
         rows, places = ranges(begins, stops)
         return rows, combine(name, column[places])
 
-    def _of_the_note(self, phrases: Sequence[str], value: Keys, sentence: Indices) -> list[Keys]:
+    def _of_the_note(self, variable: Indices, phrases: Sequence[str], value: Keys, sentence: Indices) -> list[Keys]:
         """A tear that the diagnosis names is the one being treated; the side that a note keeps naming is its own."""
-        case, part = self.cases.case[sentence], self.cases.part[sentence]
+        cases, part = self.cases, self.cases.part[sentence]
+        # The mentions of one variable in one note are a group.
+        group = variable * len(cases.cases) + cases.case[sentence]
         stem = hashes(map(_stem, phrases))
         is_early = np.isin(part, _BEFORE_THE_OPERATION)
-        known = [combine("known", case, key) for key in (stem, value)]
-        known = [np.isin(key, key[part == each]) for key in known for each in (*_BEFORE_THE_OPERATION, Part.FIELD)]
-        has_field = np.isin(case, case[part == Part.FIELD])
-        to_come = np.searchsorted(case, case, "right") - np.arange(len(case)) - 1
-        is_main = np.array(self.cases.main_names)[case] == sentence
-        _, alike, of_value = np.unique(case << 32 | value, return_inverse=True, return_counts=True)
-        share = 4 * of_value[alike] // np.bincount(case)[case]
+        same_stem, same_value = (np.unique(group << 32 | key, return_inverse=True)[1] for key in (stem, value))
+        parts = (*_BEFORE_THE_OPERATION, Part.FIELD)
+        known = [_any_in_group(same, part == each) for same in (same_stem, same_value) for each in parts]
+        has_field = _any_in_group(group, part == Part.FIELD)
+        to_come = np.searchsorted(group, group, "right") - np.arange(len(group)) - 1
+        is_main = np.array(cases.main_names)[cases.case[sentence]] == sentence
+        share = 4 * np.bincount(same_value)[same_value] // np.bincount(group)[group]
         return [
             *(combine(f"known {number}", flags, is_early) for number, flags in enumerate(known)),
             combine("other field", has_field & ~known[-1], value),
             combine("to come", np.minimum(to_come, 4)),
-            combine("main", is_main, np.isin(case, case[is_main])),
+            combine("main", is_main, _any_in_group(group, is_main)),
             combine("share", share, is_early),
         ]
 
@@ -160,6 +179,9 @@ def _stem(phrase: str) -> str:
     return singular(phrase.split()[-1])[:4]
 
 
-@cache
-def _class_of() -> dict[str, str]:
-    return {word: name for name, words in CLASSES.items() if name != "vague" for word in words}
+def _class_of(word: str) -> str:
+    return _CLASS_OF.get(word, "")
+
+
+def _any_in_group(groups: Indices, flags: Flags) -> Flags:
+    return np.bincount(groups, flags)[groups] > 0

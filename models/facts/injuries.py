@@ -6,13 +6,13 @@ prostatectomy. Real injuries are too few to learn words from, so the scorer sees
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, repeat
 
 import numpy as np
 
 from ..arrays import Flags, Indices, ranges, totals
 from ..learning.features import ABSENT, Features, Keys, among, combine, hashes
-from ..text.phrases import lower, phrases_of
+from ..text.phrases import phrases_of
 from ..text.table import NOTHING
 from ..text.vectors import word_vectors
 from .injury_words import (
@@ -45,8 +45,8 @@ class Injuries:
     def __init__(self, cases: CaseTable) -> None:
         self.cases, self.table = cases, cases.table
         numbers, entries = lexicon()
-        rows = np.array([numbers.get(word, 0) for word in lower(self.table.distinct)])[self.table.numbers]
-        self.kind, self.structure, self.signals, self.opens = (column[rows] for column in entries.T)
+        rows = np.fromiter(map(numbers.get, self.table.spellings.lowered, repeat(0)), np.intp)
+        self.kind, self.structure, self.signals, self.opens = (column[rows][self.table.numbers] for column in entries.T)
         """For each place. Kinds and structures count from 1; the other two have a bit for each list of words."""
 
     def hints(self) -> Iterator[Mention]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..learning.features import among
 from ..text.assertion import Assertion
 from ..text.parsing import Parses, Words
 from ..text.phrases import Match, Phrases, lower
@@ -34,6 +33,7 @@ _MEASURE = re.compile(
 _OUTSIDE_THE_PHRASE = frozenset(
     "the a an and or with using of in into to on at by for from through over was were is are then ; . :".split()  # noqa: SIM905
 )
+_BREAKS = _OUTSIDE_THE_PHRASE | {","}
 _LONGEST_MODIFIER = 9
 _NEAR = 4
 
@@ -52,13 +52,13 @@ class _Described(NamedTuple):
 def read_materials(cases: CaseTable, parses: Parses) -> list[list[Material]]:
     """For each case, the things that its operation used."""
     table = cases.table
-    sentences = np.unique(table.sentence[among(table.form, _PHRASES.first_words)])
+    sentences = np.unique(table.sentence[table.openings(_PHRASES)])
     sentences = sentences[~np.isin(cases.part[sentences], (Part.BACKGROUND, Part.DIAGNOSIS, Part.PLAN))].tolist()
     found = [(number, each) for number in sentences for each in _describe(table.sentences[number].words)]
     begins = table.begins.tolist()
-    runs = [(number, begins[number] + each.first, begins[number] + each.last) for number, each in found]
+    first, last = [begins[n] + each.first for n, each in found], [begins[n] + each.last for n, each in found]
     materials: list[list[Material]] = [[] for _ in cases.cases]
-    for (number, each), assertion in zip(found, cases.assertions(runs, parses)):
+    for (number, each), assertion in zip(found, cases.assertions(first, last, parses)):
         if assertion == Assertion.AFFIRMED:
             case, sentence = cases.case[number], table.sentences[number]
             material = Material(
@@ -101,7 +101,7 @@ def _noun_phrases(words: list[str]) -> Iterator[list[Match]]:
         between = words[run[-1].last + 1 : match.first] if run else []
         is_joined = between == ["of"] and run[-1].name == "suture:"
         is_joined |= between[:1] == ["of"] and len(between) <= _NEAR and match.name.startswith("suture:")
-        if run and not is_joined and (len(between) > _NEAR or _OUTSIDE_THE_PHRASE.union(",").intersection(between)):
+        if run and not is_joined and (len(between) > _NEAR or not _BREAKS.isdisjoint(between)):
             yield run
             run = []
         run.append(match)
@@ -134,6 +134,7 @@ def _size(words: list[str], kind: str, limit: int, first: int, last: int) -> tup
     return None, first, last
 
 
+@lru_cache(1024)
 def _tidy(size: str, kind: str) -> str:
     """One spelling for each size: "4-0", "12 mm", "10 x 15 cm"."""
     if kind == "suture":

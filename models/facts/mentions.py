@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Indices, totals
-from ..text.assertion import Assertion, Span, read_spans
+from ..text.assertion import Assertion, Cues, read_places, setting_of
 from ..text.parsing import Parses
-from ..text.phrases import lower, phrases_of
+from ..text.phrases import phrases_of
 from ..text.table import WordTable
 from .records import Case
 from .variables import Sense, Terms
@@ -38,7 +38,6 @@ class CaseTable:
         sizes = np.array([len(case.parts) for case in cases])
         self.bounds = totals(sizes)
         """Case n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""
-        self._places: list[int] = np.append(self.table.begins, len(self.table.places))[self.bounds].tolist()
         self.case = np.repeat(np.arange(len(cases)), sizes)
         self.parts = list(chain.from_iterable(case.parts for case in cases))
         self.part: Indices = np.fromiter(self.parts, np.intp)
@@ -47,50 +46,53 @@ class CaseTable:
             NO_SENTENCE if case.main_name is None else base + case.main_name
             for case, base in zip(cases, self.bounds.tolist())
         ]
-        self.heading, self.answer = np.full((2, len(self.case)), NO_SENTENCE)
+        self.headings, self.answers = [NO_SENTENCE] * len(self.case), [NO_SENTENCE] * len(self.case)
         """For a sentence of a field's value, its heading; for a heading, the first sentence of its value."""
         for case, base in zip(cases, self.bounds.tolist()):
             for field in case.fields:
                 if field.value and not field.body.word:
                     own, body = base + field.first.sentence, base + field.body.sentence
-                    self.heading[body : base + field.stop.sentence + bool(field.stop.word)] = own
-                    self.answer[own] = body
+                    stop = base + field.stop.sentence + bool(field.stop.word)
+                    self.headings[body:stop], self.answers[own] = [own] * (stop - body), body
+        self.heading, self.answer = np.array([self.headings, self.answers], np.intp)
 
-    def mentions(self, terms: Terms, case: int | None = None) -> Iterator[Mention]:
-        """In one note, or in all."""
-        if case is None:
-            begin, matches = 0, self.table.find(terms.phrases)
-        else:
-            begin, stop = self._places[case : case + 2]
-            matches = terms.phrases.find(self.table.lowered[begin:stop])
-        sentence_of, case_of = self._owners
-        for first, last, phrase in matches:
-            sentence = sentence_of[begin + first]
+    def mentions(self, terms: Terms, cases: Sequence[int] | None = None) -> Iterator[Mention]:
+        """In some of the notes, or in all."""
+        places = None if cases is None else np.concatenate([self._places[case] for case in cases])
+        matches = list(self.table.find(terms.phrases, places))
+        sentences = self.table.sentence[[match.first for match in matches]]
+        for (first, last, phrase), sentence, case in zip(matches, sentences.tolist(), self.case[sentences].tolist()):
             for sense in terms.senses[phrase]:
                 if not sense.variable.beside or self._has(sentence, sense.variable.beside):
-                    yield Mention(sense, phrase, case_of[sentence], sentence, begin + first, begin + last)
+                    yield Mention(sense, phrase, case, sentence, first, last)
 
     def words(self, sentence: int) -> list[str]:
         """In lower case."""
         if sentence == NO_SENTENCE:
             return []
-        return lower(self.table.sentences[sentence].words)
+        return self.table.lowered[self.table.begins.item(sentence) : self.table.stops.item(sentence)]
 
-    def assertions(self, runs: Sequence[tuple[int, int, int]], parses: Parses) -> list[Assertion]:
-        """Of each sentence's run of places. Fields are read from their words alone, which spares them a parse."""
-        begins, bounds, (_, case_of) = self.table.begins.tolist(), self.bounds.tolist(), self._owners
-        spans: dict[bool, dict[int, Span]] = {True: {}, False: {}}
-        for index, (sentence, first, last) in enumerate(runs):
-            case, number, begin = self.cases[case_of[sentence]], sentence - bounds[case_of[sentence]], begins[sentence]
-            spans[number in case.parsed][index] = Span(case.document.sentences, number, first - begin, last - begin)
-        found = dict(zip(spans[True], read_spans(list(spans[True].values()), parses)))
-        found |= zip(spans[False], read_spans(list(spans[False].values())))
-        return [found[index] for index in range(len(runs))]
+    def assertions(self, first: Sequence[int], last: Sequence[int], parses: Parses) -> list[Assertion]:
+        """Of runs of places. Fields are read from their words alone, which spares them a parse."""
+        if not first:
+            return []
+        sentences, rows = np.unique(self.table.sentence[first], return_inverse=True)
+        owners = self.case[sentences]
+        in_notes = list(zip(map(self.cases.__getitem__, owners.tolist()), (sentences - self.bounds[owners]).tolist()))
+        settings = [setting_of(case.document.sentences, number) for case, number in in_notes]
+        table = self.table.take(sentences)
+        with_cues = np.unique(table.sentence[Cues.find(table).first])
+        is_parsed = np.array([number in case.parsed for case, number in in_notes])
+        shift = (table.begins - self.table.begins[sentences])[rows]
+        return read_places(
+            table.parsed(parses, with_cues[is_parsed[with_cues]]), first + shift, last + shift, settings
+        ).likeliest
 
     def _has(self, sentence: int, phrases: tuple[str, ...]) -> bool:
-        words = self.words(self.heading[sentence]) + self.words(sentence) + self.words(self.answer[sentence])
+        words = self.words(self.headings[sentence]) + self.words(sentence) + self.words(self.answers[sentence])
         return any(phrases_of(phrases).find(words))
 
     @cached_property
-    def _owners(self) -> tuple[list[int], list[int]]:
-        return self.table.sentence.tolist(), self.case.tolist()
+    def _places(self) -> list[Indices]:
+        """Those of each case."""
+        return np.split(self.table.places, np.append(self.table.begins, len(self.table.places))[self.bounds[1:-1]])

@@ -32,7 +32,7 @@ def side_features(cases: CaseTable, mentions: Sequence[Mention]) -> list[Keys]:
 
 
 def _sentences_with(cases: CaseTable, words: frozenset[str]) -> Indices:
-    return cases.table.sentence[among(cases.table.form, words)]
+    return cases.table.sentence.compress(cases.table.is_one_of(words))
 
 
 def _in_same_note(cases: CaseTable, sentences: Indices, others: Indices) -> Flags:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
+from ..arrays import Flags
 from ..text.parsing import Parses
 from .cues import INJURY_CUES
 from .features import MentionFeatures
@@ -64,24 +66,28 @@ class FactReader:
         return mentions
 
     def _common(self, table: CaseTable, features: MentionFeatures) -> Iterator[tuple[Mention, float]]:
-        for name, mentions in self.common_mentions(table, features).items():
+        by_variable = self.common_mentions(table, features)
+        rows = features({name: mentions for name, mentions in by_variable.items() if name in self.scorers})
+        for name, mentions in by_variable.items():
+            odds = np.full(len(mentions), _SURE)
             if name in self.scorers:
-                is_asked = np.array([_is_asked(table, each) for each in mentions])
-                odds = (self.scorers[name].log_odds(features(mentions)) + _IF_ASKED * is_asked).tolist()
-            else:
-                odds = [_SURE] * len(mentions)
-            for mention, score in zip(mentions, odds):
-                if score > 0 and (name in _KNOWN_BEFOREHAND or table.parts[mention.sentence] != Part.BACKGROUND):
+                odds = self.scorers[name].log_odds(rows[name]) + _IF_ASKED * _are_asked(table, name, mentions)
+            for mention, score in compress(zip(mentions, odds.tolist()), (odds > 0).tolist()):
+                if name in _KNOWN_BEFOREHAND or table.parts[mention.sentence] != Part.BACKGROUND:
                     yield mention, score
 
     def _own(self, table: CaseTable) -> Iterator[Mention]:
+        """Each variable's terms are looked for once, in all the notes that have it."""
+        having: dict[int, list[int]] = defaultdict(list)
         for number, case in enumerate(table.cases):
             yield from asked_by_name(table, number, self._variables(case))
             for variable in (*case.variables, *_further_injuries(case.own_injuries)):
                 if id(variable) not in self._own_terms:
                     self._own_terms[id(variable)] = variable, Terms([variable])
-                mentions = table.mentions(self._own_terms[id(variable)][1], number)
-                yield from (each for each in mentions if table.parts[each.sentence] != Part.BACKGROUND)
+                having[id(variable)].append(number)
+        for key, cases in having.items():
+            mentions = table.mentions(self._own_terms[key][1], cases)
+            yield from (each for each in mentions if table.parts[each.sentence] != Part.BACKGROUND)
 
     def _variables(self, case: Case) -> dict[str, Variable]:
         return self.common | {variable.name: variable for variable in case.variables}
@@ -95,20 +101,27 @@ class FactReader:
         return Reading(facts=facts, injuries=list(injuries.values()), materials=materials)
 
 
-def _is_asked(table: CaseTable, mention: Mention) -> bool:
-    """A form asks yes or no of the term, or the operation has a side and this is where a note gives it.
+def _are_asked(table: CaseTable, variable: str, mentions: Sequence[Mention]) -> Flags:
+    """A form asks yes or no of the term, or the operation has a side and this is where a note gives it."""
+    if variable == "laterality":
+        flags = (table.cases[each.case].paired and table.parts[each.sentence] in _GIVING_THE_SIDE for each in mentions)
+    elif variable == "injury":
+        flags = (_is_injury_asked(table, each) for each in mentions)
+    else:
+        flags = (_is_answered(table, each.sentence) for each in mentions)
+    return np.fromiter(flags, bool)
 
-    An injury is also asked for under "Complications".
-    """
-    if mention.sense.variable.name == "laterality":
-        return bool(table.cases[mention.case].paired) and table.parts[mention.sentence] in _GIVING_THE_SIDE
-    is_entry = mention.sense.variable.name == "injury" and table.parts[mention.sentence] == Part.FIELD
-    if is_entry and (heading := table.words(table.heading[mention.sentence])):
+
+def _is_injury_asked(table: CaseTable, mention: Mention) -> bool:
+    """Also under "Complications". But "Perforation: Yes" is mostly asked of the disease."""
+    if table.parts[mention.sentence] == Part.FIELD and (heading := table.words(table.headings[mention.sentence])):
         return not INJURY_CUES["headings"].isdisjoint(heading)
-    answer = int(table.answer[mention.sentence])
-    # "Perforation: Yes" is mostly asked of the disease.
-    is_plain = mention.sense.variable.name != "injury" or mention.phrase == "injury"
-    return is_plain and answer != NO_SENTENCE and is_yes_or_no(" ".join(table.words(answer)))
+    return mention.phrase == "injury" and _is_answered(table, mention.sentence)
+
+
+def _is_answered(table: CaseTable, heading: int) -> bool:
+    answer = table.answers[heading]
+    return answer != NO_SENTENCE and is_yes_or_no(" ".join(table.words(answer)))
 
 
 @lru_cache(256)

@@ -6,6 +6,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+import msgspec
+
 from ..extraction import Document
 from ..text.fields import Field
 from .variables import Variable
@@ -75,7 +77,7 @@ class Material(NamedTuple):
     event: int | None = None
 
 
-class Statement(NamedTuple):
+class Statement(msgspec.Struct, frozen=True, gc=False):
     """One place where a note gives a variable a value."""
 
     fact: Fact

@@ -64,7 +64,7 @@ def _acts_on(table: WordTable, verbs: Indices, structures: Indices) -> Flags:
 
 def _structures(cases: CaseTable) -> Iterator[_Structure]:
     """The spared structures that stand with a word for cutting."""
-    cutting = np.unique(cases.table.sentence[among(cases.table.form, INJURY_CUES["cutting"])])
+    cutting = np.unique(cases.table.sentence.compress(cases.table.is_one_of(INJURY_CUES["cutting"])))
     has_spares = np.array([bool(case.spares) for case in cases.cases])
     for sentence in cutting[has_spares[cases.case[cutting]] & (cases.part[cutting] != Part.BACKGROUND)].tolist():
         number = int(cases.case[sentence])

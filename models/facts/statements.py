@@ -25,7 +25,7 @@ def make_statements(
 ) -> Iterator[tuple[int, Statement]]:
     """Each with the number of its case."""
     mentions = [mention for mention, _ in scored]
-    assertions = cases.assertions([(each.sentence, each.first, each.last) for each in mentions], parses)
+    assertions = cases.assertions([each.first for each in mentions], [each.last for each in mentions], parses)
     assertions = [_of_variable(cases, *each) for each in zip(mentions, assertions)]
     denials: dict[tuple[str, int], int] = {}
     for mention, assertion in zip(mentions, assertions):
@@ -38,12 +38,14 @@ def make_statements(
         if fact := _number(cases, mention) if variable.unit else _named(cases, mention, assertion):
             is_denial = assertion in _ABSENT if variable.choices else assertion == Assertion.DENIED
             part = cases.parts[mention.sentence]
-            named = cases.words(mention.sentence) if part == Part.NAME else ()
+            paired = (
+                SIDE_CUES["paired"].intersection(cases.words(mention.sentence)) if part == Part.NAME else frozenset()
+            )
             statement = Statement(
                 fact=fact,
                 term=cases.table.offsets(mention.first, mention.last),
                 part=part,
-                paired_parts=SIDE_CUES["paired"].intersection(named),
+                paired_parts=paired,
                 is_denial=is_denial and not variable.unit,
                 score=score,
                 names_main_operation=mention.sentence == cases.main_names[mention.case],
@@ -56,7 +58,7 @@ def _of_variable(cases: CaseTable, mention: Mention, assertion: Assertion) -> As
     if assertion == Assertion.AFFIRMED:
         return Assertion.DENIED if _has_none(cases, mention) else assertion
     if assertion == Assertion.DENIED and mention.sense.variable.is_test:
-        words = {*cases.words(mention.sentence), *cases.words(cases.answer[mention.sentence])}
+        words = {*cases.words(mention.sentence), *cases.words(cases.answers[mention.sentence])}
         if words & {"negative", "neg"} and "not" not in words:
             return Assertion.AFFIRMED
     return assertion
@@ -65,17 +67,18 @@ def _of_variable(cases: CaseTable, mention: Mention, assertion: Assertion) -> As
 def _has_none(cases: CaseTable, mention: Mention) -> bool:
     """A common variable heads a list, so "Drains: no tubes" is none. "Cholangiogram: no stones" is a result."""
     variable = mention.sense.variable
-    heads_list = variable is common_variables().get(variable.name) and variable.name not in _HEADS_NO_LIST
-    if cases.answer[mention.sentence] == NO_SENTENCE or not heads_list:
+    if cases.answers[mention.sentence] == NO_SENTENCE:
         return False
-    answer = [word for word in cases.words(cases.answer[mention.sentence]) if word != "*"]
+    if variable is not common_variables().get(variable.name) or variable.name in _HEADS_NO_LIST:
+        return False
+    answer = [word for word in cases.words(cases.answers[mention.sentence]) if word != "*"]
     is_size = len(answer) > 1 and answer[1][0].isdigit()
     return answer[:1] == [NO] and variable.is_yes_or_no and not is_size and _NEW_STATEMENT.isdisjoint(answer[:-1])
 
 
 def _goes_with_denial(cases: CaseTable, mention: Mention, denials: dict[tuple[str, int], int]) -> bool:
     """As in "no specimen went to *pathology*" and "*Complications*: There were no complications"."""
-    name, answer = mention.sense.variable.name, cases.answer[mention.sentence]
+    name, answer = mention.sense.variable.name, cases.answers[mention.sentence]
     if (name, answer) in denials:
         between = cases.table.lowered[cases.table.begins[answer] : denials[name, answer]]
     elif denials.get((name, mention.sentence), mention.first) < mention.first:
@@ -96,7 +99,7 @@ def _named(cases: CaseTable, mention: Mention, assertion: Assertion) -> Fact | N
 
 def _number(cases: CaseTable, mention: Mention) -> Fact | None:
     variable, begin = mention.sense.variable, int(cases.table.begins[mention.sentence])
-    words = cases.words(mention.sentence) + cases.words(cases.answer[mention.sentence])
+    words = cases.words(mention.sentence) + cases.words(cases.answers[mention.sentence])
     choices = _choice_phrases(tuple(variable.choices.items()))
     found = quantity_of(words, mention.first - begin, mention.last - begin, variable.unit or "", choices)
     if not found:
@@ -111,11 +114,11 @@ def _number(cases: CaseTable, mention: Mention) -> Fact | None:
 def evidence(cases: CaseTable, sentence: int) -> tuple[int, int]:
     """A sentence's offsets. A heading is given with its answer, and a short answer with its heading."""
     sentences, first, last = cases.table.sentences, sentence, sentence
-    if cases.answer[sentence] != NO_SENTENCE:
-        last = cases.answer[sentence]
-    elif cases.heading[sentence] == sentence - 1 >= 0 and len(sentences[sentence].words) <= _LONGEST_ANSWER:
+    if cases.answers[sentence] != NO_SENTENCE:
+        last = cases.answers[sentence]
+    elif cases.headings[sentence] == sentence - 1 >= 0 and len(sentences[sentence].words) <= _LONGEST_ANSWER:
         first = sentence - 1
-    return sentences[first].start, sentences[last].end
+    return sentences[first].starts[0], sentences[last].ends[-1]
 
 
 @lru_cache(256)

@@ -86,6 +86,11 @@ class Features:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    def between(self, start: int, stop: int) -> Self:
+        """Some rows that follow one another."""
+        bounds, dense = self.bounds[start : stop + 1], None if self.dense is None else self.dense[start:stop]
+        return type(self)(self.keys[bounds[0] : bounds[-1]], bounds - bounds[0], dense)
+
     def __getitem__(self, chosen: Flags) -> Self:
         sizes = np.diff(self.bounds)
         dense = None if self.dense is None else self.dense[chosen]

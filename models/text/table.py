@@ -13,7 +13,7 @@ from ..arrays import Flags, Indices, numbered, ranges
 from ..learning.features import Keys, among, hashes, hashes_of_distinct
 from .parsing import ROOT, UNFILLED, Parse, Parses, Sentence
 from .phrases import Match, Phrases
-from .vectors import word_vectors
+from .spellings import Spellings
 
 MARGIN = 3
 """Empty words round each sentence, so that a window of this reach never sees the next one."""
@@ -31,8 +31,12 @@ class WordTable:
     """
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.sentences = sentences
+        distinct, numbers = numbered(chain([""], *(sentence.words for sentence in sentences)))
         lengths = np.array([len(sentence.words) for sentence in sentences], np.intp)
+        self._lay_out(sentences, lengths, Spellings(distinct), numbers[1:])
+
+    def _lay_out(self, sentences: Sequence[Sentence], lengths: Indices, spellings: Spellings, numbers: Indices) -> None:
+        self.sentences, self.spellings = sentences, spellings
         self.stops = np.cumsum(lengths + MARGIN)
         self.begins = self.stops - lengths
         """Sentence n has the places from `begins[n]` up to `stops[n]`."""
@@ -41,15 +45,26 @@ class WordTable:
         self.empty: Flags = np.zeros(len(self.places), bool)
         self.empty[np.append(0, self.stops)[:, None] + np.arange(MARGIN)] = True
 
-        self.distinct, numbers = numbered(chain([""], *(sentence.words for sentence in sentences)))
-        self.numbers = np.zeros_like(self.places)
+        self.distinct, self.numbers = spellings.numbers, np.zeros_like(self.places)
         """Each word's number among the `distinct` ones, so that each of those is looked up once."""
-        self.numbers[~self.empty] = numbers[1:]
+        self.numbers[~self.empty] = numbers
         self.unfilled: Flags = self.numbers == self.distinct.get(UNFILLED, -1)
         self.tag, self.relation = np.zeros((2, len(self.places)), np.uint32)
         self.head = np.full_like(self.places, NOTHING)
         self._parses: tuple[Indices, list[Parse]] = self.places[:0], []
         self._children: dict[tuple[str, bool], Indices] = {}
+
+    def take(self, sentences: Indices) -> "WordTable":
+        """A table of some of the sentences, with their tags and heads but not their lemmas."""
+        begins, stops = self.begins[sentences], self.stops[sentences]
+        _, places = ranges(begins, stops)
+        table = WordTable.__new__(WordTable)
+        chosen = [self.sentences[number] for number in sentences.tolist()]
+        table._lay_out(chosen, stops - begins, self.spellings, self.numbers[places])
+        taken, heads = np.flatnonzero(~table.empty), self.head[places]
+        table.tag[taken], table.relation[taken] = self.tag[places], self.relation[places]
+        table.head[taken] = (heads + taken - places) * (heads != NOTHING)
+        return table
 
     def parsed(self, parses: Parses, sentences: Indices | None = None) -> Self:
         """A copy that has the parses of these sentences, or of all."""
@@ -100,26 +115,28 @@ class WordTable:
         found[NOTHING] = NOTHING
         return found
 
-    def find(self, phrases: Phrases) -> Iterator[Match]:
-        """A match's `first` and `last` are places."""
-        return phrases.find(self.lowered, self.openings(phrases).tolist())
+    def find(self, phrases: Phrases, places: Indices | None = None) -> Iterator[Match]:
+        """In the whole table, or beginning at some of its places. A match's `first` and `last` are places."""
+        return phrases.find(self.lowered, self.openings(phrases, places).tolist())
 
-    def openings(self, phrases: Phrases) -> Indices:
-        """The places where one of the phrases may begin, by its first two words."""
-        firsts = np.flatnonzero(self.is_one_of(phrases.first_words))
-        is_single, may_go_on = self._listed(phrases.single_words), self._listed(phrases.second_words)
-        return firsts.compress(is_single[self.numbers[firsts]] | may_go_on[self.numbers[firsts + 1]])
+    def openings(self, phrases: Phrases, places: Indices | None = None) -> Indices:
+        """Where one of the phrases may begin, by its first two words."""
+        listed, numbers = self.spellings.listed, self.numbers
+        places = self.places if places is None else places
+        firsts = places.compress(listed(phrases.first_words)[numbers[places]])
+        is_single, goes_on = (
+            listed(phrases.single_words)[numbers[firsts]],
+            listed(phrases.second_words)[numbers[firsts + 1]],
+        )
+        return firsts.compress(is_single | goes_on)
 
-    def is_one_of(self, words: str | frozenset[str]) -> Flags:
-        """As `among(form, words)`, which is slower for a long list."""
-        return self._listed(words)[self.numbers]
-
-    def _listed(self, words: str | frozenset[str]) -> Flags:
-        return among(self._distinct_forms, words)
+    def is_one_of(self, words: frozenset[str]) -> Flags:
+        """As `among(form, words)`, and quicker where many of the words are."""
+        return self.spellings.listed(words)[self.numbers]
 
     def hashed(self, part: Callable[[str], str]) -> Keys:
         """Some part or property of each word in lower case."""
-        return hashes_of_distinct(map(part, self.distinct_lowered))[self.numbers]
+        return self.spellings.hashed(part)[self.numbers]
 
     @cached_property
     def first(self) -> Indices:
@@ -131,30 +148,22 @@ class WordTable:
         return np.append(self.stops - 1, NOTHING)[self.sentence] * ~self.empty
 
     @cached_property
-    def distinct_lowered(self) -> list[str]:
-        return list(map(str.lower, self.distinct))
-
-    @cached_property
-    def _distinct_forms(self) -> Keys:
-        return hashes_of_distinct(self.distinct_lowered)
-
-    @cached_property
     def words(self) -> list[str]:
         return np.array(list(self.distinct), object)[self.numbers].tolist()
 
     @cached_property
     def lowered(self) -> list[str]:
-        return np.array(self.distinct_lowered, object)[self.numbers].tolist()
+        return np.array(self.spellings.lowered, object)[self.numbers].tolist()
 
     @cached_property
     def form(self) -> Keys:
         """The word in lower case."""
-        return self._distinct_forms[self.numbers]
+        return self.spellings.form[self.numbers]
 
     @cached_property
     def vector(self) -> Indices:
         """The word's row of the word vectors."""
-        return word_vectors().rows(self.distinct_lowered)[self.numbers]
+        return self.spellings.vector[self.numbers]
 
     @cached_property
     def lemmas(self) -> NDArray[np.object_]:

@@ -7,6 +7,7 @@ operation, and writes nothing.
 
 import argparse
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ from situs.models.learning.features import Features
 from situs.models.learning.folds import splits
 from situs.models.learning.linear import Linear
 from situs.models.learning.storage import StoredModel
+from situs.models.text.documents import BatchWords
 from situs.models.text.parsing import Sentence, segment
 
 HERE = Path(__file__).parent
@@ -51,7 +53,7 @@ def layouts() -> Notes:
 
 def outline(notes: Notes) -> Outline:
     sentences = [sentences for sentences, _ in notes]
-    return Outline.of(sentences, [find_sections(each) for each in sentences])
+    return Outline.of(BatchWords(sentences), [find_sections(each) for each in sentences])
 
 
 def inside(notes: Notes) -> np.ndarray:
@@ -59,9 +61,10 @@ def inside(notes: Notes) -> np.ndarray:
 
 
 def fit_wording(notes: Notes) -> Linear:
-    lines = outline(notes)
-    labels = np.zeros(len(lines.wording), bool)
-    labels[lines.rows[inside(notes)]] = True
+    """A sentence that is repeated counts once, and as a narrative's if it ever is."""
+    distinct = {sentence.words: sentence for sentences, _ in notes for sentence in sentences}
+    told = set(compress((sentence.words for sentences, _ in notes for sentence in sentences), inside(notes)))
+    lines, labels = outline([(list(distinct.values()), (0, 0))]), [words in told for words in distinct]
     return Linear.fit(
         LogisticRegression(C=0.3, solver="liblinear", dual=True, random_state=0), lines.wording, labels, least=4
     )
@@ -75,7 +78,7 @@ def fit(operative: Notes, others: Notes) -> NarrativeFinder:
         held_out = operative[fold::INNER_FOLDS]
         held_out += [([s for s in sentences if not s.is_heading], span) for sentences, span in held_out]
         lines = outline(held_out)
-        parts.append(context(lines, wording.log_odds(lines.wording)[lines.rows]))
+        parts.append(context(lines, wording.log_odds(lines.wording)))
         labels.append(inside(held_out))
     keys, dense = np.concatenate([part.keys for part in parts]), np.vstack([part.dense for part in parts])
     features = Features.of_columns([keys.reshape(len(dense), -1)], dense)

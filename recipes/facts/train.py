@@ -96,7 +96,7 @@ def fit(notes: Sequence[Labelled], cases: Sequence[Case]) -> dict[str, Linear]:
         weights = np.where(is_synthetic, setting.synthetic, np.where(labels, 1, setting.real_negative))
         weights = weights * np.where(labels, setting.positive, 1) * [each is not None for each in targets]
         estimator = LogisticRegression(C=setting.c, solver="liblinear", random_state=0)
-        rows, note = features(mentions), np.array([mention.case for mention in mentions])
+        rows, note = features({name: mentions})[name], np.array([mention.case for mention in mentions])
         if name == "injury":
             # In "the vein was torn and *repaired*", the plain word tells of the harm.
             is_hint = features.injuries.are_hints(mentions)

@@ -6,10 +6,12 @@ from ...text.parsing import Words
 from ..lexicon import TERMS
 from .catalog import Operation, phrases
 from .names import Named
-from .words import LISTS, Passage
+from .words import LISTS, Passage, all_forms
 
 _NAMED = {approach: phrases(terms) for approach, terms in TERMS["approaches"].items()}
 _SIGNS = {approach: phrases(terms) for approach, terms in TERMS["approach_signs"].items()}
+_SHOWING = {approach: (*_NAMED.get(approach, ()), *signs) for approach, signs in _SIGNS.items()}
+_FIRST_FORMS = {approach: frozenset(each[0] for each in showing) for approach, showing in _SHOWING.items()}
 _SCOPES = ("thoracoscopic", "arthroscopic", "laparoscopic")
 _SIGNS_OF_A_SCOPE = 3
 """Where a scope is not the usual way. One or two may be a plan, or a trocar for a drain."""
@@ -41,7 +43,7 @@ def _as_done(items: Sequence[Words]) -> Passage:
         for word in words:
             is_done = word in (",", ";", ")") or (is_done and word.lower() not in LISTS["not_today"])
             kept += [word] if is_done else []
-    return Passage(kept)
+    return Passage(all_forms(kept))
 
 
 def _stated(main: Operation, own: Passage, name: Passage) -> str | None:
@@ -75,4 +77,5 @@ def _narrated(main: Operation, name: Passage, story: Passage) -> str:
 
 def shows_approach(approach: str, words: Words) -> bool:
     """Whether a sentence names the approach, or one of its instruments."""
-    return Passage(words).count((*_NAMED.get(approach, ()), *_SIGNS[approach])) > 0
+    found = all_forms(words)
+    return not _FIRST_FORMS[approach].isdisjoint(found) and Passage(found).count(_SHOWING[approach]) > 0

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from ...extraction import Document
+from ...text.documents import DocumentWords
 from ...text.parsing import Words
 from ...text.parsing.tokens import split_words
 from ..procedure import GENERIC, Procedures, built_in_procedures
@@ -17,7 +18,7 @@ from .catalog import Operation, Phrase, all_operations
 from .names import VAGUE, NameReader
 from .naming import as_written
 from .narrated import Mention, NarrativeReader, mention
-from .words import Passage, all_forms, has_act
+from .words import Passage, all_forms, forms, has_act
 
 _EVIDENCE, _EVIDENCE_AGAINST_A_NAME, _A_MENTION, _NEARLY_AS_MUCH = 2.0, 3.0, 2.0, 0.7
 """In signs."""
@@ -67,18 +68,24 @@ class Identifier:
         return (named[0].operation.name or None) if named else None
 
     def __call__(
-        self, document: Document, given: str, sections: Sequence[Section], naming: Sequence[int], story: Sequence[int]
+        self,
+        document: Document,
+        words: DocumentWords,
+        given: str,
+        sections: Sequence[Section],
+        naming: Sequence[int],
+        story: Sequence[int],
     ) -> Identity:
         """`given` is the user's `procedure` value, or empty. `story` is the narrative's sentences."""
         sentences, given = document.sentences, GENERIC if given.lower() == GENERIC else given
-        told = Passage(chain.from_iterable(sentences[index].words for index in story))
+        told = Passage(words.reworded(forms, story))
         signs = self._narratives.signs(told)
         items = tuple(sentences[index].words for index in naming)
         written = self._names.read(items, _diagnosis(document, sections))
         operation = as_written(document, naming)
         found = [each.operation for each in written]
         if not found or found[0].size < VAGUE:
-            described, place = self._described(document, sections, signs, is_named=bool(found))
+            described, place = self._described(document, words, sections, signs, is_named=bool(found))
             found = [*described, *found]
             operation = operation or _text(document, place)
         elif written[0].clause.item:
@@ -95,7 +102,7 @@ class Identifier:
         found = [*stated, *(each for each in found if each not in replaced)]
 
         main = found[0] if found else None
-        name = Passage(word for item in items for word in item)
+        name = Passage(all_forms(chain.from_iterable(items)))
         narrated = self._further(document, story, told, signs, [*found, *replaced])
         # One that the name has and that was not found there has given way to a user's file.
         further = [*found[1:], *(each for each in narrated if not name.count(each.synonyms))]
@@ -122,14 +129,20 @@ class Identifier:
         return sorted(map(self._files.__getitem__, names), key=lambda each: (-each.size, not each.is_added))
 
     def _described(
-        self, document: Document, sections: Sequence[Section], signs: dict[Operation, list[Phrase]], *, is_named: bool
+        self,
+        document: Document,
+        words: DocumentWords,
+        sections: Sequence[Section],
+        signs: dict[Operation, list[Phrase]],
+        *,
+        is_named: bool,
     ) -> tuple[list[Operation], Mention | None]:
         """The operation with most evidence, or a larger one with nearly as much; and where the prose names it."""
         today = [index for each in sections if each.kind != Kind.PLAN for index in each.body]
-        note = Passage(chain.from_iterable(document.sentences[index].words for index in today))
+        note = Passage(words.reworded(forms, today))
         evidence = self._narratives.evidence(signs)
-        unsigned = (each for each in self._narratives.operations if each not in signs and each.size >= VAGUE)
-        mentions = {each: mention(each, document.sentences, today, note) for each in (*signs, *unsigned)}
+        named = (each for each in self._narratives.named_in(note) if each in signs or each.size >= VAGUE)
+        mentions = {each: mention(each, document.sentences, today, note) for each in named}
         evidence.update({each: _A_MENTION for each, place in mentions.items() if place})  # pyright: ignore[reportCallIssue, reportArgumentType]
         most = max(evidence.values(), default=0)
         if most < (_EVIDENCE_AGAINST_A_NAME if is_named else _EVIDENCE):
@@ -137,7 +150,7 @@ class Identifier:
         enough = min(most, max(_NEARLY_AS_MUCH * most, _EVIDENCE_AGAINST_A_NAME))
         likely = (each for each in evidence if evidence[each] >= enough)
         best = max(likely, key=lambda each: (each.is_added, each.size, evidence[each]))
-        return [best], mentions[best]
+        return [best], mentions.get(best)
 
     def _further(
         self,

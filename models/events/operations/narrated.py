@@ -26,7 +26,10 @@ class NarrativeReader:
     def __init__(self, operations: Sequence[Operation]) -> None:
         self.operations = operations
         self._signs: dict[str, dict[Phrase, list[Operation]]] = defaultdict(lambda: defaultdict(list))
-        for operation in operations:
+        self._named: dict[str, list[tuple[Phrase, int]]] = defaultdict(list)
+        for number, operation in enumerate(operations):
+            for name in operation.synonyms:
+                self._named[max(name, key=len)].append((name, number))
             for sign in operation.signs:
                 self._signs[max(sign, key=len)][sign].append(operation)
 
@@ -37,6 +40,11 @@ class NarrativeReader:
                 for operation in operations if story.has(sign) else ():
                     found[operation].append(sign)
         return found
+
+    def named_in(self, note: Passage) -> list[Operation]:
+        """Those that have a name among its words, in the order of the catalog."""
+        names = (pair for form in note.forms & self._named.keys() for pair in self._named[form])
+        return [self.operations[number] for number in sorted({number for name, number in names if note.has(name)})]
 
     def evidence(self, signs: dict[Operation, list[Phrase]]) -> Counter[Operation]:
         """A sign counts once, and for less if several operations have it."""
@@ -53,7 +61,8 @@ def mention(
     names = [name for name in names if any(map(is_act, name)) or len(" ".join(name)) <= _LONGEST_ABBREVIATION]
     if not names:
         return None
-    found = [each for index in among for each in _places(sorted(names, key=len, reverse=True), sentences, index)]
+    names.sort(key=len, reverse=True)
+    found = [each for index in among for each in _places(names, sentences, index)]
     said = read_spans([Span(sentences, *each) for each in found])
     return next((each for each, assertion in zip(found, said) if assertion == Assertion.AFFIRMED), None)
 

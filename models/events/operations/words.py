@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -22,10 +22,10 @@ def forms(word: str) -> tuple[str, ...]:
     """ "Herniorrhaphies" is "hernia", "repair". "L4" is "lumbar". A side, "of" and a comma are nothing."""
     found: list[str] = []
     for part in _PART.findall(word.lower()):
-        if level := _LEVEL.fullmatch(part):
+        if not part.isalpha() and (level := _LEVEL.fullmatch(part)):
             found.append(str(level.lastgroup))
         elif part not in LISTS["silent"]:
-            found += _SAME.get(part) or _SAME.get(singular(part)) or (singular(part),)
+            found += _SAME.get(part) or _SAME.get(one := singular(part)) or (one,)
     return tuple(found)
 
 
@@ -49,8 +49,8 @@ def is_major_act(form: str) -> bool:
 class Passage:
     """Some words of a note, to look for phrases in."""
 
-    def __init__(self, words: Iterable[str]) -> None:
-        found = all_forms(words)
+    def __init__(self, found: Sequence[str]) -> None:
+        """`found` has the forms of its words."""
         self.forms = frozenset(found)
         self._text = f" {' '.join(found)} "
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ...arrays import Flags, Groups, Indices, ranges
 from ...event_types import STEPLESS
-from ...learning.features import among
 from ...learning.linear import Scores
 from ...text.table import NOTHING, either
 from ..frame import FRAME_KINDS
@@ -113,5 +112,5 @@ class Story:
     def is_content(self) -> Flags:
         """For each place of the table, whether its word says something: no number, mark or function word."""
         table = self.mentions.table
-        is_word = np.array([word[:1].isalpha() for word in table.distinct])[table.numbers]
-        return is_word & ~among(table.form, self.mentions.lexicon.cues["function_words"])
+        is_word = np.array([word[:1].isalpha() for word in table.distinct])
+        return (is_word & ~table.spellings.listed(self.mentions.lexicon.cues["function_words"]))[table.numbers]

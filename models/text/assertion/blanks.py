@@ -7,7 +7,11 @@ import numpy as np
 
 from ...arrays import Flags
 from ...learning.features import among
+from ..parsing import UNFILLED
 from ..table import WordTable
+
+MARKS = frozenset((UNFILLED, "[", "{"))
+"""A sentence with none of these words has no blank."""
 
 # These read words that are joined by spaces. A list may run past the end of its sentence.
 _EMPTY_BOX = r"\[ (?:_+ )?\]"

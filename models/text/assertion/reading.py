@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Indices
 from ..parsing import Parses, Sentence
 from ..table import WordTable
-from .blanks import unanswered
+from .blanks import MARKS, unanswered
 from .cues import has_cue
 from .model import weigh_cues
 from .outcomes import REVISIONS, Outcome
@@ -53,15 +53,14 @@ def read_spans(spans: Sequence[Span], parses: Parses | None = None) -> list[Asse
 
     `parses` must hold each of their sentences that `has_cue`. With none, sentences are read from their words alone.
     """
-    if not spans:
-        return []
     sentences = [span.sentences[span.number] for span in spans]
     keys = [(sentence.words, setting_of(span.sentences, span.number)) for sentence, span in zip(sentences, spans)]
     distinct = dict(zip(keys, sentences))
+    if not any(setting or has_cue(words) or not MARKS.isdisjoint(words) for words, setting in distinct):
+        return [Assertion.AFFIRMED] * len(spans)
     table, numbers = WordTable(list(distinct.values())), {key: number for number, key in enumerate(distinct)}
     if parses is not None:
         table = table.parsed(parses, np.flatnonzero([has_cue(words) for words, _ in distinct]))
     begins = table.begins[[numbers[key] for key in keys]]
     first, last = begins + [span.first for span in spans], begins + [span.last for span in spans]
-    values = read_places(table, first, last, [setting for _, setting in distinct]).values
-    return np.array(list(Assertion), object)[values].tolist()
+    return read_places(table, first, last, [setting for _, setting in distinct]).likeliest

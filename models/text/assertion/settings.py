@@ -25,6 +25,7 @@ _BOX_AFTER_CHOICE = re.compile(r"([^\[\]]+) \[ [^\s\]_] \]")
 _UNRESOLVED_LIST = re.compile(r"\{[^{}]*(?:[/:]|$)")
 _MARKER = re.compile(r"[•*-] |\(? ?(?:\d\d?|[a-z]) [.)] ")
 _OF_A_CLAUSE = frozenset(["was", "were", "is", "are", "am", "has", "have", "had", "i", "we", "he", "she", "it", "they"])
+_MARKS = frozenset([":", "-", "--", "="])
 _PUNCTUATION = frozenset(".,;(-!")
 _SUCCESS = frozenset(["successful", "successfully", "completed", "obtained", "achieved"])
 _LONGEST_LIST, _LONGEST_PLAIN_ITEM, _LONGEST_QUESTION, _LONGEST_ANSWER = 30, 3, 12, 4
@@ -46,7 +47,8 @@ def _in_form(sentences: Sequence[Sentence], index: int) -> Assertion | None:
     if words[-1] not in (":", "?"):
         # A heading in capitals may have no colon, and its answer on the next line.
         answer = sentences[index + 1].words if words[-1].isupper() and index + 1 < len(sentences) else ()
-        if len(answer) <= _LONGEST_PLAIN_ITEM and lower(answer[:1]) == ["none"] and sentences[index].is_heading:
+        is_none = answer and len(answer) <= _LONGEST_PLAIN_ITEM and answer[0].lower() == "none"
+        if is_none and sentences[index].is_heading:
             return Assertion.DENIED
         return _own_answer(words) or _in_list(sentences, index)
     if index + 1 < len(sentences):
@@ -54,18 +56,17 @@ def _in_form(sentences: Sequence[Sentence], index: int) -> Assertion | None:
     return Assertion.UNANSWERED if sentences[index].is_heading else None
 
 
-@lru_cache(20_000)
 def _own_answer(words: Words) -> Assertion | None:
     """Of a line that holds one question and its answer: "- Appendix was perforated: no", "Drain - N/A"."""
-    marks = [place for place, word in enumerate(words) if word in (":", "-", "--", "=") and place]
+    if _MARKS.isdisjoint(words[1:]):
+        # Typists leave the colon out: "COMPLICATIONS None."
+        last = len(words) - 1 - (words[-1] == ".")
+        is_answer = 0 < last <= _LONGEST_PLAIN_ITEM and words[last].lower() in ("none", "nil") and "," not in words
+        return Assertion.DENIED if is_answer and _OF_A_CLAUSE.isdisjoint(lower(words[:last])) else None
+    marks = [place for place, word in enumerate(words) if word in _MARKS and place]
     colons = [place for place in marks if words[place] == ":"]
     if len(colons) > 1 or "," in words:
         return None
-    if not marks:
-        # Typists leave the colon out: "COMPLICATIONS None."
-        *heading, answer = lower(words[:-1] if words[-1] == "." and len(words) > 1 else words)
-        is_heading = 0 < len(heading) <= _LONGEST_PLAIN_ITEM and _OF_A_CLAUSE.isdisjoint(heading)
-        return Assertion.DENIED if is_heading and answer in ("none", "nil") else None
     after = (colons or marks)[-1] + 1
     answer = words[after:]
     # A dash also joins clauses, so only a single word answers after it.

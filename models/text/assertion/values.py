@@ -33,3 +33,7 @@ class Assertions:
     @property
     def values(self) -> Indices:
         return self.probabilities.argmax(1)
+
+    @property
+    def likeliest(self) -> list[Assertion]:
+        return list(map(list(Assertion).__getitem__, self.values.tolist()))

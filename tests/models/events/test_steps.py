@@ -40,6 +40,11 @@ def test_a_critical_step_that_is_left_out_is_missing(read):
     assert [step.step for step in note.steps if step.critical and step.status == "missing"] == ["CES17"]
 
 
+def test_a_word_with_one_part_does_not_also_perform_the_steps_beside_its_own(read):
+    note = read("The tonsils were removed with cautery. The stomach was suctioned.", "tonsillectomy")
+    assert labels(note)["suctioned"] == "TON21"
+
+
 def test_a_note_reads_the_same_beside_other_operations(extractor, story):
     alone = Document.of(CESAREAN.text, procedure="cesarean")
     others = [Document.of(" ".join(story.values()), procedure=name) for name in ("appendectomy", "generic", "cataract")]

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situs.models.learning.features import among
+from situs.models.text.documents import BatchWords
 from situs.models.text.parsing import ROOT, Parse, segment
-from situs.models.text.phrases import Phrases
+from situs.models.text.phrases import Phrases, lower
 from situs.models.text.table import NOTHING, WordTable
 
 TEXTS = st.lists(st.sampled_from(["No", "no", "pain", "in", "the", "knee", ".", "\n\n"]), max_size=25).map(" ".join)
@@ -41,3 +42,25 @@ def test_only_the_chosen_sentences_are_parsed():
 def test_a_phrase_is_found_in_the_plural(words):
     word, plural = words.split()
     assert Phrases({"found": [f"left {word}"]}).names(["the", "left", plural]) == ["found"]
+
+
+@given(st.lists(TEXTS, max_size=4))
+def test_a_document_is_searched_through_its_batch_as_it_is_alone(texts):
+    documents, phrases = list(map(segment, texts)), Phrases({"denial": ["no", "no pain"], "site": ["the knee"]})
+    for sentences, words in zip(documents, BatchWords(documents), strict=True):
+        lowered = [lower(sentence.words) for sentence in sentences]
+        assert words.having("no".__eq__) == [number for number, each in enumerate(lowered) if "no" in each]
+        assert list(words.find(phrases)) == [
+            (n, match) for n, each in enumerate(lowered) for match in phrases.find(each)
+        ]
+        letters = [letter for each in lowered[::2] for word in each for letter in word]
+        assert words.reworded(tuple, range(0, len(sentences), 2)) == letters
+
+
+def test_sentences_are_taken_with_their_trees():
+    table = WordTable(segment("I fell. Knees hurt."))
+    parse = Parse(("knee", "hurt", "."), ("",) * 3, ("NNS", "VBP", "."), (1, ROOT, 1), ("nsubj", "root", "punct"))
+    taken = table.parsed({table.sentences[1].words: parse}, np.array([1])).take(np.array([1, 0]))
+    [verb] = np.flatnonzero(taken.is_verb)
+    assert " ".join(filter(None, taken.words)) == "Knees hurt . I fell ."
+    assert (taken.words[taken.subject[verb]], taken.head[verb]) == ("Knees", NOTHING)
