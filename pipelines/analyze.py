@@ -117,7 +117,8 @@ def _refuse_foreign_report(path: str) -> None:
 def _summary(manifest: Manifest, shown_as: str) -> Iterator[tuple[str, str]]:
     rows, notes = manifest.rows, manifest.notes
     if notes:
-        yield "compared", f"{notes['compared']:,} of {notes['operative']:,} operative notes"
+        why = "" if notes["compared"] else ", as no operation has two surgeons (see `situs notes --surgeon-column`)"
+        yield "compared", f"{notes['compared']:,} of {notes['operative']:,} operative notes{why}"
         yield "found", f"{rows['flags']:,} flags and {rows['stock_sentences']:,} stock sentences"
     if dates := manifest.dates:
         undated = notes["narrated"] - notes["dated"]

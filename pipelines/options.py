@@ -64,7 +64,7 @@ def share(text: str) -> float:
 DATE_FORMAT_HELP = "the format of the dates, such as DD/MM/YYYY, if they do not show which number is the day"
 RUN_HELP = "a folder that `situs notes` or `situs questions` wrote"
 PARSER_HELP = "parse with a Stanford package that you have downloaded, such as mimic, or a folder of Stanza models"
-PROCEDURES_HELP = "a folder of your own procedure files, to use with the built-in ones"
+PROCEDURES_HELP = "a folder of your own procedure files, or one file, to use with the built-in ones"
 VOCABULARY_HELP = "a folder that `situs vocab build` wrote (default: the shipped vocabulary)"
 MODELS_HELP = "a folder that `situs train` wrote (default: the shipped starter models)"
 ENCODING_HELP = "the encoding of text files (default: utf-8)"

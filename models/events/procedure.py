@@ -194,8 +194,10 @@ def read_procedure(text: str) -> Procedure:
 
 
 def procedure_texts(folder: Path | str | None) -> dict[str, str]:
-    """A folder's files, checked, by the name of their procedure. In this form they travel to workers and manifests."""
+    """A folder's files, or one file, checked, by procedure. In this form they travel to workers and manifests."""
     files = sorted(Path(folder).glob("[!.]*.toml")) if folder else []
+    if folder and Path(folder).suffix == ".toml" and Path(folder).is_file():
+        files = [Path(folder)]
     if folder and not files:
         raise SitusError(f"{folder} holds no procedure file. Name a folder of .toml files, as in docs/procedures.md.")
     texts = {}

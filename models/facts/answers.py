@@ -1,6 +1,7 @@
 """Read an abstractor's spreadsheet cells as values of variables: "Y", "1", "Lt", "<25 cc"."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ..text.parsing.tokens import split_words
@@ -23,12 +24,32 @@ _HEADINGS = {
     "conversion": "converted",
     "converted_to_open": "converted",
     "counts": "counts_correct",
+    "bdi": "bile_duct_injury",
+    "cbd_injury": "bile_duct_injury",
 }
+_ASKING = frozenset((
+    "was", "were", "a", "an", "any", "the", "y", "n", "yes", "no", "intraoperative", "intraop", "surgical", "operative",
+    "placed", "left", "used", "done", "performed", "given", "sent", "obtained", "achieved", "documented", "recorded",
+    "stated", "noted", "present", "type", "of",
+))  # fmt: skip
+"""A heading may have these beside its variable's name."""
 
 
-def variable_of(column: str, variables: Mapping[str, Sequence[Variable]]) -> str | None:
-    """The variable that a column's heading names, by its name or by one of its terms: "EBL (mL)", "CVS?"."""
-    words = re.findall(r"[a-z0-9]+", re.sub(r"\(.*?\)", "", column.lower()))
+def variables_of(columns: Sequence[str], variables: Mapping[str, Sequence[Variable]]) -> dict[str, str]:
+    """The variable of each heading that has one: "EBL (mL)", "CVS?" and, if no heading is plainer, "Drain placed"."""
+    headings = {column: re.findall(r"[a-z0-9]+", re.sub(r"\(.*?\)", "", column.lower())) for column in columns}
+    plain = {column: _variable_of(words, variables) for column, words in headings.items()}
+    asked = {
+        column: _variable_of([word for word in words if word not in _ASKING], variables)
+        for column, words in headings.items()
+    }
+    counts = Counter(plain[column] or asked[column] for column in columns)
+    named = {column: plain[column] or (counts[asked[column]] == 1 and asked[column]) for column in columns}
+    return {column: name for column, name in named.items() if name}
+
+
+def _variable_of(words: Sequence[str], variables: Mapping[str, Sequence[Variable]]) -> str | None:
+    """By its name, or by one of its terms."""
     name = _HEADINGS.get("_".join(words), "_".join(words))
     if named := [each for each in variables if each.replace("_", "") in _with_plural(name.replace("_", ""))]:
         return named[0]

@@ -34,8 +34,14 @@ COMMANDS = Group(
         "vocab": Group("Build a vocabulary.", {"build": vocab.Build}),
         "normalize": jobs.Normalize,
         "export": Group(
-            "Write a run as OMOP, FHIR or brat, or a label store as label files.",
-            {"omop": export.Omop, "fhir": export.Fhir, "brat": label.ExportBrat, "labels": label.ExportLabels},
+            "Write a run as spreadsheets, OMOP, FHIR or brat, or a label store as label files.",
+            {
+                "facts": export.Facts,
+                "omop": export.Omop,
+                "fhir": export.Fhir,
+                "brat": label.ExportBrat,
+                "labels": label.ExportLabels,
+            },
         ),
         "import": Group("Convert brat annotations to label files.", {"brat": label.ImportBrat}),
     },

@@ -68,7 +68,7 @@ class Facts(Command):
     labels: Path = required(
         "FILE", "a table with a row for each note and a column for each variable, or a label store", type=Path
     )
-    id_column: str | None = option("NAME", "the column of ids (default: note_id or id)")
+    id_column: str | None = option("NAME", "the column of ids (default: note_id, id, or the name that the run read)")
     skip_blanks: bool = switch("ignore blank cells (default: a blank means no, or not stated)")
     output: Path | None = option(
         "FILE", "where to write the disagreements (default: a new disagreements.csv)", type=local_path
@@ -91,7 +91,7 @@ class Facts(Command):
         if is_store(self.labels):
             comparison = Comparison.of_store(run, Store.open(self.labels))
         else:
-            aliases = {} if self.id_column else {id_column: ["id"]}
+            aliases = {} if self.id_column else {id_column: ["id", run.manifest.columns.get("id", "id")]}
             rows = read_rows(self.labels, [id_column], aliases=aliases, encoding=self.encoding)
             comparison = Comparison.of(run, rows, id_column, skip_blanks=self.skip_blanks)
         # Someone may have written their verdicts into an earlier file.

@@ -1,12 +1,29 @@
-"""The commands that write a run in a health data standard."""
+"""The commands that write a run as spreadsheets, or in a health data standard."""
 
 import re
 from dataclasses import dataclass, replace
 
 from ...models.errors import SitusError
-from ..options import DATE_FORMAT_HELP, ExportOptions, option, switch
+from ..options import DATE_FORMAT_HELP, ExportOptions, UsesBeam, option, required, switch
 
 _USUAL_COLUMNS = ("patient_id", "person_id", "subject_id", "patient")
+
+
+@dataclass(kw_only=True)
+class Facts(UsesBeam):
+    """Write a run of notes as spreadsheets, with a row for each case and a column for each variable."""
+
+    run: str = required("DIR", "a folder that `situs notes` wrote")
+
+    def execute(self) -> None:
+        from ...models.events import load_procedures
+        from ...transforms.exports.case_sheets import CaseSheets
+        from ..launch.exports import export, open_locally
+
+        run = open_locally(self, self.run, ["notes"])
+        run.require_facts()
+        sheets = CaseSheets(run, load_procedures(run.manifest.procedure_files))
+        export("export facts", self, run, {}, sheets.files, sheets.write)
 
 
 @dataclass(kw_only=True)

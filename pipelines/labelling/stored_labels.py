@@ -61,7 +61,10 @@ def store_documents(store: Store, texts: Mapping[str, str] | None = None) -> Seq
     for notice in found.notices():
         print(notice)
     if not found.documents and found.notices():
-        raise SitusError(f"No label in {store.path} fits these texts. Give as --input the ones that were labelled.")
+        raise SitusError(
+            f"No label in {store.path} fits these texts. "
+            "Give as --input the ones that were labelled, with the same --id-column as the run had."
+        )
     if not found.documents:
         raise SitusError(f"{store.path} holds no labels yet. Add some with `situs label`.")
     return found.documents

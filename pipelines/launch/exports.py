@@ -1,8 +1,8 @@
-"""What the OMOP and FHIR exports share: opening the run, and writing a folder whole or not at all."""
+"""What the exports share: opening the run, and writing a folder whole or not at all."""
 
 import json
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -14,7 +14,7 @@ from ...transforms.io import files
 from ...transforms.io.manifest import Manifest
 from ...transforms.io.runs import Run
 from ...transforms.jobs import EXTRACTIONS
-from ..options import ExportOptions
+from ..options import ExportOptions, UsesBeam
 from .output import Result, reserve
 from .runners import Runner
 
@@ -22,16 +22,20 @@ Chunks = Iterable[tuple[str, int, bytes]]
 """Each is a file's name, a count of rows, and the bytes to add to that file."""
 
 
-def open_run(args: ExportOptions) -> tuple[Run, Crosswalk]:
+def open_locally(args: UsesBeam, folder: str, jobs: Collection[str]) -> Run:
     if not Runner.of(args).is_local:
         raise SitusError("An export runs in one local process. Leave out --runner.")
-    run = Run.open(args.run, EXTRACTIONS)
+    return Run.open(folder, jobs)
+
+
+def open_run(args: ExportOptions) -> tuple[Run, Crosswalk]:
+    run = open_locally(args, args.run, EXTRACTIONS)
     return run, Crosswalk.of(files.local_folder(args.vocabulary)) if args.vocabulary else Crosswalk()
 
 
 def export(
     job: str,
-    args: ExportOptions,
+    args: UsesBeam,
     run: Run,
     options: dict[str, Any],
     names: Sequence[str],

@@ -12,14 +12,14 @@ from ...models.errors import SitusError
 from ...models.events import load_procedures
 from ...models.events.procedure import Approach
 from ...models.facts.agreement import Agreement, Estimate, agreement
-from ...models.facts.answers import value_of, variable_of
+from ...models.facts.answers import value_of, variables_of
 from ...models.facts.variables import YES, Variable, common_variables
 from ...models.labels.records import CaseLabel, LabelledNote
 from ...models.rows import Row
 from ...review.labelling.store import Store
+from ...transforms.exports.spreadsheets import csv_bytes
 from ...transforms.io.runs import Run
 from ..labelling.stored_labels import store_documents
-from .spreadsheet import csv_bytes
 
 _APPROACHES = dict.fromkeys(get_args(Approach), ()) | {"laparoscopic": ("lap",), "open": ("converted",)}
 
@@ -47,14 +47,13 @@ class Comparison:
     def of(
         cls, run: Run, rows: Sequence[Row], id_column: str, *, skip_blanks: bool, with_operation: bool = False
     ) -> Self:
-        if not run.has("facts"):
-            raise SitusError(f"{run.folder} was made before Situs read facts. Run `situs notes` again.")
-        by_id, variables = _by_id(rows, id_column), _variables(run)
+        run.require_facts()
+        by_id, variables = _as_in_run(_by_id(rows, id_column), run), _variables(run)
         if with_operation:
             names = dict.fromkeys(load_procedures(run.manifest.procedure_files), ())
             variables[CaseLabel.OPERATION] = [Variable(name=CaseLabel.OPERATION, choices=names)]
         columns = list(dict.fromkeys(column for row in rows for column in row.cells if column != id_column))
-        named = {column: name for column in columns if (name := variable_of(column, variables))}
+        named = variables_of(columns, variables)
         if not named:
             raise SitusError(
                 f"No filled column of the labels is a variable. Head them {', '.join(common_variables())}."
@@ -112,6 +111,7 @@ class Comparison:
             yield f"{self.unknown_notes:,} more are not in the run, and are left out."
         if self.ignored_columns:
             yield f"These columns are no variables, and are left out: {', '.join(self.ignored_columns)}"
+            yield "To compare one, head it with a variable's name."
         yield f"\n{'variable':<{width}}{'cases':>7}{'positive':>10}   {'sensitivity':<22}{'PPV':<22}kappa"
         for name, each in self.agreements.items():
             shares = "".join(f"{_shown(share, '.0%'):<22}" for share in (each.sensitivity, each.predictive_value))
@@ -127,6 +127,15 @@ def _by_id(rows: Sequence[Row], id_column: str) -> dict[str, Row]:
         if (earlier := by_id.setdefault(row.id(id_column), row)).cells != row.cells:
             raise row.error(f"row {earlier.number} has the same id, and other answers. Keep one row a note.")
     return by_id
+
+
+def _as_in_run(by_id: dict[str, Row], run: Run) -> dict[str, Row]:
+    """Excel drops the zeros that an id starts with, so 1007 stands for 0001007 where the run has no other like it."""
+    alike = defaultdict(list)
+    for id_ in filter(str.isdecimal, run.read("notes", ["note_id"])["note_id"].to_pylist()):
+        alike[id_.lstrip("0")].append(id_)
+    in_run = {id_: alike[id_][0] for id_ in by_id if len(alike.get(id_, ())) == 1 and alike[id_][0] not in by_id}
+    return {in_run.get(id_, id_): row for id_, row in by_id.items()}
 
 
 def _variables(run: Run) -> dict[str, list[Variable]]:

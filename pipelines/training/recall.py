@@ -15,7 +15,7 @@ from ...models.spatial import SpatialExtractor
 from ...models.spatial.remembered import open_kinds, sentence_labels
 from ...models.text.parsing import Words
 from ...review.labelling.stored_labels import counted
-from .spreadsheet import csv_bytes
+from ...transforms.exports.spreadsheets import csv_bytes
 
 _NOTES_AT_ONCE = 500
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...models.arrays import Indices
-from ...transforms.exports.spreadsheets import as_csv, as_text
+from ...transforms.exports.spreadsheets import as_csv_for_people, csv_bytes
 from ..pages.page import Row
 from ..pages.selection import Selection
 from .index import Found, Index
@@ -19,8 +19,6 @@ PAGE = 25
 _BEFORE, _AFTER, _LONGEST_MATCH, _OPENING = 70, 110, 300, 240
 _MOST_SPANS, _MOST_EXCERPTS = 200, 2
 _NOTE_COLUMNS = ("surgeon_id", "date", "procedure", "operation", "approach")
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-"""Without it, Excel does not read a file as UTF-8."""
 
 Span = tuple[int, int]
 
@@ -60,11 +58,14 @@ def page_of(index: Index, selection: Selection, found: Found, documents: Indices
 
 
 def as_download(index: Index, selection: Selection, found: Found) -> Iterator[bytes]:
-    """In the run's order, a part at a time, with the columns that the run kept."""
+    """In the run's order, a part at a time, with the columns that the run kept and then the notes' facts."""
     is_note, kept, wanted = isinstance(index, NoteIndex), index.run.manifest.kept, np.flatnonzero(found.wanted)
     own = [name for name in _NOTE_COLUMNS if is_note and name not in kept]
     header = [index.id_column, *own, "evidence", *([] if is_note else ["text"]), *kept]
-    yield _BYTE_ORDER_MARK + as_csv([list(map(as_text, header))])
+    facts = _facts(index, wanted)
+    # Every note has an approach, and that column is among its own.
+    variables = [name for name in facts if name != "approach"]
+    yield csv_bytes([*header, *(f"{name}_fact" if name in header else name for name in variables)])
     spans = found.spans(wanted.tolist())
     for documents in np.split(wanted, wanted.searchsorted(index.firsts[1:-1])):
         texts, stored = index.read("texts", documents, "text"), index.read(index.run.job.name, documents, *kept)
@@ -73,13 +74,18 @@ def as_download(index: Index, selection: Selection, found: Found) -> Iterator[by
             text = texts[number]["text"]
             quotes = map("".join, _around(text, evidence(text, spans[number], selection)))
             cells = [row["id"], *(row[name] for name in own), " | ".join(quotes), *([] if is_note else [text])]
-            rows.append([_cell(value) for value in (*cells, *(stored[number][name] for name in kept))])
-        yield as_csv(rows)
+            cells += [stored[number][name] for name in kept]
+            rows.append(cells + [facts[name].get(number) for name in variables])
+        yield as_csv_for_people(rows)
 
 
-def _cell(value: Any) -> Any:
-    """A number stays one, though it may start with a minus."""
-    return as_text(value) if isinstance(value, str) else value
+def _facts(index: Index, documents: Indices) -> dict[str, dict[int, str]]:
+    """For each variable that any of these notes states, its value by note."""
+    if not isinstance(index, NoteIndex):
+        return {}
+    stated = index.facts.loc[index.facts["document"].isin(documents)].groupby("variable", observed=True)
+    values = {str(name): dict(zip(rows["document"].tolist(), rows["value"].tolist())) for name, rows in stated}
+    return dict(sorted(values.items()))
 
 
 def _excerpts(text: str, spans: list[Span], selection: Selection, index: Index) -> list[Excerpt]:

@@ -5,6 +5,7 @@ conditions, so that a reader sees how they were understood.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from .note_index import NoteIndex
 from .question_index import QuestionIndex
 from .words import words_of
 
-_LONGEST_REQUEST = 300
+_LONGEST_REQUEST, _SHORTEST_SURNAME = 300, 2
 _QUOTED = re.compile(r'-?["“”][^"“”]*["“”]|(?<!\S)-[^\W\d]\S*|\S+\*')
 _TIME = re.compile(r"(?i)\b(?:(in|during|since|from|before|after)\s+)((?:19|20)\d\d)(?:-(\d\d))?\b(?!-)")
 _AMOUNT = re.compile(
@@ -212,3 +213,12 @@ def _names(index: NoteIndex | QuestionIndex, form: Form) -> Iterator[tuple[str, 
     for instrument, names in TERMS["instruments"].items():
         yield from ((name, Selection(instrument=instrument)) for name in names)
     yield from whole
+    yield from _parts_of_names(named("surgeon"))
+
+
+def _parts_of_names(surgeons: Sequence[tuple[str, Selection]]) -> Iterator[tuple[str, Selection]]:
+    """Each word that only one surgeon's name has, so that "Chen" finds "Chen, W". An initial or a number is none."""
+    owners = Counter(word for name, _ in surgeons for word in set(words_of(name)))
+    for name, selection in surgeons:
+        words = (word for word in words_of(name) if word.isalpha() and len(word) >= _SHORTEST_SURNAME)
+        yield from ((word, selection) for word in words if owners[word] == 1 and word not in _FILLERS)

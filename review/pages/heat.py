@@ -24,7 +24,7 @@ _HEADINGS = {
     "not_done": "Not done",
     "out_of_order": "Out of order",
     "fact": "Facts",
-    "finding": "Case mix",
+    "finding": "Findings",
 }
 _OFTEN = 0.1
 
@@ -150,7 +150,7 @@ class Columns:
 
     @property
     def facts(self) -> list[Column]:
-        """The causes for concern, then what surgeons differ in, then the case mix."""
+        """The causes for concern, then what surgeons differ in, then the findings."""
 
         def rank(column: Column) -> tuple[Any, ...]:
             is_number = (column.subject.value or "").startswith(">")

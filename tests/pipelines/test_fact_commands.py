@@ -15,8 +15,9 @@ STORIES = ["A drain was left.", "A drain was left.", "No drain was left.", "The 
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("facts")
     texts = [NOTE.format(10 * number, f"\n\n{story}") for number, story in enumerate(STORIES, 1)]
-    pd.DataFrame({"note_id": range(1, 6), "text": texts}).to_parquet(folder / "notes.parquet")
-    assert main(["notes", "--input", str(folder / "notes.parquet"), "--output", str(folder / "run")]) == 0
+    pd.DataFrame({"Case No": [f"{n:03}" for n in range(1, 6)], "text": texts}).to_parquet(folder / "notes.parquet")
+    paths = ["--input", str(folder / "notes.parquet"), "--output", str(folder / "run")]
+    assert main(["notes", *paths, "--id-column", "Case No"]) == 0
     return folder / "run"
 
 
@@ -43,9 +44,9 @@ def test_an_abstractors_sheet_is_scored_and_its_disagreements_written(evaluate, 
     assert "1 more are not in the run" in printed and "left out: reviewer" in printed
     written = list(csv.reader((tmp_path / "disagreements.csv").open(encoding="utf-8-sig")))
     assert [row[:5] for row in written[1:]] == [
-        ["3", "drain", "1", "no", "No drain was left."],
-        ["5", "drain", "", "yes", "'=A drain was left."],
-        ["4", "blood_loss", "45", "40", "EBL: 40 mL"],
+        ["003", "drain", "1", "no", "No drain was left."],
+        ["005", "drain", "", "yes", "'=A drain was left."],
+        ["004", "blood_loss", "45", "40", "EBL: 40 mL"],
     ]
 
 
@@ -88,3 +89,27 @@ def test_check_says_why_a_note_has_no_operation(situs, tmp_path):
     (tmp_path / "note.txt").write_text("Procedure: Appendectomy, cancelled.")
     assert "cancelled or still to come" in situs("check", tmp_path / "note.txt")
     assert "holds no note" in situs("check", tmp_path / "other.txt", code=2)
+
+
+def test_a_case_is_a_row_of_the_sheets_which_can_be_compared_again(run, situs, evaluate, tmp_path):
+    situs("export", "facts", "--run", run, "--output", tmp_path / "sheets")
+    assert {file.name for file in (tmp_path / "sheets").glob("*.csv")} == {"all_notes.csv", "cholecystectomy.csv"}
+    sheet = (tmp_path / "sheets/cholecystectomy.csv").read_text("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(sheet)))
+    assert [(row["note_id"], row["drain"], row["blood_loss"]) for row in rows[2:4]] == [
+        ("003", "no", "30"),
+        ("004", "", "40"),
+    ]
+    assert rows[4]["drain_evidence"] == "'=A drain was left." and rows[0]["critical_view"] == ""
+    assert "divide cystic artery" in rows[0]["critical_steps_missing"]
+    assert "\n0 disagreements" in evaluate(sheet)
+
+
+def test_a_sheet_may_have_the_inputs_id_column_and_headings_that_ask(evaluate):
+    printed = evaluate("Case No,Drain placed?,CVS documented (Y/N),Bile spillage,Drain type\n1,Y,N,N,\n3,N,N,N,\n")
+    assert [line.split()[:3] for line in printed.splitlines()[3:6]] == [
+        ["drain", "2", "1"],
+        ["critical_view", "2", "0"],
+        ["spillage", "2", "0"],
+    ]
+    assert "left out: drain_type" in evaluate("id,Drain,Drain type\n1,Y,Blake\n")

@@ -1,5 +1,6 @@
 """The user's own columns, which a run kept: outcomes, and the case mix to adjust them for."""
 
+import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from math import isfinite
@@ -26,7 +27,8 @@ def check_kept(run: Run, option: str, column: str) -> None:
         raise SitusError(f"{option} is for a run of `situs notes`, and this is one of `situs {run.job.name}`.")
     if column not in run.manifest.kept:
         kept = ", ".join(run.manifest.kept) or "no columns"
-        raise SitusError(f"{option} {column}: the run kept {kept}. Run `situs notes` with --keep {column}.")
+        typed = shlex.quote(column)
+        raise SitusError(f"{option} {typed}: the run kept {kept}. Run `situs notes` with --keep {typed}.")
 
 
 def number_in(text: str | None) -> float | None:

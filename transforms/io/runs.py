@@ -73,6 +73,8 @@ class Run:
         path = files.absolute(folder)
         if not files.exists(files.join(path, MANIFEST)):
             inner = files.inside(path, f"*/{MANIFEST}")
+            if not inner and files.is_local(path) and not Path(path).exists():
+                raise SitusError(f"{folder} does not exist. Name the --output of a job that has finished.")
             advice = f"Name one inside it, such as {files.parent_of(inner[-1].path)}" if inner else "Run the job again"
             raise SitusError(f"{folder} is not a finished run: it has no {MANIFEST}. {advice}.")
         manifest = Manifest.read(path)
@@ -103,6 +105,10 @@ class Run:
     def has(self, table: str) -> bool:
         """False for a table that is newer than the result, whose being empty says nothing about the documents."""
         return table in self.manifest.rows
+
+    def require_facts(self) -> None:
+        if not self.has("facts"):
+            raise SitusError(f"{self.folder} was made before Situs read facts. Run `situs notes` again.")
 
     def parts(self, table: str | None = None) -> list[str]:
         """The names of a table's parts. A job's manifest lists those that the tables of its documents share."""

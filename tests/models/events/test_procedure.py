@@ -104,3 +104,8 @@ def test_the_manuals_example_loads(tmp_path):
     (tmp_path / "example.toml").write_text(manual.split("```toml")[1].split("```")[0])
     kinds = [step.shared_kind for step in load_procedures(tmp_path)["umbilical_hernia"].steps]
     assert kinds == ["anesthesia", "access", "main", "main", "closure"]
+
+
+def test_one_file_will_do_for_a_folder(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "cholecystectomy"\nsize = 4')
+    assert load_procedures(tmp_path / "mine.toml")["cholecystectomy"].size == 4

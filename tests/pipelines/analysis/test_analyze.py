@@ -105,6 +105,7 @@ def test_an_empty_run_gives_empty_tables_and_a_report(tmp_path, situs, job, sche
 def test_mistakes_are_refused(tmp_path, situs):
     run, output = write_run(tmp_path / "run", [DOCUMENTS[:1]]), tmp_path / "out"
     assert "not a finished run" in situs("analyze", "--run", tmp_path, "--output", output, code=2)
+    assert "does not exist" in situs("analyze", "--run", tmp_path / "typo", "--output", output, code=2)
     assert "never changed" in situs("analyze", "--run", run, "--output", run, "--overwrite", code=2)
     assert "--keep day" in situs("analyze", "--run", run, "--output", output, "--date-column=day", code=2)
     assert json.loads((run / "manifest.json").read_text())["job"] == "notes"

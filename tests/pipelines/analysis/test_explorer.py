@@ -18,6 +18,8 @@ from situs.pipelines.synthetic import generate_notes
 from situs.review.access import Access
 from situs.review.explorer.addresses import read_selection
 from situs.review.explorer.note_index import NoteIndex
+from situs.review.explorer.request import _parts_of_names
+from situs.review.pages.selection import Selection
 from situs.review.server import create_app
 from situs.transforms.io.runs import Run
 
@@ -150,6 +152,18 @@ def test_a_search_in_plain_words_finds_what_a_query_does(asked, condition, notes
 def test_plain_words_are_read_as_conditions(asked, read, notes):
     fields = fields_of(notes.client.get("/ask", query_string={"token": "secret", "for": asked}).location)
     assert {name: fields[name] for name in fields.keys() - {"procedure", "operation", "further"}} == read
+
+
+def test_a_download_has_each_notes_facts(notes, database):
+    rows = notes.rows("notes", procedure="cholecystectomy")
+    expected = column(database, "select note_id from facts where variable = 'critical_view' and value = 'yes'")
+    assert expected and {row["note_id"] for row in rows if row["critical_view"] == "yes"} == set(expected)
+
+
+def test_a_word_of_a_surgeons_name_stands_for_it_unless_another_has_it():
+    surgeons = [(name, Selection(surgeon=name)) for name in ("Chen, W", "Dr Ann Lee", "Dr Bo Lee")]
+    found = {word: each.surgeon for word, each in _parts_of_names(surgeons)}
+    assert found == {"chen": "Chen, W", "ann": "Dr Ann Lee", "bo": "Dr Bo Lee"}
 
 
 def test_the_form_keeps_a_search_as_it_is(notes):
