@@ -3,8 +3,7 @@
 import apache_beam as beam
 
 from ..transforms.extract.normalize import TermModels
-from ..transforms.io.reading import ReadBatches
-from ..transforms.io.writing import WriteParts
+from ..transforms.io.connectors import ReadBatches, WriteParts
 
 
 def build(pipeline: beam.Pipeline, models: TermModels, read: ReadBatches, write: WriteParts) -> beam.PCollection:

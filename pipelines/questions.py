@@ -4,8 +4,7 @@ import apache_beam as beam
 
 from ..transforms.extract.questions import QuestionModels
 from ..transforms.extract.steps import classify, parse, read_model, segment, tabulate
-from ..transforms.io.reading import ReadBatches
-from ..transforms.io.writing import WriteParts
+from ..transforms.io.connectors import ReadBatches, WriteParts
 
 
 def build(pipeline: beam.Pipeline, models: QuestionModels, read: ReadBatches, write: WriteParts) -> beam.PCollection:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from .extract.job_models import ExtractionModels
 from .extract.notes import NoteModels
 from .extract.questions import QuestionModels
 from .extract.steps import classify, parse, read_model, segment, tabulate
+from .io.connectors import GatherBatches
 from .io.inputs.documents import DOCUMENT, ORIGIN
 from .io.inputs.formats import as_string
 from .io.inputs.rtf import without_rtf
@@ -35,8 +37,7 @@ class _ExtractRows(beam.PTransform):
         model = read_model(input_or_inputs.pipeline, models.model)
         rows = (
             input_or_inputs
-            | beam.BatchElements(min_batch_size=100, max_batch_size=500)
-            | beam.Map(_as_batch, models.job.id_column).with_output_types(Batch)
+            | GatherBatches(partial(_as_batch, id_column=models.job.id_column))
             | beam.Map(segment, models, model)
             | beam.Map(parse, models.parser)
             | beam.Map(classify, models, model)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..event_types import STEPLESS
 from ..learning.card import Card
 from ..learning.features import Keys
 from ..learning.linear import Linear
-from ..learning.storage import StoredModel
+from ..learning.storage import STARTERS, StoredModel
 from ..text.vectors import check_vectors, vectors_fingerprint
 from .classifiers import Classifiers
 from .correction import Correction, correction_features
@@ -29,7 +28,7 @@ from .scores import normalize
 from .steps.model import StepModel
 from .word_scores import WordScores
 
-STARTER = Path(__file__).with_name("starter")
+STARTER = STARTERS["events"]
 _LEAST = 1e-7
 _SURELY_NOTHING = np.log(0.95)
 

@@ -21,6 +21,10 @@ FORMAT_VERSION = 1
 
 Task = Literal["events", "relations", "facts", "discovery"]
 
+_MODELS = Path(__file__).parents[1]
+STARTERS = {"events": _MODELS / "events/starter", "relations": _MODELS / "spatial/starter"}
+"""Named here, so that a job can find its model without importing the code that runs it."""
+
 
 class _Header(msgspec.Struct):
     """Written with the card's own fields."""

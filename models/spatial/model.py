@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..errors import SitusError
 from ..learning import memory
 from ..learning.card import Card
-from ..learning.storage import StoredModel
+from ..learning.storage import STARTERS, StoredModel
 from ..text.vectors import check_vectors, vectors_fingerprint
 from . import version_1
 from .joint import JointMethod
@@ -18,7 +18,7 @@ from .paper import PaperMethod
 from .remembered import SentenceMemory
 from .status import StatusModel
 
-STARTER = Path(__file__).with_name("starter")
+STARTER = STARTERS["relations"]
 FEATURE_VERSION = 2
 
 Method = JointMethod | PaperMethod

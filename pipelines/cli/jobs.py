@@ -37,11 +37,11 @@ class Notes(ExtractionOptions):
         return super().input_options(usual_id, surgeon_column=self.surgeon_column, **more)
 
     def execute(self) -> None:
+        from ...transforms.extract.notes import NoteModels
         from ..launch.jobs import run_job
-        from ..notes import NoteModels, build
 
         read_models = partial(NoteModels.read, self.models, self.procedures, self.parser, self.procedure)
-        run_job(self, NoteModels.job, read_models, build)
+        run_job(self, NoteModels.job, read_models)
 
 
 @dataclass(kw_only=True)
@@ -55,11 +55,11 @@ class Questions(ExtractionOptions):
     )
 
     def execute(self) -> None:
+        from ...transforms.extract.questions import QuestionModels
         from ..launch.jobs import run_job
-        from ..questions import QuestionModels, build
 
         read_models = partial(QuestionModels.read, self.models, self.vocabulary, self.parser, self.written_by)
-        run_job(self, QuestionModels.job, read_models, build)
+        run_job(self, QuestionModels.job, read_models)
 
 
 @dataclass(kw_only=True)
@@ -73,11 +73,11 @@ class Normalize(JobOptions):
     method: str = option(None, "all but the default are the baselines of Roberts et al.", "default", choices=METHODS)
 
     def execute(self) -> None:
+        from ...transforms.extract.normalize import TermModels
         from ...transforms.extract.vocabulary_choice import VocabularyChoice
         from ..launch.jobs import run_job
-        from ..normalize import TermModels, build
 
-        run_job(self, TermModels.job, lambda: TermModels(VocabularyChoice.of(self.vocabulary), self.method), build)
+        run_job(self, TermModels.job, lambda: TermModels(VocabularyChoice.of(self.vocabulary), self.method))
 
 
 @dataclass(kw_only=True)

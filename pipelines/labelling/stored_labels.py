@@ -17,7 +17,7 @@ from ...models.writing import write_together
 from ...review.labelling.store import Store, is_store
 from ...review.labelling.stored_labels import StoredLabels, counted
 from ...transforms.io.inputs import read_texts as read_input_texts
-from ...transforms.io.runs import encode
+from ...transforms.io.parquet import encode
 from ...transforms.jobs import EXTRACTIONS
 from ..options import LabelOptions, local_path
 

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from math import ceil
 from typing import Self
 
 import pyarrow as pa
@@ -13,6 +14,7 @@ from ...models.fingerprints import fingerprint
 from ...transforms.code import reading_code
 from ...transforms.extract.job_models import ExtractionModels, Models
 from ...transforms.io import files
+from ...transforms.io.carrying import Carried
 from ...transforms.io.completion import Completion
 from ...transforms.io.destination import Destination
 from ...transforms.io.inputs import Survey
@@ -20,7 +22,7 @@ from ...transforms.io.inputs.pieces import BATCH_BYTES
 from ...transforms.io.inputs.versions import read_versions
 from ...transforms.io.manifest import Manifest
 from ...transforms.io.previous import Difference, compare
-from ...transforms.io.reading import Fresh, Work
+from ...transforms.io.reading import AlreadyRead, Fresh, Work
 from ...transforms.io.runs import Run
 from ...transforms.io.tables import LATEST_VERSIONS
 from ..options import JobOptions
@@ -31,6 +33,21 @@ from .runners import Runner
 _SMALLEST_CLUSTER_PIECE = 128 << 10
 # Each process loads the parser and warms its own caches, which takes longer than processing less text than this.
 _BYTES_A_PROCESS = 1 << 20
+# What carrying a document's rows over costs, as a share of processing it.
+_COST_OF_CARRYING = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    work: list[Work]
+    """What has to go through the models."""
+    carried: list[Carried]
+    processes: int
+    pipelines: int
+    """How many of the local processes run the pipeline."""
+
+    def shares(self) -> list[list[Work]]:
+        return [self.work[first :: self.pipelines] for first in range(min(self.pipelines, len(self.work)))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,8 +64,8 @@ class Request:
 
     @classmethod
     def check(cls, options: JobOptions, models: Models, history: History) -> Self:
-        models.check()
         job, base = models.job, history.base
+        models.check(have_run=bool(base and base.manifest.models == models.fingerprints()))
         reading = options.input_options(job.id_column)
         appended_to = base if options.append else None
         survey = Survey(
@@ -91,20 +108,9 @@ class Request:
         tables = [*self.schemas, *self.models.job.fixed_tables, LATEST_VERSIONS]
         return Result(job=self.manifest.job, key=self.manifest.key, tables=tables, reads=reads)
 
-    def plan(self, runner: Runner, destination: Destination) -> tuple[list[Work], int, Completion]:
-        """The work items, the number of local processes, and the last step."""
+    def plan(self, runner: Runner, destination: Destination) -> tuple[Plan, Completion]:
+        """The work, and the last step."""
         survey, options, difference = self.survey, self.options, self._compare()
-        share_to_do = 1 - len(difference.unchanged) / max(survey.documents, 1) if difference else 1
-        size = int(survey.size * share_to_do)
-        if runner.is_local:
-            workers = options.workers or workers_for(size + (difference.effort if difference else 0))
-            # Several pieces for each worker, so that they finish together.
-            least_pieces = workers * (4 if workers > 1 and size > 4 * workers * BATCH_BYTES else 1)
-        else:
-            # A cluster does not say how many workers it will have.
-            workers, least_pieces = 1, min(max(size // _SMALLEST_CLUSTER_PIECE, 2), 32)
-        pieces = survey.pieces(least_pieces, share_to_do)
-        work = [*map(Fresh, difference.remaining(pieces)), *difference.work] if difference else [*map(Fresh, pieces)]
         appended_to = difference.changes.unchanged - len(difference.unchanged) if difference else 0
         completion = Completion(
             destination=destination,
@@ -114,7 +120,31 @@ class Request:
             documents=survey.documents + appended_to,
             max_rejects=options.max_rejects,
         )
-        return [*work], workers, completion
+        return self._divide(runner, difference), completion
+
+    def _divide(self, runner: Runner, difference: Difference | None) -> Plan:
+        survey = self.survey
+        carried, redone = (difference.carried, difference.redone) if difference else ([], [])
+        share_to_do = 1 - len(difference.unchanged) / max(survey.documents, 1) if difference else 1
+        size = int(survey.size * share_to_do)
+        if runner.is_local:
+            to_process = size + len(redone) * BATCH_BYTES
+            effort = to_process + len(carried) * BATCH_BYTES * _COST_OF_CARRYING
+            processes = self.options.workers or workers_for(effort)
+            # A process that only carries rows needs neither Beam nor the models.
+            pipelines = max(ceil(processes * to_process / max(effort, 1)), 1)
+            # Several pieces for each process, so that they finish together.
+            least_pieces = pipelines * (4 if pipelines > 1 and size > 4 * pipelines * BATCH_BYTES else 1)
+        else:
+            # A cluster does not say how many workers it will have.
+            processes, pipelines, least_pieces = 1, 1, min(max(size // _SMALLEST_CLUSTER_PIECE, 2), 32)
+        # A cluster would keep the text in its record of the job.
+        if difference and difference.others and runner.is_local and pipelines == 1:
+            fresh = [AlreadyRead(pa.concat_tables(difference.others).combine_chunks())]
+        else:
+            pieces = survey.pieces(least_pieces, share_to_do)
+            fresh = map(Fresh, difference.remaining(pieces) if difference else pieces)
+        return Plan(work=[*fresh, *redone], carried=carried, processes=processes, pipelines=pipelines)
 
     def _compare(self) -> Difference | None:
         base, append = self.history.base, self.options.append
@@ -138,5 +168,8 @@ def _kept_types(base: Run, keep: list[str]) -> pa.Schema | None:
 
 
 def workers_for(size: float) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, int(size) // _BYTES_A_PROCESS))
+    return max(1, min(cores(), int(size) // _BYTES_A_PROCESS))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

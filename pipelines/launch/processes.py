@@ -1,4 +1,4 @@
-"""Use several cores by running the same pipeline in several processes, each on its share of the work items.
+"""Use several cores, by handing tasks to worker processes.
 
 Beam's own multi-process mode listens on every interface without authentication, and hangs when a worker dies.
 """
@@ -9,43 +9,78 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from itertools import chain
 from multiprocessing.connection import Connection, wait
-from typing import Any, cast
-
-import apache_beam as beam
-from apache_beam.io.filesystems import FileSystems
-from tqdm import tqdm
+from multiprocessing.process import BaseProcess
+from typing import Any, Self, cast
 
 from ...models.errors import JobError, SitusError
-from ...transforms.io.reading import Work
-from ...transforms.io.writing import Receipt, add_up
 from .runners import WORKER_DIED, Runner
 from .worker import join_pool, serve
 
-Build = Callable[[beam.Pipeline, Sequence[Work]], beam.PCollection]
+Send = Callable[[Any], object]
+Task = Callable[[Send], object]
+"""It is given the function by which it reports to the launcher."""
 
-# Beam copies a function before it runs it, so the way out of a pipeline has to be a global.
-_listener: list[Callable[[Receipt], object]] = []
 
+class Workers:
+    """The processes of one job. None outlives the `with` block."""
 
-def run_locally(
-    runner: Runner, build: Build, work: Sequence[Work], workers: int, documents: int, verbose: bool
-) -> Receipt:
-    receipts: list[Receipt] = []
-    shares = [work[first::workers] for first in range(min(workers, len(work)))]
-    tqdm.monitor_interval = 0  # Its thread would rule out forking.
-    with tqdm(total=documents, unit=" documents", disable=None, leave=False) as progress:
+    def __init__(self, runner: Runner, verbose: bool) -> None:
+        self._runner, self._verbose = runner, verbose
+        self._running: dict[Connection, BaseProcess] = {}
 
-        def receive(receipt: Receipt) -> None:
-            receipts.append(receipt)
-            progress.update(receipt.counts["documents.read"])
+    def __enter__(self) -> Self:
+        return self
 
-        if len(shares) > 1:
-            _run_in_processes(runner, build, shares, verbose, receive)
-        elif shares:
-            _run_share(runner, build, work, receive)
-    return add_up(receipts)
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def start_one(self, importing: str | None = None) -> None:
+        """It imports that module while it waits for its first task."""
+        context = _context()
+        ours, theirs = context.Pipe()
+        arguments = (theirs, self._runner.arguments, self._verbose, importing)
+        process = context.Process(target=serve, args=arguments, daemon=True)
+        process.start()
+        self._running[ours] = process
+        theirs.close()
+
+    def run(self, first: Sequence[Task], later: Sequence[Task], count: int, receive: Send) -> None:
+        """Each of `first` goes to a process of its own, and each of `later` to whichever of the `count` is free."""
+        count = min(count, len(first) + len(later))
+        if count <= 1 and not self._running:
+            for task in (*first, *later):
+                task(receive)
+            return
+        while len(self._running) < count:
+            self.start_one()
+        shared = iter(later)
+        tasks = {pipe: chain(first[number : number + 1], shared) for number, pipe in enumerate(self._running)}
+        try:
+            while tasks:
+                for pipe in cast(list[Connection], wait(list(tasks))):
+                    message = pipe.recv()
+                    if isinstance(message, SitusError):
+                        raise message
+                    if message is not None:
+                        receive(message)
+                    elif task := next(tasks[pipe], None):
+                        pipe.send(task)
+                    else:
+                        del tasks[pipe]
+                        self._running[pipe].kill()
+        except (EOFError, ConnectionError):
+            raise JobError(WORKER_DIED) from None
+        finally:
+            self._stop()
+
+    def _stop(self) -> None:
+        while self._running:
+            pipe, process = self._running.popitem()
+            process.kill()
+            process.join()
+            pipe.close()
 
 
 @contextmanager
@@ -57,47 +92,7 @@ def process_pool(runner: Runner, workers: int, verbose: bool) -> Iterator[Execut
 
 
 def _context() -> Any:
-    # A fork starts with Beam imported and the model decoded, but is safe only on Linux, with no other thread, and
-    # before torch may have opened a GPU.
+    # A fork starts with the libraries imported and the model decoded, but is safe only on Linux, with no other thread,
+    # and before torch may have opened a GPU.
     forks = sys.platform == "linux" and threading.active_count() == 1 and "torch" not in sys.modules
     return multiprocessing.get_context("fork" if forks else "spawn")
-
-
-def _run_share(runner: Runner, build: Build, share: Sequence[Work], send: Callable[[Receipt], object]) -> None:
-    _listener[:] = [send]
-    FileSystems.set_options(runner.options())
-    runner.run(lambda pipeline: build(pipeline, share) | "Report" >> beam.Map(_report))
-
-
-def _report(receipt: Receipt) -> None:
-    _listener[0](receipt)
-
-
-def _run_in_processes(
-    runner: Runner, build: Build, shares: list[Sequence[Work]], verbose: bool, receive: Callable[[Receipt], None]
-) -> None:
-    context, running = _context(), {}
-    try:
-        for _ in shares:
-            ours, theirs = context.Pipe()
-            running[ours] = context.Process(target=serve, args=(theirs, verbose), daemon=True)
-            running[ours].start()
-            theirs.close()
-        # Sent only now: a process reads its share once its imports are done, and `start` would wait for that.
-        for pipe, share in zip(running, shares):
-            pipe.send(partial(_run_share, runner, build, share))
-        while running:
-            for pipe in cast(list[Connection], wait(list(running))):
-                message = pipe.recv()
-                if isinstance(message, SitusError):
-                    raise message
-                if message is None:
-                    running.pop(pipe).join()
-                else:
-                    receive(message)
-    except (EOFError, ConnectionError):
-        raise JobError(WORKER_DIED) from None
-    finally:
-        for process in running.values():
-            process.kill()
-            process.join()

@@ -2,26 +2,19 @@
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
-
-import apache_beam as beam
-from apache_beam.io.filesystems import FileSystems
-from apache_beam.options.pipeline_options import (
-    DirectOptions,
-    GoogleCloudOptions,
-    PipelineOptions,
-    StandardOptions,
-    TestOptions,
-    _BeamArgumentParser,
-)
-from apache_beam.runners.portability.fn_api_runner import FnApiRunner
-from apache_beam.runners.runner import PipelineState, create_runner
+from typing import TYPE_CHECKING, Self
 
 from ...models.errors import JobError, SitusError
+from ...transforms.io import files
 from ..options import UsesBeam
+
+if TYPE_CHECKING:
+    import apache_beam as beam
+    from apache_beam.options.pipeline_options import PipelineOptions
 
 WORKER_DIED = "A worker process died, perhaps for lack of memory. Run again, or with fewer --workers."
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "bundlebaseddirect", "fnapi")
@@ -31,6 +24,8 @@ _STEP = re.compile(r" \[while running '.*")
 
 def unknown_to_beam(arguments: list[str]) -> list[str]:
     """Beam only warns of an option that it does not know, and then runs the job without it."""
+    from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+
     parser = _BeamArgumentParser(allow_abbrev=False, exit_on_error=False, conflict_handler="resolve")
     for options in PipelineOptions.__subclasses__():
         options._add_argparse_args(parser)
@@ -40,52 +35,48 @@ def unknown_to_beam(arguments: list[str]) -> list[str]:
         raise SitusError(f"{error}.") from error
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Runner:
-    """Beam's options, as the command line gave them."""
+    """Beam's options, as the command line gave them. Without any, Beam is not imported until a pipeline is run."""
 
     arguments: tuple[str, ...] = ()
+    is_local: bool = True
+    is_dry_run: bool = False
+    waits: bool = True
+    """False when the job is only translated, submitted or saved as a template. It writes its manifest itself."""
 
     @classmethod
     def of(cls, args: UsesBeam) -> Self:
         """Also hands the options to the file systems, so call it before touching a path."""
-        runner = cls(args.beam_options())
-        options = runner.options()
-        if runner.is_local and options.view_as(DirectOptions).direct_running_mode != "in_memory":
+        arguments = args.beam_options()
+        files.set_store_options(arguments)
+        return cls._checked(arguments) if arguments else cls()
+
+    @classmethod
+    def _checked(cls, arguments: tuple[str, ...]) -> Self:
+        from apache_beam.options.pipeline_options import DirectOptions, GoogleCloudOptions, StandardOptions, TestOptions
+        from apache_beam.runners.runner import create_runner
+
+        options = _options(arguments)
+        standard, is_dry_run = options.view_as(StandardOptions), bool(options.view_as(TestOptions).dry_run)
+        name = (standard.runner or "direct").lower()
+        is_local = name.rsplit(".", 1)[-1].removesuffix("runner") in _LOCAL_RUNNERS
+        if is_local and options.view_as(DirectOptions).direct_running_mode != "in_memory":
             raise SitusError("--direct_running_mode opens unauthenticated ports to patient data. Use --workers N.")
-        dataflow = "dataflow" in (options.view_as(StandardOptions).runner or "").lower()
         # Other runners ignore the option and run the job.
-        if runner.is_dry_run and not dataflow:
+        if is_dry_run and "dataflow" not in name:
             raise SitusError("--dry_run needs --runner=DataflowRunner.")
-        if not runner.is_local:
+        if not is_local:
             try:
-                create_runner(options.view_as(StandardOptions).runner)
+                create_runner(standard.runner)
             except (ValueError, ImportError) as error:
                 raise SitusError(
                     "--runner must be DirectRunner, FlinkRunner, PortableRunner, or DataflowRunner with situs[gcp]."
                 ) from error
-        FileSystems.set_options(options)
-        return runner
-
-    def options(self) -> PipelineOptions:
-        # The workers import Situs as an installed package, and need nothing from the launcher's session.
-        return PipelineOptions(["--no_save_main_session", *self.arguments])
-
-    @property
-    def is_local(self) -> bool:
-        name = self.options().view_as(StandardOptions).runner or "direct"
-        return name.rsplit(".", 1)[-1].lower().removesuffix("runner") in _LOCAL_RUNNERS
-
-    @property
-    def is_dry_run(self) -> bool:
-        return bool(self.options().view_as(TestOptions).dry_run)
-
-    @property
-    def waits(self) -> bool:
-        """False when the job is only translated, submitted or saved as a template. It writes its manifest itself."""
-        options = self.options()
-        detached = options.view_as(StandardOptions).no_wait_until_finish or self.is_dry_run
-        return self.is_local or not (detached or options.view_as(GoogleCloudOptions).template_location)
+        is_detached = (
+            standard.no_wait_until_finish or is_dry_run or options.view_as(GoogleCloudOptions).template_location
+        )
+        return cls(arguments=arguments, is_local=is_local, is_dry_run=is_dry_run, waits=is_local or not is_detached)
 
     def unwatched(self, output: str) -> str:
         """What to tell the user of a job that was not waited for."""
@@ -93,18 +84,35 @@ class Runner:
             return "The job was translated, and not submitted."
         return f"The job is handed over. {output} is finished when it has a new manifest.json."
 
-    def run(self, build: Callable[[beam.Pipeline], object]) -> None:
+    def run(self, build: Callable[["beam.Pipeline"], object]) -> None:
         """Build a pipeline and run it. A failure becomes one line, which quotes no document."""
+        import apache_beam as beam
+        from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+        from apache_beam.runners.runner import PipelineState
+
         # DirectRunner would download Prism and start it as a server; this is its engine that runs in the process.
-        pipeline = beam.Pipeline(FnApiRunner() if self.is_local else None, self.options())
+        pipeline = beam.Pipeline(FnApiRunner() if self.is_local else None, _options(self.arguments))
         build(pipeline)
-        try:
+        with failing_in_one_line():
             result = pipeline.run()
             state = result.wait_until_finish() if self.waits else PipelineState.DONE
-        except Exception as error:
-            raise _one_line(error) from error
         if state != PipelineState.DONE:
             raise JobError(f"The job ended as {state}. The runner's own logs say why.")
+
+
+def _options(arguments: tuple[str, ...]) -> "PipelineOptions":
+    from apache_beam.options.pipeline_options import PipelineOptions
+
+    # The workers import Situs as an installed package, and need nothing from the launcher's session.
+    return PipelineOptions(["--no_save_main_session", *arguments])
+
+
+@contextmanager
+def failing_in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise _one_line(error) from error
 
 
 def _one_line(error: BaseException) -> SitusError:

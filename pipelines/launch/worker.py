@@ -8,10 +8,11 @@ import os
 import signal
 import threading
 import warnings
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ...models.errors import SitusError
-from ...transforms.io.files import shut_others_out
+from ...transforms.io.files import set_store_options, shut_others_out
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -34,30 +35,29 @@ def configure_process(verbose: bool) -> None:
         warnings.simplefilter("ignore")
 
 
-def serve(pipe: "Connection", verbose: bool) -> None:
-    """Receive a task, and send back whatever it reports, then None or the error that ended it."""
-    configure_process(verbose)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def serve(pipe: "Connection", beam_arguments: tuple[str, ...], verbose: bool, importing: str | None) -> None:
+    """Ask for each task by sending None, and send back whatever it reports, or the error that ends it."""
+    join_pool(beam_arguments, verbose)
     try:
-        pipe.recv()(pipe.send)
-        pipe.send(None)
+        if importing:
+            import_module(importing)
+        while True:
+            pipe.send(None)
+            pipe.recv()(pipe.send)
     except SitusError as error:
         pipe.send(error)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, EOFError, ConnectionError):
         pass
     # Unloading Beam and the models takes longer than a small task.
     os._exit(0)
 
 
 def join_pool(beam_arguments: tuple[str, ...], verbose: bool) -> None:
-    """Prepare a process of a pool. On Ctrl-C the launcher winds the pool down."""
+    """Prepare a worker process. On Ctrl-C the launcher ends it."""
     configure_process(verbose)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    from apache_beam.io.filesystems import FileSystems
-    from apache_beam.options.pipeline_options import PipelineOptions
-
-    FileSystems.set_options(PipelineOptions(list(beam_arguments)))
+    set_store_options(beam_arguments)
 
 
 def _end_with_parent() -> None:

@@ -1,17 +1,20 @@
 import json
 import shutil
 import signal
+from typing import get_args
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from situs.models.events import STARTER
 from situs.transforms import load_table
+from situs.transforms.io import previous
 from situs.transforms.io.completion import Completion
 from situs.transforms.io.manifest import Manifest
-from situs.transforms.io.runs import Run
+from situs.transforms.io.runs import Engine, Run
 from situs.transforms.io.tables import NOTE_TABLES
 
 TEXTS = [
@@ -261,3 +264,26 @@ def test_what_would_lose_documents_is_refused(notes, tmp_path):
     assert "never changed" in notes(BASE, tmp_path / "old", "--previous", tmp_path / "old", "--overwrite", code=2)
     (tmp_path / "old" / "manifest.json").unlink()
     assert "not a finished run" in notes(BASE, new, "--previous", tmp_path / "old", code=2)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_night_leaves_no_trace_of_a_removed_note(notes, tmp_path, monkeypatch, workers):
+    """Its words must not stay behind in a Parquet dictionary. Nothing is held, so the workers read for themselves."""
+    monkeypatch.setattr(previous, "_MOST_BYTES_HELD", 0)
+    long = dict.fromkeys("abc", (TEXTS[0] + " The wound was irrigated." * 6, "x"))
+    notes(long | one("s", TEXTS[0] + " The zygoma was irrigated."), tmp_path / "old")
+    notes(long | one("z"), tmp_path / "new", "--previous", tmp_path / "old", "--workers", workers)
+    notes(long | one("z"), tmp_path / "full")
+    assert_same_rows(tmp_path / "new", tmp_path / "full")
+
+    def stored_values(run):
+        for table, schema in NOTE_TABLES.items():
+            strings = [field.name for field in schema if field.type == "string"]
+            for file in (tmp_path / run / table).iterdir():
+                assert pq.read_schema(file).types[: len(schema)] == schema.types
+                for column in pq.ParquetFile(file, read_dictionary=strings).read(strings).columns:
+                    yield from (value for chunk in column.chunks for value in chunk.dictionary.to_pylist())
+
+    assert [any("zygoma" in value for value in stored_values(run)) for run in ("old", "new")] == [True, False]
+    for table in NOTE_TABLES:
+        pd.testing.assert_frame_equal(*(load_table(tmp_path / "new", table, engine=each) for each in get_args(Engine)))

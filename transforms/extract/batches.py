@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import logging
-import pickle
 import time
 import traceback
 from collections import Counter
@@ -13,7 +12,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import apache_beam as beam
 import pyarrow as pa
 
 from ...models.errors import JobError, SitusError
@@ -99,19 +97,3 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-class BatchCoder(beam.coders.Coder):
-    """The steps are fused, so a batch is never really encoded, except by Beam's sampling of element sizes."""
-
-    def encode(self, value: Batch) -> bytes:
-        return pickle.dumps(value)
-
-    def decode(self, encoded: bytes) -> Batch:
-        return pickle.loads(encoded)
-
-    def estimate_size(self, value: Batch) -> int:
-        return value.documents.nbytes
-
-
-beam.coders.registry.register_coder(Batch, BatchCoder)

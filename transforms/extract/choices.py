@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from ...models.errors import JobError
-from ...models.learning.storage import StoredModel, Task
+from ...models.learning.storage import STARTERS, StoredModel, Task
 from ...models.text.parsing import Parser
 from ...models.text.parsing.parser import STANFORD_PACKAGES
 from ..io import files
@@ -40,11 +40,7 @@ class ModelChoice:
 
 
 def _read(task: Task, folder: str | None) -> StoredModel:
-    if task == "events":
-        from ...models.events import STARTER
-    else:
-        from ...models.spatial import STARTER
-    return StoredModel.read(files.local_folder(folder) if folder else STARTER, task)
+    return StoredModel.read(files.local_folder(folder) if folder else STARTERS[task], task)
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,8 @@ class Models(ABC):
     def fingerprints(self) -> dict[str, str]:
         """Two runs with the same fingerprints give a document the same rows."""
 
-    def check(self) -> None:  # noqa: B027
-        """Load the models, so that an unusable one fails before any work."""
+    def check(self, *, have_run: bool = False) -> None:  # noqa: B027
+        """Load the models, so that an unusable one fails before any work. Those that `have_run` before are usable."""
 
     def describe(self) -> dict[str, Any]:
         """What the manifest must hold for later commands to read the run."""
@@ -53,10 +53,11 @@ class ExtractionModels(Models):
     def places(self) -> dict[str, str | None]:
         return {"parser": None if self.parser.name == "compact" else self.parser.name}
 
-    def check(self) -> None:
-        parser = self.extractor(self.model.load()).parser
-        if parser.name != "compact":
-            parser.load()
+    def check(self, *, have_run: bool = False) -> None:
+        if not have_run:
+            self.extractor(self.model.load())
+        if self.parser.name != "compact":
+            self.parser.load().load()  # It needs Stanza, which may not be installed here.
 
     @abstractmethod
     def decode(self, stored: StoredModel) -> Extractor[Any, Any]: ...

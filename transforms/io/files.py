@@ -1,5 +1,8 @@
 """Paths on any file system that Beam has. Beam takes a second to import, so a local path does without it."""
 
+# A run has hundreds of files and an input may have thousands, on which pathlib takes longer than the disk does.
+# ruff: noqa: PTH103, PTH105, PTH112, PTH116, PTH118, PTH120, PTH123, PTH207
+
 import errno
 import glob
 import io
@@ -20,6 +23,7 @@ from ...models.errors import SitusError
 
 _AS_STORED = "uncompressed"  # Beam would otherwise unpack a file by its ending.
 _UMASK = threading.Lock()  # It can be read only by setting it.
+_store_options: list[tuple[str, ...]] = []
 
 
 class FileMetadata(NamedTuple):
@@ -28,9 +32,18 @@ class FileMetadata(NamedTuple):
     last_updated_in_seconds: float
 
 
+def set_store_options(beam_arguments: tuple[str, ...]) -> None:
+    """They reach Beam's file systems when a remote path is first used. A cluster sets its workers' options itself."""
+    _store_options[:] = [beam_arguments]
+
+
 def _stores() -> Any:
     from apache_beam.io.filesystems import FileSystems
+    from apache_beam.options.pipeline_options import PipelineOptions
 
+    if _store_options:
+        FileSystems.set_options(PipelineOptions(list(_store_options[0])))
+        _store_options.clear()
     return FileSystems
 
 
@@ -68,7 +81,7 @@ def matching(pattern: str) -> list[FileMetadata]:
     """The files that a glob matches, sorted."""
     if is_local(pattern):
         # Beam would walk the whole tree under the pattern's first wildcard.
-        paths = glob.iglob(pattern, recursive=True, include_hidden=True)  # noqa: PTH207
+        paths = glob.iglob(pattern, recursive=True, include_hidden=True)
         found = list(filter(None, map(_local_file, paths)))
     else:
         try:
@@ -82,9 +95,9 @@ def matching(pattern: str) -> list[FileMetadata]:
 
 
 def _local_file(path: str) -> FileMetadata | None:
-    """None for a folder or a broken link. With many small files, pathlib would take most of the time."""
+    """None for a folder or a broken link."""
     try:
-        status = os.stat(path)  # noqa: PTH116
+        status = os.stat(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     return FileMetadata(path, status.st_size, status.st_mtime) if stat.S_ISREG(status.st_mode) else None
@@ -125,14 +138,20 @@ def write_file(path: str, source: IO[bytes]) -> None:
         _upload(path, source)
         return
     shut_others_out()  # A cluster's worker has not been through the command line.
-    draft = Path(path).with_name(f".situs-{uuid.uuid4().hex}.tmp")
-    draft.parent.mkdir(parents=True, exist_ok=True)
+    draft = os.path.join(_made_folder_of(path), f".situs-{uuid.uuid4().hex}.tmp")
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb") as file:
             shutil.copyfileobj(source, file)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        os.replace(draft, path)
+    except BaseException:
+        delete([draft])
+        raise
+
+
+def _made_folder_of(path: str) -> str:
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        os.makedirs(folder, exist_ok=True)
+    return folder
 
 
 def _upload(path: str, source: IO[bytes]) -> None:
@@ -155,8 +174,8 @@ def shut_others_out() -> None:
 
 def move(source: str, target: str) -> None:
     if is_local(source):
-        Path(target).parent.mkdir(parents=True, exist_ok=True)
-        Path(source).replace(target)
+        _made_folder_of(target)
+        os.replace(source, target)
     else:
         with _as_os_errors(target):
             _stores().copy([source], [target])

@@ -1,9 +1,7 @@
-"""Reuse an earlier run: carry its rows over, or classify its documents again on its stored parses."""
+"""Compare an input with an earlier run, to find which of its documents can be reused."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,85 +9,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...models.errors import SitusError
-from ..extract.batches import REJECTED, Batch
 from ..extract.job_models import ExtractionModels
-from ..extract.stored_parses import read_parses
-from . import files
+from .carrying import Carried, Redone
 from .inputs import Piece, Survey
-from .inputs.documents import DOCUMENT, KEPT, ORIGIN
 from .inputs.pieces import BATCH_BYTES
 from .inputs.repeats import OLDER_VERSION
 from .manifest import Changes
-from .reading import EMPTY, Work, admit, digests, reasons_to_reject
-from .runs import Run, part_name, row_count
+from .reading import EMPTY, digests, reasons_to_reject
+from .runs import Run
 
-_COST_OF_CARRYING = 0.05
-
-
-@dataclass(frozen=True)
-class Carried:
-    """Parts of the previous run that become one part of this run, less the documents that changed or are gone."""
-
-    run: Run
-    name: str
-    dropped: Mapping[str, pa.Array]
-    """For each of those parts, the ids to leave out."""
-
-    def read(self, table: str) -> pa.Table:
-        parts = []
-        for part, dropped in self.dropped.items():
-            rows = self.run.read_part(table, part)
-            # A document's rows lie together, so what stays is a few slices, which need no copying.
-            is_dropped = pc.is_in(rows[self.run.job.id_column], dropped).to_numpy()
-            edges = np.flatnonzero(np.diff(is_dropped, prepend=True, append=True)).tolist()
-            parts += rows[:0], *(rows[start:stop] for start, stop in zip(edges[::2], edges[1::2]))
-        return pa.concat_tables(parts)
-
-    def batches(self) -> Iterator[Batch]:
-        names = [name for name in self.run.job.tables if name != "rejects"]
-        [(part, dropped), *others] = self.dropped.items()
-        if others or len(dropped):
-            tables, size = {name: self.read(name) for name in names}, 0
-        else:
-            tables, size = {name: self.run.read_bytes(name, part) for name in names}, self.run.manifest.parts[part]
-        count, nothing = row_count(tables["texts"]), pa.unify_schemas([DOCUMENT, ORIGIN]).empty_table()
-        counts = Counter({"documents.read": count, "documents.reused": count})
-        yield Batch(self.name, nothing, nothing.select(REJECTED), counts, tables=tables, size=size)
+_MOST_BYTES_HELD = 4 * BATCH_BYTES
 
 
-@dataclass(frozen=True)
-class Redone(Carried):
-    """The same, when a model, an option or the code has changed."""
-
-    kind: type[ExtractionModels]
-    reuses_parses: bool
-
-    def batches(self) -> Iterator[Batch]:
-        job = self.run.job
-        texts, listed = self.read("texts"), self.read(job.name)
-        kept = listed.drop_columns(job.tables[job.name].names)
-        source = files.join(self.run.folder, part_name("texts", next(iter(self.dropped))))
-        origin = [pa.repeat(source, len(texts)), *(pa.nulls(len(texts), field.type) for field in list(ORIGIN)[1:])]
-        documents = pa.table(
-            [*texts.drop_columns("digest").columns, *kept.columns, *origin],
-            [*DOCUMENT.names, *(KEPT + name for name in kept.column_names), *ORIGIN.names],
-        )
-        yield replace(
-            admit(self.name, documents),
-            parses=read_parses(self.read("parses")) if self.reuses_parses else {},
-            earlier_labels=self.kind.labels(self.read(job.labels_table)),
-        )
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Difference:
     """How an input differs from the previous run's, found by comparing hashes."""
 
     unchanged: np.ndarray
     """The positions of the input that need no reading."""
-    work: list[Work]
-    effort: float
-    """What `work` costs, in bytes of new text."""
+    others: list[pa.Table] | None
+    """The rest of its rows, unless they are too many to hold."""
+    carried: list[Carried]
+    redone: list[Redone]
     changes: Changes
 
     def remaining(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -100,7 +41,7 @@ class Difference:
                 yield replace(piece, unchanged=self.unchanged[first:last])
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Tonight:
     """The ids of an input, by how their rows compare with the previous run."""
 
@@ -111,15 +52,22 @@ class _Tonight:
     emptied: set[str] = field(default_factory=set)
     rejected: set[str] = field(default_factory=set)
     """Not for being an older version, which says nothing of the latest."""
+    others: list[pa.Table] | None = field(default_factory=list)
+    """The rows that are not the same, until they are too many to hold."""
 
     @classmethod
     def of(cls, survey: Survey, known_digests: set[str]) -> Self:
-        tonight = cls()
+        tonight, size = cls(), 0
         for table in survey.read():
             is_known = pa.array([digest in known_digests for digest in digests(table).to_pylist()], pa.bool_())
             is_same = pc.and_(is_known, table["reason"].is_null())
             same, rest = table.select(["id", "position"]).filter(is_same), table.filter(pc.invert(is_same))
             tonight.same.update(zip(same["id"].to_pylist(), same["position"].to_pylist()))
+            size += rest.nbytes
+            if size > _MOST_BYTES_HELD:
+                tonight.others = None
+            if rest and tonight.others is not None:
+                tonight.others.append(rest)
             for id_, reason in zip(rest["id"].to_pylist(), reasons_to_reject(rest)):
                 if reason != OLDER_VERSION:
                     {None: tonight.new, EMPTY: tonight.emptied}.get(reason, tonight.rejected).add(id_)
@@ -154,17 +102,20 @@ def compare(survey: Survey, previous: Run, models: ExtractionModels, *, append: 
         redone_for=redone_for,
     )
 
-    same_parser = {"parser", "parsing_code"}.isdisjoint(redone_for)
-    reuse = partial(Redone, kind=type(models), reuses_parses=same_parser) if redone_for else Carried
-    groups = enumerate(_groups(previous, stored, keep))
-    work: list[Work] = [reuse(previous, f"previous-{number:06}", group) for number, group in groups]
-    effort = len(work) * BATCH_BYTES * (1 if redone_for else _COST_OF_CARRYING)
     if not append and changes.removed > len(old) / 2:
         raise SitusError(
             f"The input lacks {changes.removed:,} of the {len(old):,} documents of {previous.folder}, or their texts. "
             "If it holds only new and changed ones, add --append. If the others are really gone, leave out --previous."
         )
-    return Difference(np.sort(np.fromiter(tonight.same.values(), np.int64)), work, effort, changes)
+    groups = {f"previous-{number:06}": group for number, group in enumerate(_groups(previous, stored, keep))}
+    same_parser = {"parser", "parsing_code"}.isdisjoint(redone_for)
+    return Difference(
+        unchanged=np.sort(np.fromiter(tonight.same.values(), np.int64)),
+        others=tonight.others,
+        carried=[Carried(previous, *group) for group in groups.items() if not redone_for],
+        redone=[Redone(previous, *group, type(models), same_parser) for group in groups.items() if redone_for],
+        changes=changes,
+    )
 
 
 def _groups(previous: Run, stored: list[pa.Table], keep: np.ndarray) -> Iterator[dict[str, pa.Array]]:

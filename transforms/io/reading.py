@@ -2,18 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, Protocol
+from typing import Protocol
 
-import apache_beam as beam
 import pyarrow as pa
 
 from ...models.extraction import LONGEST_TEXT
 from ..extract.batches import REJECTED, Batch
 from .inputs import Piece
 from .inputs.documents import ORIGIN
+from .inputs.pieces import rebatch
 
 EMPTY = "empty text"
 
@@ -31,24 +31,21 @@ class Fresh:
     piece: Piece
 
     def batches(self) -> Iterator[Batch]:
-        for documents in self.piece.read():
-            yield admit(f"{documents['position'][0].as_py():010}", documents)
+        return map(_fresh_batch, self.piece.read())
 
 
-class ReadBatches(beam.PTransform):
-    """Nothing in, Batch out. Only the work items are shuffled, never their text."""
+@dataclass(frozen=True)
+class AlreadyRead:
+    """A few documents of the input that the launcher has read, which spares a local worker reading it all again."""
 
-    def __init__(self, work: Sequence[Work]) -> None:
-        super().__init__()
-        self.work = work
+    documents: pa.Table
 
-    def expand(self, input_or_inputs: Any) -> beam.PCollection:
-        items = input_or_inputs | "Work items" >> beam.Create(self.work).with_output_types(Any)
-        return items | "Read" >> beam.FlatMap(_batches).with_output_types(Batch)
+    def batches(self) -> Iterator[Batch]:
+        return map(_fresh_batch, rebatch([self.documents]))
 
 
-def _batches(work: Work) -> Iterator[Batch]:
-    return work.batches()
+def _fresh_batch(documents: pa.Table) -> Batch:
+    return admit(f"{documents['position'][0].as_py():010}", documents)
 
 
 def admit(part: str, documents: pa.Table) -> Batch:

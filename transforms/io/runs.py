@@ -14,6 +14,7 @@ from ...models.fingerprints import digest
 from ..jobs import EXTRACTIONS, JOBS, ExtractionJob
 from . import files
 from .manifest import ANALYSIS, MANIFEST, Manifest, RunReference
+from .parquet import dictionary_columns, encode
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,20 +27,6 @@ PART_PATTERN = "situs-*.parquet"
 
 def part_name(table: str, part: str) -> str:
     return f"{table}/{PART_PATTERN.replace('*', part)}"
-
-
-def encode(rows: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    # fastparquet misreads a list that is not dictionary-encoded. Statistics would copy text into the footer, which
-    # tools print freely.
-    pq.write_table(
-        rows, sink, compression="zstd", use_dictionary=True, write_statistics=False, write_page_checksum=True
-    )
-    return sink.getvalue().to_pybytes()
-
-
-def row_count(rows: pa.Table | bytes) -> int:
-    return pq.read_metadata(pa.BufferReader(rows)).num_rows if isinstance(rows, bytes) else len(rows)
 
 
 def write_part(folder: str, table: str, part: str, rows: pa.Table | bytes) -> dict[str, str]:
@@ -135,14 +122,24 @@ class Run:
         return content
 
     def read_part(
-        self, table: str, part: str, columns: Sequence[str] | None = None, engine: Engine = "pyarrow"
+        self,
+        table: str,
+        part: str,
+        columns: Sequence[str] | None = None,
+        engine: Engine = "pyarrow",
+        *,
+        keep_dictionaries: bool = False,
     ) -> pa.Table:
+        """With `keep_dictionaries`, strings stay dictionary-encoded, so that they are quick to write again."""
         schema = self.schemas.get(table, pa.schema([]))
         if not self.has(table):
             return schema.empty_table().select(columns or schema.names)
         content = self.read_bytes(table, part)
         try:
-            file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+            dictionaries = dictionary_columns(schema) if keep_dictionaries else None
+            file = pq.ParquetFile(
+                pa.BufferReader(content), read_dictionary=dictionaries, page_checksum_verification=True
+            )
             stored = file.schema_arrow.names
             newer = [field for field in schema if field.name not in stored and field.name in (columns or schema.names)]
             if engine == "fastparquet":

@@ -1,17 +1,16 @@
 """Write each batch as one part of every table, and count its rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from time import thread_time
 from typing import Any
 
-import apache_beam as beam
 import pyarrow as pa
-from apache_beam.metrics import Metrics
 
 from ..extract.batches import Batch
-from .runs import row_count, write_part
+from .parquet import row_count
+from .runs import write_part
 
 
 @dataclass
@@ -38,26 +37,17 @@ def add_up(receipts: Iterable[Receipt]) -> Receipt:
     return total
 
 
-class WriteParts(beam.DoFn):
-    """Batch in, Receipt out. A part's name comes from the input alone, so a retry replaces it and doubles nothing."""
-
-    def __init__(self, folder: str, schemas: Mapping[str, pa.Schema]) -> None:
-        super().__init__()
-        self.folder, self.schemas = folder, schemas
-
-    def process(self, batch: Batch) -> Iterator[Receipt]:
-        started = thread_time()
-        tables = {**batch.tables, "rejects": batch.rejects.rename_columns(self.schemas["rejects"].names)}
-        counts = batch.counts + Counter(f"rejects.{reason}" for reason in batch.rejects["reason"].to_pylist())
-        counts.update({"documents.processed": len(batch.documents), "documents.rejected": len(batch.rejects)})
-        written = {}
-        for name, schema in self.schemas.items():
-            rows = tables[name] if name in tables else schema.empty_table()
-            written |= write_part(self.folder, name, batch.part, rows)
-            counts[f"rows.{name}"] = row_count(rows)
-        for key, count in counts.items():
-            if key.startswith(("documents.", "rows.")):
-                Metrics.counter("situs", key.replace(".", "_")).inc(count)
-        counts.update({"cpu_seconds.write": thread_time() - started})
-        size = batch.size or tables.get("texts", batch.documents).nbytes
-        yield Receipt(parts={batch.part: size}, files=written, counts=counts)
+def write_batch(batch: Batch, folder: str, schemas: Mapping[str, pa.Schema]) -> Receipt:
+    """A part's name comes from the input alone, so a retry replaces it and doubles nothing."""
+    started = thread_time()
+    tables = {**batch.tables, "rejects": batch.rejects.rename_columns(schemas["rejects"].names)}
+    counts = batch.counts + Counter(f"rejects.{reason}" for reason in batch.rejects["reason"].to_pylist())
+    counts.update({"documents.processed": len(batch.documents), "documents.rejected": len(batch.rejects)})
+    written = {}
+    for name, schema in schemas.items():
+        rows = tables[name] if name in tables else schema.empty_table()
+        written |= write_part(folder, name, batch.part, rows)
+        counts[f"rows.{name}"] = row_count(rows)
+    counts.update({"cpu_seconds.write": thread_time() - started})
+    size = batch.size or tables.get("texts", batch.documents).nbytes
+    return Receipt(parts={batch.part: size}, files=written, counts=counts)

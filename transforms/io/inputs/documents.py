@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -108,7 +109,7 @@ class DocumentSource:
                 **{KEPT + field.name: self._cast(table, KEPT + field.name, field.type) for field in self.kept},
                 "source": pa.array(paths, pa.string()),
                 "row": pa.array(numbers, pa.int64()),
-                "position": pa.array(range(offset + rows.start, offset + rows.stop), pa.int64()),
+                "position": pa.array(offset + np.arange(rows.start, rows.stop)),
                 "reason": reasons,
             }
             if "line" in self.roles:
@@ -130,8 +131,9 @@ class DocumentSource:
 
     def _names(self, table: pa.Table, role: str) -> pa.Array:
         """A stray space, or an accent stored apart from its letter, must not make two surgeons of one."""
-        names = self._identifiers(table, role).to_pylist()
-        return pa.array([name and unicodedata.normalize("NFC", name.strip()) for name in names], pa.string())
+        written = self._identifiers(table, role).combine_chunks().dictionary_encode()
+        names = [unicodedata.normalize("NFC", name.strip()) for name in written.dictionary.to_pylist()]
+        return pa.array(names, pa.string()).take(written.indices)
 
     def _cast(self, table: pa.Table, role: str, kind: pa.DataType | None = None) -> pa.ChunkedArray:
         if role not in table.column_names:

@@ -62,7 +62,8 @@ class Piece:
 
     def _settle(self, table: pa.Table) -> pa.Table:
         """Add what only the whole input shows."""
-        positions, ids = table["position"].to_numpy(), table["id"].to_pylist()
+        positions = table["position"].to_numpy()
+        ids = table["id"].to_pylist() if self.copies or self.mentions is not None else []
         verdicts = pa.array(REASONS, pa.string()).take(self.verdicts[positions - self.positions.start])
         columns = {"reason": pc.coalesce(verdicts, table["reason"])}
         if self.copies:

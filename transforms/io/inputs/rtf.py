@@ -13,7 +13,8 @@ _CELL_END = re.compile(r"\\(?:nest)?cell(?![a-z])")
 
 def without_rtf(documents: pa.Table) -> pa.Table:
     """The same documents, with plain text in place of any RTF. Offsets index the result."""
-    if not pc.any(pc.match_substring(documents["text"], "{\\rtf")).as_py():
+    # Arrow finds a regular expression many times faster than a plain substring.
+    if not pc.any(pc.match_substring_regex(documents["text"], r"\{\\rtf")).as_py():
         return documents
     texts, reasons = documents["text"].to_pylist(), documents["reason"].to_pylist()
     for row, text in enumerate(texts):
