@@ -2,10 +2,17 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from ...models.errors import SitusError
 from ..options import DATE_FORMAT_HELP, ExportOptions, UsesBeam, option, required, switch
 
+if TYPE_CHECKING:
+    from ...transforms.exports.codes import Crosswalk
+    from ...transforms.exports.fhir import Resources
+    from ...transforms.io.runs import Run
+
+_RECORD_NUMBER = re.compile(r"(?i)mrn|record|number")
 _USUAL_COLUMNS = ("patient_id", "person_id", "subject_id", "patient")
 
 
@@ -87,27 +94,52 @@ class Fhir(ExportOptions):
     date_column: str | None = option("NAME", "a column from --keep that holds each document's date")
     date_format: str | None = option("FORMAT", DATE_FORMAT_HELP)
 
+    since: str | None = option("DIR", "a run that you have loaded: write only what has changed, and what to delete")
+
     def execute(self) -> None:
-        from ...models.events import load_procedures
-        from ...transforms.exports.documents import date_format_of, require_kept
+        from ...transforms.exports.fhir import DELETED
+        from ...transforms.io.runs import Run
         from ..launch.exports import export, open_run
 
         if self.patient_system and not re.fullmatch(r"[a-z]+:\S+", self.patient_system):
             raise SitusError("--patient-system must be a URI, such as https://hospital.example/mrn.")
         source, crosswalk = open_run(self)
-        kept = {name.lower(): name for name in source.manifest.kept}
-        patient = self.patient_column or next((kept[name] for name in _USUAL_COLUMNS if name in kept), None)
+        resources = self._resources(source, crosswalk)
+        earlier = self._resources(Run.open(self.since, [source.job.name]), crosswalk) if self.since else None
         options = {
-            "patient_column": require_kept(source, patient, "--patient-column"),
+            "patient_column": resources.patient_column,
             "patient_system": self.patient_system,
-            "date_column": self.date_column and require_kept(source, self.date_column, "--date-column"),
+            "date_column": self.date_column,
+            "date_format": self.date_format,
+            "vocabulary": crosswalk.fingerprint,
+            "since": earlier and earlier.run.id,
         }
-        procedures = load_procedures(source.manifest.procedure_files)
-        resources = source.job.fhir_resources()(source, crosswalk, procedures, **options)
-        if self.date_column:
-            resources = replace(resources, date_format=date_format_of(source, self.date_column, self.date_format))
-            options["date_format"] = self.date_format
-        options["vocabulary"] = crosswalk.fingerprint
-        export("export fhir", self, source, options, resources.files, resources.write)
+        files = [*resources.files, DELETED] if earlier else resources.files
+        export("export fhir", self, source, options, files, lambda: resources.write(earlier))
         for reason, count in resources.left_out.items():
             print(f"left out: {count:,} {reason}")
+        if not self.date_column:
+            print("The resources have no dates. To add them, name a kept column with --date-column.")
+        if not self.patient_system and _RECORD_NUMBER.search(resources.patient_column):
+            print(
+                f"{resources.patient_column} was taken to hold your server's Patient ids. "
+                "If it holds record numbers, add --patient-system, or the resources may point to other patients."
+            )
+
+    def _resources(self, run: "Run", crosswalk: "Crosswalk") -> "Resources":
+        from ...models.events import load_procedures
+        from ...transforms.exports.documents import date_format_of, require_kept
+
+        kept = {name.lower(): name for name in run.manifest.kept}
+        patient = self.patient_column or next((kept[name] for name in _USUAL_COLUMNS if name in kept), None)
+        resources = run.job.fhir_resources()(
+            run,
+            crosswalk,
+            load_procedures(run.manifest.procedure_files),
+            patient_column=require_kept(run, patient, "--patient-column"),
+            patient_system=self.patient_system,
+            date_column=self.date_column and require_kept(run, self.date_column, "--date-column"),
+        )
+        if not self.date_column:
+            return resources
+        return replace(resources, date_format=date_format_of(run, self.date_column, self.date_format))

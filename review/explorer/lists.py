@@ -83,7 +83,7 @@ def _facts(index: Index, documents: Indices) -> dict[str, dict[int, str]]:
     """For each variable that any of these notes states, its value by note."""
     if not isinstance(index, NoteIndex):
         return {}
-    stated = index.facts.loc[index.facts["document"].isin(documents)].groupby("variable", observed=True)
+    stated = index.facts.loc[index.facts["document"].isin(documents.tolist())].groupby("variable", observed=True)
     values = {str(name): dict(zip(rows["document"].tolist(), rows["value"].tolist())) for name, rows in stated}
     return dict(sorted(values.items()))
 

@@ -30,7 +30,7 @@ class QuestionResources(Resources):
     types = ("Condition",)
 
     def of_part(self, part: str) -> Iterator[Json]:
-        documents, repeats = self.sources(part), defaultdict(list)
+        documents, repeats, first_wordings = self.sources(part), defaultdict(list), {}
         for complaint in read_complaints(self.run, part, self.crosswalk):
             mention = complaint.mention
             if not complaint.phrase or mention["question_id"] not in documents:
@@ -41,7 +41,12 @@ class QuestionResources(Resources):
             else:
                 sides = (site.laterality or "" for site in complaint.sites)
                 own_side = [mention["laterality"]] if mention["laterality"] and not complaint.sites else []
-                repeats[mention["question_id"], text.lower(), *sides, *own_side].append(complaint)
+                wording = (mention["question_id"], text.lower(), *sides, *own_side)
+                if concept := complaint.phrase["concept_id"]:
+                    # "UTI" and "urinary tract infection" are one complaint.
+                    meaning = (mention["question_id"], concept, frozenset(filter(None, wording[2:])))
+                    wording = first_wordings.setdefault(meaning, wording)
+                repeats[wording].append(complaint)
         for (id_, *identity), complaints in repeats.items():
             yield self._condition(documents[id_], identity, complaints)
 

@@ -13,6 +13,7 @@ from ...models.events import Procedure
 from ...models.events.procedure import step_names
 from ...models.events.stopping import was_stopped
 from ...models.facts.variables import NO, YES
+from ...models.fingerprints import fingerprint
 from ..io.dates import DateFormat
 from ..io.runs import Run
 from .codes import (
@@ -31,7 +32,7 @@ from .documents import read_strings
 from .spreadsheets import as_csv, as_text
 
 Json = dict[str, Any]
-LEFT_OUT = "left_out.csv"
+LEFT_OUT, DELETED = "left_out.csv", "deleted.ndjson"
 
 _SYSTEMS = {
     SITUS: "urn:situs:code",
@@ -80,16 +81,29 @@ class Resources:
     """How many were left out for each reason."""
     _omitted: list[tuple[str, int | None, str, str]] = field(default_factory=list)
 
-    def write(self) -> Iterator[tuple[str, int, bytes]]:
-        """A file's name, a count of resources and their bytes, a part at a time."""
+    def write(self, earlier: "Resources | None" = None) -> Iterator[tuple[str, int, bytes]]:
+        """A file's name, a count of resources and their bytes, a part at a time.
+
+        Those that `earlier` has too, unchanged, are left out, and those that only it has are deleted.
+        """
+        loaded = earlier.fingerprints() if earlier else {}
         yield LEFT_OUT, 0, as_csv([(self.run.job.id_column, "start", "text", "reason")])
         for part in self.run.parts():
             lines = {type_: [] for type_ in self.types}
             for resource in self.of_part(part):
-                lines[resource["resourceType"]].append(json.dumps(resource, separators=(",", ":")) + "\n")
+                line, known = _line(resource), loaded.pop(_address(resource), None)
+                if known is None or known != fingerprint(line):
+                    lines[resource["resourceType"]].append(line)
             yield from ((f"{type_}.ndjson", len(found), "".join(found).encode()) for type_, found in lines.items())
             yield LEFT_OUT, len(self._omitted), as_csv(self._omitted)
             self._omitted.clear()
+        # Last first, so that a step or a fact goes before the operation that it is part of.
+        yield from ((DELETED, 1, _line(_deletion(address)).encode()) for address in reversed(loaded))
+
+    def fingerprints(self) -> dict[str, str]:
+        """Of each resource, by its address on a server."""
+        resources = (resource for part in self.run.parts() for resource in self.of_part(part))
+        return {_address(resource): fingerprint(_line(resource)) for resource in resources}
 
     @property
     def files(self) -> list[str]:
@@ -163,6 +177,20 @@ class NoteResources(Resources):
         for row in self.run.read_part(table, part).to_pylist():
             rows[row["note_id"]].append(row)
         return rows
+
+
+def _line(resource: Json) -> str:
+    return json.dumps(resource, separators=(",", ":")) + "\n"
+
+
+def _address(resource: Json) -> str:
+    return f"{resource['resourceType']}/{resource['id']}"
+
+
+def _deletion(address: str) -> Json:
+    """As a bulk export tells of one."""
+    entry = {"request": {"method": "DELETE", "url": address}}
+    return {"resourceType": "Bundle", "type": "transaction", "entry": [entry]}
 
 
 def _operation(document: Source, note: Json, status: str) -> Json:

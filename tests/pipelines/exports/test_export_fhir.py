@@ -155,3 +155,32 @@ def test_facts_are_observations(facts, export, read):
     assert (blood_loss["valueQuantity"]["value"], blood_loss["valueQuantity"]["code"]) == (50, "mL")
     assert codes(anesthesia["valueCodeableConcept"]) == ["fact/anesthesia/general"]
     assert [step["status"] for step in read("Procedure")[1:]] == ["completed"]
+
+
+def test_two_wordings_of_one_concept_are_one_condition(situs, export, read, tmp_path):
+    text = "I have a urinary tract infection. The UTI hurts. I have pain in my left knee and pain in my right knee."
+    (tmp_path / "in.csv").write_text(f"id,patient,text\n1,a,{text}\n")
+    situs("questions", "--input", tmp_path / "in.csv", "--output", tmp_path / "run", "--keep", "patient")
+    export("fhir", tmp_path / "run")
+    texts = [condition["code"]["text"] for condition in read("Condition")]
+    assert "urinary tract infection" in texts and "UTI" not in texts
+    assert texts[-2:] == ["pain in left knee", "pain in right knee"]
+
+
+def test_since_an_earlier_run_only_changes_and_deletions_are_written(questions, export, read, tmp_path):
+    before = questions({1: "[fever]", 2: "[pain]", 3: "[cyst]"}, patient_id=["a", "b", "c"])
+    after = questions({1: "[fever]", 2: "[pain|past]", 3: "[cyst]", 4: "[fever]"}, patient_id=["a", "b", "x", "d"])
+    export("fhir", before)
+    _, pain, misfiled = read("Condition")
+    export("fhir", after, "--since", before, "--overwrite")
+    changed = read("Condition")
+    assert [each["subject"]["reference"] for each in changed] == ["Patient/b", "Patient/x", "Patient/d"]
+    assert changed[0]["id"] == pain["id"]
+    [deletion] = map(json.loads, (tmp_path / "out/deleted.ndjson").read_text().splitlines())
+    get_fhir_model_class("Bundle").model_validate(deletion)
+    assert deletion["entry"] == [{"request": {"method": "DELETE", "url": f"Condition/{misfiled['id']}"}}]
+
+
+def test_record_numbers_and_missing_dates_are_pointed_out(questions, export):
+    printed = export("fhir", questions({1: "[fever]"}, PAT_MRN=["007"]), "--patient-column", "PAT_MRN")
+    assert "add --patient-system" in printed and "no dates" in printed
