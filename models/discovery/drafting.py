@@ -22,7 +22,7 @@ from .vocabulary import PublicWords
 from .weights import read_steps, weighted_steps
 
 _FIRST_ID = 10
-_ROUTINE = 0.85
+ROUTINE = 0.85
 """A step that fewer of the notes tell is optional, so that a draft calls few steps missing."""
 _EXAMPLES = 5
 
@@ -78,7 +78,7 @@ def _finish(name: str, sentences: Sentences, steps: list[Step], words: PublicWor
             id=ids[group],
             **wording._asdict(),
             kind=WORK[sentences.roles[members, : len(WORK)].sum(0).argmax()],
-            importance="routine" if shares[group] >= _ROUTINE else "optional",
+            importance="routine" if shares[group] >= ROUTINE else "optional",
             swaps=tuple(ids[other] for other in swaps[group]),
         )
         examples = _examples(sentences, np.flatnonzero(members), chances)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..events.frame import in_frame
 from ..events.procedure import Step
 from .drafting import DraftedProcedure
 
@@ -18,6 +19,8 @@ class Discovery:
     """How many the group has."""
     recognition: Mapping[str, Any]
     """The file's synonyms, size and the like."""
+    seldom_told: tuple[str, ...] = ()
+    """The kinds of the frame's steps that the file makes optional."""
 
     @property
     def file_name(self) -> str:
@@ -25,17 +28,29 @@ class Discovery:
 
     @property
     def file(self) -> str:
-        top = f"{_NOTICE.format(notes=self.procedure.notes)}\n{file_top(self.procedure.name, self.recognition)}"
-        return "\n".join([top, *(f"[[steps]]\n{_lines(step_fields(each.step))}" for each in self.procedure.steps)])
+        steps = (_step_table(step_fields(each.step)) for each in self.procedure.steps)
+        return "\n".join([_NOTICE.format(notes=self.procedure.notes), self.top, *steps])
 
-
-def file_top(name: str, recognition: Mapping[str, Any]) -> str:
-    return _lines({"format_version": 1, "name": name, "include": "frame", **recognition})
+    @property
+    def top(self) -> str:
+        """All that comes before the drafted steps."""
+        fields = {"format_version": 1, "name": self.procedure.name, "include": "frame", **self.recognition}
+        framed = in_frame([step_fields(each.step) for each in self.procedure.steps]) if self.seldom_told else []
+        optional = (
+            {"id": step["id"], "kind": step["kind"], "importance": "optional"}
+            for step in framed
+            if step["kind"] in self.seldom_told
+        )
+        return "\n".join([_lines(fields), *map(_step_table, optional)])
 
 
 def step_fields(step: Step) -> dict[str, Any]:
     names = "id", "name", "description", "kind", "importance", "anatomy", "swaps", "place", "words"
     return {name: getattr(step, name) for name in names}
+
+
+def _step_table(fields: Mapping[str, Any]) -> str:
+    return f"[[steps]]\n{_lines(fields)}"
 
 
 def _lines(fields: Mapping[str, Any]) -> str:

@@ -40,7 +40,12 @@ class Notes(ExtractionOptions):
         from ...transforms.extract.notes import NoteModels
         from ..launch.jobs import run_job
 
-        read_models = partial(NoteModels.read, self.models, self.procedures, self.parser, self.procedure)
+        def read_models() -> NoteModels:
+            models = NoteModels.read(self.models, self.procedures, self.parser, self.procedure)
+            if absent := models.absent_procedures():
+                print(f"The model learned {', '.join(absent)}, which this run has no file for. See --procedures.")
+            return models
+
         run_job(self, NoteModels.job, read_models)
 
 

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...models.discovery import Discovery
-from ...models.discovery.files import file_top, step_fields
+from ...models.discovery.files import step_fields
 
 PAGE = "review.html"
 _HERE = Path(__file__).parent
@@ -22,7 +22,6 @@ def review_page(found: Sequence[Discovery], made: str) -> str:
     return environment.get_template(PAGE).render(
         found=found,
         made=made,
-        file_top=file_top,
         step_fields=step_fields,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

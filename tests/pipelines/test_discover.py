@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import tomllib
 
 import pyarrow as pa
@@ -7,8 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from situs.models.discovery import draft_procedure
-from situs.models.events import EventExtractor, load_procedures
+from situs.models.events import STARTER, EventExtractor, load_procedures
 from situs.pipelines.cli import main
+from situs.transforms.extract.notes import NoteModels
 
 STEPS = [
     ["A transverse incision was made over the wrist.", "We made a small incision in the wrist crease."],
@@ -51,6 +53,13 @@ def test_a_large_group_gets_a_file_that_works_at_once(folder):
     assert "close skin" in [step.name for step in steps] and not any(step.critical for step in steps)
 
 
+def test_a_shared_step_that_the_notes_do_not_tell_is_not_asked_of_them(folder):
+    found = EventExtractor(procedures=folder / "drafts")(note(99))
+    assert [step.name for step in found.steps if step.status == "missing"] == []
+    importance = {step.kind: step.importance for step in load_procedures(folder / "drafts")["av_fistula"].steps}
+    assert (importance["anesthesia"], importance["prep"]) == ("optional", "routine")
+
+
 def test_the_file_holds_no_name_and_the_page_escapes_its_examples(folder):
     file = (folder / "drafts/av_fistula.toml").read_text().lower()
     assert "monocryl" in file and not any(secret in file for secret in ("quibble", "abernathy", "77"))
@@ -83,3 +92,10 @@ def test_an_edited_draft_is_never_replaced(folder, situs, tmp_path):
 )
 def test_a_refusal_names_the_way_out(options, advice, folder, situs, tmp_path):
     assert advice in situs("discover", "--run", folder / "run", "--output", tmp_path, *options, code=2)
+
+
+def test_a_model_of_a_drafted_procedure_misses_its_file(folder, tmp_path):
+    card = json.loads((shutil.copytree(STARTER, tmp_path / "model") / "events.json").read_text())
+    (tmp_path / "model/events.json").write_text(json.dumps(card | {"corrections": ["av_fistula", "generic"]}))
+    assert NoteModels.read(tmp_path / "model").absent_procedures() == ["av_fistula"]
+    assert NoteModels.read(tmp_path / "model", folder / "drafts").absent_procedures() == []

@@ -6,8 +6,11 @@ from functools import cache
 from typing import Any
 
 from ...models.discovery import Discovery, draft_procedure
+from ...models.discovery.drafting import ROUTINE
 from ...models.events import EventExtractor
+from ...models.events.frame import FRAME_KINDS
 from ...models.events.operations import recognition_fields
+from ...models.events.procedure import GENERIC, built_in_procedures
 from .samples import Group
 
 _SHARE_TO_NAME, _NOTES_TO_NAME = 0.2, 3
@@ -18,7 +21,15 @@ def draft_group(sample: tuple[str, list[str]], groups: Mapping[str, Group]) -> D
     name, texts = sample
     group = groups[name]
     procedure = draft_procedure(name, texts, _extractor())
-    return Discovery(procedure=procedure, notes=group.notes, recognition=_recognition(group))
+    return Discovery(
+        procedure=procedure, notes=group.notes, recognition=_recognition(group), seldom_told=_seldom_told(group)
+    )
+
+
+def _seldom_told(group: Group) -> tuple[str, ...]:
+    """The kinds of the frame's steps that too many of the notes leave out to be asked of each, as a delivery's prep."""
+    steps = (step for step in built_in_procedures()[GENERIC].steps if step.shared_kind in FRAME_KINDS)
+    return tuple(step.shared_kind for step in steps if 1 - group.missing[step.id] / group.notes < ROUTINE)
 
 
 @cache

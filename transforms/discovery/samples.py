@@ -26,6 +26,8 @@ class Group:
     kinds: Counter[str | None] = field(default_factory=Counter)
     """How many have each `operation_group`."""
     approaches: Counter[str | None] = field(default_factory=Counter)
+    missing: Counter[str] = field(default_factory=Counter)
+    """How many leave out each generic step, by its id."""
     sample: list[tuple[int, str, str]] = field(default_factory=list)
     """The lowest hashes of their ids, each with its part and id."""
 
@@ -39,6 +41,7 @@ def merge_groups(groups: Iterable[Group]) -> Group:
     for group in groups:
         whole.kinds += group.kinds
         whole.approaches += group.approaches
+        whole.missing += group.missing
         whole.sample = nsmallest(SAMPLE, chain(whole.sample, group.sample))
     return whole
 
@@ -80,11 +83,16 @@ def _groups(part: str, run: Run, name: str | None) -> Iterator[tuple[str, Group]
     columns = ["note_id", "procedure", "has_narrative", "operation", "operation_group", "approach"]
     notes = run.read_part("notes", part, columns).filter((pc.field("procedure") == GENERIC) & pc.field("has_narrative"))
     groups: dict[str, Group] = defaultdict(Group)
+    steps = run.read_part("note_steps", part, ["note_id", "step", "status"]).filter(pc.field("status") == "missing")
+    missing = defaultdict(list)
+    for step in steps.to_pylist():
+        missing[step["note_id"]].append(step["step"])
     for note in notes.to_pylist():
         kind = note["operation_group"] or group_of(note["operation"])
         if key := name or (kind and kind.replace(" ", "_")[:80].strip("_")):
             groups[key].kinds[kind] += 1
             groups[key].approaches[note["approach"]] += 1
+            groups[key].missing.update(missing[note["note_id"]])
             groups[key].sample.append((stable_hash(note["note_id"]), part, note["note_id"]))
     return ((key, merge_groups([group])) for key, group in groups.items())
 

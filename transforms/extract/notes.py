@@ -51,6 +51,14 @@ class NoteModels(ExtractionModels):
         texts = _checked_procedures(procedures, named) if procedures or named is not None else {}
         return cls(ModelChoice.of(NOTES.model, models), texts, ParserChoice.of(parser), named)
 
+    def absent_procedures(self) -> list[str]:
+        """Those of the user's labels that have no file here, so that their notes would get the generic steps."""
+        if not self.model.folder:
+            return []
+        from ...models.events.procedure import load_procedures
+
+        return sorted(set(self.model.load().card.corrections) - load_procedures(self.procedure_files).keys())
+
     def fingerprints(self) -> dict[str, str]:
         procedures = fingerprint(*chain.from_iterable(self.procedure_files.items()))
         return super().fingerprints() | {"procedures": procedures, "procedure": self.procedure or "auto"}
