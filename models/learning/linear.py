@@ -16,8 +16,6 @@ Scores = NDArray[np.float32]
 _KEYS_AT_ONCE = 1 << 16
 """So few that the work on them stays in the processor's cache."""
 
-_ITEMS_AT_ONCE = 512
-
 
 class KeyIndex:
     """Finds keys among a model's sorted ones. Hashes spread evenly, so their top bits say where to start looking."""
@@ -118,16 +116,11 @@ class Linear:
 
     def scores_by_template(self, keys: Keys) -> Scores:
         """The same for a table with a row a template and a column an item, which is quicker for many items."""
-        scores = np.zeros((keys.shape[1], self._wide_weights.shape[1]), np.float32)
-        for first in range(0, len(scores), _ITEMS_AT_ONCE):
-            some = slice(first, first + _ITEMS_AT_ONCE)
-            places = self.index(keys[:, some].ravel()).reshape(len(keys), -1)
-            self._wide_weights.take(places, 0, mode="clip").sum(0, out=scores[some])
-        return scores[:, : len(self.bias)] + self.bias
-
-    @cached_property
-    def _wide_weights(self) -> Scores:
-        return np.pad(self.weights, ((0, 0), (0, -len(self.bias) % 8)))
+        scores, size = np.zeros((keys.shape[1], len(self.bias)), np.float32), _KEYS_AT_ONCE // len(keys)
+        for first in range(0, len(scores), size):
+            places = self.index(keys[:, first : first + size].ravel()).reshape(len(keys), -1)
+            self.weights.take(places, 0, mode="clip").sum(0, out=scores[first : first + size])
+        return scores + self.bias
 
     def log_odds(self, features: Features) -> Scores:
         """Of the second of two classes."""

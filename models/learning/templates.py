@@ -1,6 +1,7 @@
 """Feature templates: each names the columns whose values together make one feature."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,12 @@ from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices, totals
 from .features import Features, Keys, combine, hashes
-from .linear import Scores
+from .linear import Linear, Scores
 
 Columns = Mapping[str, NDArray[Any]]
 
-_CHUNK = 512
-"""So many rows are hashed at a time, which keeps the work in the processor's cache."""
+_CHUNK = 1 << 15
+"""So many keys are hashed at a time, which keeps the work in the processor's cache."""
 _BUCKETS = np.array([0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 10])
 _BASES = np.array([[0x01000193], [pow(0x01000193, -1, 1 << 32)]], np.uint32)
 """A polynomial hash's base, and its inverse in 32-bit arithmetic."""
@@ -38,12 +39,28 @@ class Templates:
 
     def __call__(self, columns: Columns, dense: Scores | None = None, *more: Keys) -> Features:
         """`more` are keys made in another way, with a row for each row of the columns."""
-        table = np.array([columns[name] for name in self.names], np.uint32)
-        keys = np.empty((table.shape[1], len(self.seeds)), np.uint32)
-        for start in range(0, len(keys), _CHUNK):
-            chunk = table[:, start : start + _CHUNK]
-            keys[start : start + _CHUNK] = combine("", self.seeds, *(chunk[slot] for slot in self.slots)).T
+        keys = np.empty((len(columns[self.names[0]]), len(self.seeds)), np.uint32)
+        for rows, by_template in self._chunks(columns):
+            keys[rows] = by_template.T
         return Features.of_columns([keys, *more], dense)
+
+    def scores(self, classifier: Linear, columns: Columns, dense: Scores | None = None, *more: Keys) -> Scores:
+        """The classifier's for those features, of which only a chunk is in memory at a time."""
+        scores = np.empty((len(columns[self.names[0]]), len(classifier.bias)), np.float32)
+        for rows, keys in self._chunks(columns):
+            keys = np.vstack([keys, *(each[rows].T for each in more)]) if more else keys
+            scores[rows] = classifier.scores_by_template(keys)
+        if dense is not None:
+            scores += dense @ classifier.dense_weights
+        return scores
+
+    def _chunks(self, columns: Columns) -> Iterator[tuple[slice, Keys]]:
+        """Some of the rows, and their keys with a row a template."""
+        table = np.array([columns[name] for name in self.names], np.uint32)
+        size = _CHUNK // len(self.seeds)
+        for start in range(0, table.shape[1], size):
+            chunk = table[:, start : start + size]
+            yield slice(start, start + size), combine("", self.seeds, *(chunk[slot] for slot in self.slots))
 
 
 class Runs:
@@ -51,13 +68,19 @@ class Runs:
 
     def __init__(self, values: NDArray[Any], kept: Flags) -> None:
         self.before = totals(kept)
-        powers, self.inverses = _BASES.repeat(self.before[-1] + 1, 1).cumprod(1, np.uint32)
-        self.sums = totals(combine("run", values[kept]) * powers[:-1], np.uint32)
+        size = self.before.item(-1)
+        powers, self.inverses = _powers(size.bit_length())
+        self.sums = totals(combine("run", values.compress(kept)) * powers[:size], np.uint32)
 
     def key(self, start: Indices, stop: Indices, longest: int = 1000) -> Keys:
         """Runs longer than `longest` all get the same key."""
         start, stop = self.before[start], self.before[np.maximum(start, stop)]
         return np.where(stop - start > longest, 1, (self.sums[stop] - self.sums[start]) * self.inverses[start])
+
+
+@cache
+def _powers(bits: int) -> Keys:
+    return _BASES.repeat(1 << bits, 1).cumprod(1, np.uint32)
 
 
 def count(before: Indices, start: Indices, stop: Indices) -> Indices:

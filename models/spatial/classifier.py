@@ -42,8 +42,8 @@ class TrainingSet:
         return cls(features, np.eye(2, dtype=bool)[answers.astype(np.intp)])
 
 
-def pieces(rows: Rows) -> list[Rows]:
-    return [rows[start : start + _PIECE] for start in range(0, max(len(rows), 1), _PIECE)]
+def pieces(rows: Rows, size: int = _PIECE) -> list[Rows]:
+    return [rows[start : start + size] for start in range(0, max(len(rows), 1), size)]
 
 
 def fit(training_set: TrainingSet, penalty: float) -> Linear:

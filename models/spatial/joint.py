@@ -15,11 +15,11 @@ from ..learning.linear import Linear, Scores
 from ..learning.softmax import fit_softmax
 from ..text.parsing import Parser, Parses
 from . import attachments, indicators, recognizer, screen
-from .batch import PREDICATE, Batch, Spans
+from .batch import ANATOMY, PREDICATE, Batch, Spans
 from .classifier import adapt, fit, pieces
 from .gold import Gold
 from .layout import MentionLayout
-from .links import Linker, Links, Pairs, best_for_each
+from .links import NO_LINKS, Linker, Links, Pairs, best_for_each
 from .training_sets import labelled_candidates, mention_set, relation_sets
 
 PENALTIES = {
@@ -58,15 +58,22 @@ class JointMethod:
         at = at if within is None else at[within[at]]
         if "screen" in self.classifiers:
             at = screen.passed(self.classifiers["screen"], batch, at)
-        scores = [self.classifiers["mention"].scores(recognizer.features(batch, piece)) for piece in pieces(at)]
-        tagged = recognizer.join_sides(batch, recognizer.decode(at, np.concatenate(scores)))
+        scores = recognizer.scores(self.classifiers["mention"], batch, at)
+        tagged = recognizer.join_sides(batch, recognizer.decode(at, scores))
+        if ANATOMY in tagged.kind:
+            tagged = tagged.merge(self._untagged_predicates(batch, tagged))
+        return recognizer.without_attributes(batch, tagged)
+
+    def _untagged_predicates(self, batch: Batch, tagged: Spans) -> Spans:
         layout = MentionLayout(batch, tagged[tagged.kind != PREDICATE])
         words = attachments.predicate_words(layout)
         words = words[~batch.unfilled[words.first] & (tagged.kinds_by_place(batch)[words.first] == 0)]
         pairs, _ = self._predicate_sites(layout, words)
-        return recognizer.without_attributes(batch, tagged.merge(words[np.unique(pairs.left)]))
+        return words[np.unique(pairs.left)]
 
     def linker(self, batch: Batch, mentions: Spans) -> Linker:
+        if ANATOMY not in mentions.kind:
+            return NO_LINKS
         layout = MentionLayout(batch, mentions[mentions.kind != PREDICATE])
         unparsed = self._without_parse(layout)
         # A little wider, so that no rounding in another batch can leave `_links` without a parse.

@@ -19,6 +19,8 @@ def sides(layout: MentionLayout) -> list[Side | None]:
     """For each mention. A site with no side of its own has that of the one before it: "left arm and leg"."""
     batch, mentions = layout.batch, layout.mentions
     said = batch.has("left") * _LEFT | batch.has("right") * _RIGHT | batch.has("both") * _BOTH
+    if not said.any() and not among(batch.stem, "bilaterally").any():
+        return [None] * len(mentions)
     is_site = mentions.kind == ANATOMY
     leading = np.where(is_site, _of_sites(layout, said), _of_complaints(layout, said))
     stated = np.where(leading, leading, _trailing(layout, said))

@@ -73,6 +73,10 @@ class Linker(NamedTuple):
     links: Callable[[Parses], Links]
 
 
+_NO_ROWS = np.empty(0, np.intp)
+NO_LINKS = Linker(_NO_ROWS, lambda _: Links(_NO_ROWS, _NO_ROWS, _NO_ROWS, _NO_ROWS, np.empty(0, np.float32)))
+
+
 def marked(positions: Indices, size: int) -> Flags:
     return np.bincount(positions, minlength=size) > 0
 

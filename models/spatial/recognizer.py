@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices, ranges
 from ..learning.features import Features, Keys, among, combine
-from ..learning.linear import Scores
+from ..learning.linear import Linear, Scores
 from ..learning.templates import Runs, Templates, bucket
 from ..text.vectors import word_vectors
 from .batch import DISORDER, PREDICATE, Batch, Spans
+from .classifier import pieces
 
 # A tag is 0 outside a mention, and otherwise 1 + 4 × kind + position.
 WHOLE, BEGIN, INSIDE, END = range(4)
@@ -25,6 +26,7 @@ EAGERNESS = 0.5
 """Added to the log odds of a mention's tags, among which a doubtful word's chance is divided."""
 _SURELY_OUTSIDE = 6
 _NEIGHBOUR_DIMENSIONS = 24
+_VECTORS_AT_ONCE = 1024
 
 _FUNCTION_WORDS = """comma stop conjunction negator article my their your both quantifier of locative directional
 preposition writer person pronoun be have modal do asking contrast clause relative anyone causing"""
@@ -66,7 +68,12 @@ def near_a_phrase(batch: Batch) -> Flags:
 
 def _within(batch: Batch, wanted: Flags, *, before: int, after: int) -> Flags:
     """The wanted places, and so many on either side. The margins keep this inside a sentence."""
-    return np.any([np.roll(wanted, shift) for shift in range(-before, after + 1)], axis=0) & ~batch.empty
+    found = wanted.copy()
+    for shift in range(1, before + 1):
+        found[:-shift] |= wanted[shift:]
+    for shift in range(1, after + 1):
+        found[shift:] |= wanted[:-shift]
+    return found & ~batch.empty
 
 
 def _is_function_word(batch: Batch) -> Flags:
@@ -84,6 +91,15 @@ def word_columns(batch: Batch) -> dict[str, NDArray[Any]]:
 
 
 def features(batch: Batch, at: Indices) -> Features:
+    return _TEMPLATES(_columns(batch, at), _vectors(batch, at))
+
+
+def scores(tagger: Linear, batch: Batch, at: Indices) -> Scores:
+    by_vectors = [_vectors(batch, piece) @ tagger.dense_weights for piece in pieces(at, _VECTORS_AT_ONCE)]
+    return _TEMPLATES.scores(tagger, _columns(batch, at)) + np.concatenate(by_vectors, dtype=np.float32)
+
+
+def _columns(batch: Batch, at: Indices) -> dict[str, NDArray[Any]]:
     heads, _, sites, _ = batch.uses
     window = word_columns(batch)
     columns = {name: values[at] for name, values in window.items()}
@@ -110,10 +126,13 @@ def features(batch: Batch, at: Indices) -> Features:
         "content-1": batch.group[batch.previous(~content)[at]],
         "content1": batch.group[batch.following(~content)[at]],
     }
-    columns |= _phrase_columns(batch, at)
+    return columns | _phrase_columns(batch, at)
+
+
+def _vectors(batch: Batch, at: Indices) -> Scores:
     table, rows = word_vectors().table, batch.word["vector"]
     near = table[:, :_NEIGHBOUR_DIMENSIONS]
-    return _TEMPLATES(columns, 2 * np.hstack([table[rows[at]], near[rows[at - 1]], near[rows[at + 1]]]))
+    return 2 * np.hstack([table[rows[at]], near[rows[at - 1]], near[rows[at + 1]]])
 
 
 def _phrase_columns(batch: Batch, at: Indices) -> dict[str, NDArray[Any]]:

@@ -30,6 +30,8 @@ _LONGEST_NODE, _LONGEST_TEXT = 200, 2000
 def questions(
     batch: Batch, spans: Spans, links: Links, given: Sequence[Sequence[GivenMention] | None], model: Model
 ) -> list[Question]:
+    if not len(spans) and not any(given):
+        return [Question([], [], []) for _ in given]
     labelled = Recalled(batch, model.remembered).among(spans)
     links = labelled.links(links)
     # In order, and a pair only once, though it be read both as a compound and through an indicator.

@@ -25,9 +25,10 @@ def wholes(part: str) -> tuple[str, ...]:
 @lru_cache(1 << 14)
 def part_named(text: str) -> str | None:
     """The part that a mention names, as "left knee" and "headache" do. Of several, the smallest that holds them all."""
-    parts = [part for part in _names().names(_WORD.findall(text.lower())) if part]
-    if not parts:
-        return None
+    words = _WORD.findall(text.lower())
+    parts = [] if _names().first_words.isdisjoint(words) else list(filter(None, _names().names(words)))
+    if len(parts) < 2:
+        return parts[0] if parts else None
     innermost = max(parts, key=lambda part: len(wholes(part)))
     others = [part for part in parts if part not in wholes(innermost)]
     return next((whole for whole in wholes(innermost) if all(whole in wholes(part) for part in others)), None)

@@ -137,10 +137,10 @@ class Speller:
         return _by_initial(sorted(self._familiar))
 
     def _with_initial(self, initial: str) -> "_Targets":
-        medical = self._medical(initial)
+        medical = commonest = self._medical(initial)
         if len(medical) > _MOST_TARGETS:
-            medical = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
-        return _Targets([*self.familiar_words(initial), *self._english_by_initial.get(initial, ()), *medical])
+            commonest = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
+        return _Targets([*self.familiar_words(initial), *self._english_by_initial.get(initial, ()), *commonest])
 
     def _familiar_with_initial(self, initial: str) -> "_Targets":
         """With the known words that may be their plurals."""

@@ -39,7 +39,7 @@ def narrowed(data: Path, tagger: Linear, lexicon: Lexicon) -> pa.Table:
     at = recognizer.candidates(batch)
     scores = np.full((len(batch.places), recognizer.TAGS), -20, np.float32)
     scores[:, 0] = 0
-    scores[at] = tagger.scores(recognizer.features(batch, at))
+    scores[at] = recognizer.scores(tagger, batch, at)
     found = recognizer.decode(at, scores[at])
     found = found[found.kind != ANATOMY]
     rows = []

@@ -18,7 +18,7 @@ class Duration(NamedTuple):
 def durations(around: Surroundings) -> dict[int, Duration]:
     """By the complaint's row. Of two periods, the first counts."""
     batch, found = around.batch, {}
-    for sentence, group in groupby(around.places_of(TRIGGERS), batch.sentence.item):
+    for sentence, group in groupby(around.places_of(TRIGGERS), around.sentence_of):
         triggers, begin, stop = list(group), batch.begins.item(sentence), batch.stops.item(sentence)
         if around.before(stop - 1, sentences_back=1) is None:
             continue

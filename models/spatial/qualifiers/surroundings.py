@@ -1,6 +1,7 @@
 """Find the complaints that a word at some place may be said of."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from itertools import compress
 from pathlib import Path
 
@@ -25,7 +26,8 @@ class Surroundings:
     def __init__(self, layout: MentionLayout) -> None:
         self.batch, self.words, self._layout = layout.batch, layout.batch.lowered, layout
         self.first, self.last = layout.mentions.first.tolist(), layout.mentions.last.tolist()
-        self._sentence, self._document = self.batch.sentence.item, self.batch.owners.item
+        self.sentence_of: Callable[[int], int] = self.batch.sentence.item
+        self._document: Callable[[int], int] = self.batch.owners.item
         self.kinds = layout.mentions.kind
         self._rows = np.flatnonzero(self.kinds != ANATOMY).tolist()
         self._firsts = [self.first[row] for row in self._rows]
@@ -37,17 +39,17 @@ class Surroundings:
 
     def before(self, place: int, sentences_back: int = 0) -> int | None:
         """The last complaint that begins before a place, in its sentence or so many earlier ones of its document."""
-        at, sentence = bisect_left(self._firsts, place) - 1, self._sentence(place)
+        at, sentence = bisect_left(self._firsts, place) - 1, self.sentence_of(place)
         if at < 0:
             return None
-        home = self._sentence(self._firsts[at])
+        home = self.sentence_of(self._firsts[at])
         is_near = sentence - home <= sentences_back and self._document(home) == self._document(sentence)
         return self._rows[at] if is_near else None
 
     def after(self, place: int) -> int | None:
         """The first complaint that begins after a place, in its sentence."""
         at = bisect_right(self._firsts, place)
-        is_near = at < len(self._rows) and self._sentence(self._firsts[at]) == self._sentence(place)
+        is_near = at < len(self._rows) and self.sentence_of(self._firsts[at]) == self.sentence_of(place)
         return self._rows[at] if is_near else None
 
     def plain_words(self, start: int, stop: int) -> list[str]:

@@ -24,16 +24,22 @@ def sites_of(complaint: int, mentions: Sequence[Mention], below: Mapping[int, Se
     """`below` has the edges from each mention."""
     own = mentions[complaint]
     own_part = part_named(own.node.text)
-    if complaint not in below and not own_part:
-        return ()
+    if complaint not in below:
+        return (_own_site(complaint, own_part, own.laterality),) if own_part else ()
     sites = _completed([_site(chain, mentions) for chain in islice(_chains(complaint, below), MOST_SITES)], own_part)
     if own.laterality:  # "knee pain b/l"
         sites = [_on_side(site, own.laterality) if site.role == "at" else site for site in sites]
     placed = [site for site in sites if site.role == "at"]
     if own_part and not any(site.body_part for site in placed):
         side = own.laterality or joined(site.laterality for site in placed)
-        sites.insert(0, Site(complaint, "at", own_part, None, side, own_part, Node(own_part, "anatomy", side)))
+        sites.insert(0, _own_site(complaint, own_part, side))
     return tuple({(site.role, site.text, site.indicator, site.laterality): site for site in sites}.values())
+
+
+def _own_site(complaint: int, part: str, side: Side | None) -> Site:
+    """The head of "headache"."""
+    node = Node(part, "anatomy", side)
+    return Site(mention=complaint, role="at", text=part, indicator=None, laterality=side, body_part=part, node=node)
 
 
 def _completed(sites: Sequence[Site], own_part: str | None) -> list[Site]:

@@ -48,10 +48,8 @@ class Cues:
 
 def kind_keys(name: str, kinds: Kinds, *beside: NDArray[np.generic], most: int = 4) -> Keys:
     """A row for each set: a feature for each of its first few kinds, joined with the columns `beside`, and zeros."""
-    columns = []
-    for _ in range(most):
-        lowest = kinds & -kinds
-        number = np.searchsorted(_BITS, lowest)
-        columns.append(combine(name, _KEYS[number], *beside) * (lowest != 0))
-        kinds = kinds ^ lowest
-    return np.column_stack(columns)
+    lowest = np.empty((most, len(kinds)), np.uint64)
+    for turn in range(most):
+        lowest[turn] = kinds & -kinds
+        kinds = kinds ^ lowest[turn]
+    return (combine(name, _KEYS[_BITS.searchsorted(lowest)], *beside) * (lowest != 0)).T

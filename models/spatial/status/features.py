@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ...arrays import ranges, totals
 from ...learning.features import Features, Keys, combine
-from ...learning.linear import Scores
+from ...learning.linear import Linear, Scores
 from ...learning.templates import Templates
 from ...text.assertion import Assertion, Assertions, Setting, read_places, setting_of
 from ...text.vectors import word_vectors
@@ -108,9 +109,9 @@ class Reading:
         evidence = self._evidence(mentions)
         return {flag: _templates(flag)(*evidence) for flag in FLAGS}
 
-    def features(self, mentions: Spans) -> Features:
-        """Those of all the flags, each only once."""
-        return _templates(*FLAGS)(*self._evidence(mentions))
+    def scores(self, classifier: Linear, mentions: Spans) -> Scores:
+        """By the features of all the flags, each only once."""
+        return _templates(*FLAGS).scores(classifier, *self._evidence(mentions))
 
     def _evidence(self, mentions: Spans) -> tuple[Columns, Scores, Keys, Keys]:
         layout, batch = self.layout, self.layout.batch
@@ -136,11 +137,11 @@ class Reading:
     def _assertions(self, mentions: Spans) -> Assertions:
         batch = self.layout.batch
         settings: list[Setting] = [None] * len(batch.sentences)
-        for number in np.unique(batch.sentence[mentions.first]).tolist():
-            document = int(batch.owners[number])
-            settings[number] = setting_of(
-                batch.documents[document].sentences, number - int(batch.first_sentences[document])
-            )
+        numbers = np.unique(batch.sentence[mentions.first])
+        owners = batch.owners[numbers]
+        indexes = numbers - batch.first_sentences[owners]
+        for number, owner, index in zip(numbers.tolist(), owners.tolist(), indexes.tolist()):
+            settings[number] = setting_of(batch.documents[owner].sentences, index)
         return read_places(batch, mentions.first, mentions.last, settings)
 
     def _neighbours(self, mentions: Spans, assertions: Assertions) -> Columns:
@@ -173,7 +174,9 @@ class Reading:
             **layout.gap("", places, np.where(places > last, last, first)),
         }
         # One higher where there is such a word, so that absence is a value of its own.
-        table = (np.array(list(parts.values()), np.uint32) + np.uint32(1)) * ~batch.empty[places]
+        table = np.array(list(parts.values()), np.uint32)
+        table += np.uint32(1)
+        table *= ~batch.empty[places]
         columns = {name + part: rows[row] for part, rows in zip(parts, table) for row, name in enumerate(nearest)}
         return columns | {"next_who": batch.group[nearest["next_who"]]}
 
@@ -182,11 +185,15 @@ class Reading:
         layout, batch, table = self.layout, self.layout.batch, word_vectors().table
         rows, before = batch.word["vector"] * layout.outside, layout.salient_before[mentions.first]
         near = before, layout.salient_before[before], layout.salient_after[mentions.last]
-        shape = len(batch.sentences), len(table)
-        counts = sparse.csr_matrix((np.ones(len(rows), np.float32), (batch.sentence, rows)), shape)
-        sums = counts[batch.sentence[mentions.first]] @ table
+        sentences, own = np.unique(batch.sentence[mentions.first], return_inverse=True)
+        _, places = ranges(batch.begins[sentences], batch.stops[sentences])
+        bounds = totals(batch.stops[sentences] - batch.begins[sentences])
+        words = sparse.csr_matrix(
+            (np.ones(len(places), np.float32), rows[places], bounds), (len(sentences), len(table))
+        )
+        sums = words @ table
         direction = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1)
-        return [*(table[rows[places]] for places in near), 2 * direction]
+        return [*(table[rows[places]] for places in near), 2 * direction[own]]
 
     def _words(self, mentions: Spans) -> Keys:
         """The words on either side, and the nearest pairs of them."""

@@ -52,8 +52,9 @@ class StatusModel:
         log_odds = np.full((len(wanted), len(FLAGS)), NEVER, np.float32)
         if wanted.any():
             reading = Reading(layout)
-            features = map(reading.features, pieces(layout.mentions[wanted]))
-            log_odds[wanted] = np.vstack([self._together.scores(each) for each in features])
+            log_odds[wanted] = np.vstack(
+                [reading.scores(self._together, each) for each in pieces(layout.mentions[wanted])]
+            )
             log_odds[_has_no_past(reading), FLAGS.index("past")] -= _AGAINST_UNTOLD_PAST
         chances = probability(_in_agreement(layout, log_odds))
         # A complaint has the first status that fits.
@@ -126,6 +127,8 @@ def _in_agreement(layout: MentionLayout, log_odds: Scores) -> Scores:
     """
     batch, mentions = layout.batch, layout.mentions
     counts = (mentions.kind != ANATOMY) & ~batch.in_a_note[mentions.first]
+    if counts.sum() < 2:
+        return log_odds
     votes = np.clip(log_odds, -_SURE, _SURE) * counts[:, None]
 
     def mean_of_others(groups: Indices) -> Scores:
