@@ -2,20 +2,18 @@
 
 import io
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
-from functools import cache
+from contextlib import redirect_stdout
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING, Any, cast
 
 from flask import Blueprint
 from werkzeug.local import LocalProxy
 
-from ..models.errors import SitusError
 from ..models.events import EventExtractor
 from ..review.explorer.routes import explorer_page
 from ..review.labelling.project import Project
 from ..review.labelling.routes import labelling_page
+from ..review.once import once
 from ..transforms.analysis.contents import Tables
 from ..transforms.extract.choices import ModelChoice, ParserChoice
 from ..transforms.io.runs import Run
@@ -37,15 +35,11 @@ def open_pages(options: "Explore", token: str, scratch: Callable[[], str]) -> di
     store = options.store or Path(f"{run.job.name}-labels.db")
     models = options.models or run.manifest.options.get("models")
     label = Label(run=run.folder, store=store, analysis=analysis.folder, models=models)
-    project, extractor = _once(lambda: open_project(label)), cache(lambda: _extractor(run, models))
+    project, extractor = once(lambda: open_project(label)), once(lambda: _extractor(run, models))
     if options.store:
         project()
-    if run.job.name == "notes":
-        # If the run's models are gone, only the page that needs them says so.
-        with suppress(SitusError, OSError):
-            extractor()("PROCEDURE: Appendectomy. The appendix was divided with a stapler.")
-    print(f"Indexing {run.manifest.rows[run.job.name]:,} {run.job.name}.", flush=True)
     explorer = explorer_page(Tables(run, analysis, keeps_all=True), token, extractor)
+    print(f"Indexing {run.manifest.rows[run.job.name]:,} {run.job.name}. A list or a search waits until that is done.")
     print(f"Corrections are saved in {store}.")
     # So that no store is made for someone who only looks.
     return {"/": explorer, "/label": labelling_page(cast(Project, LocalProxy(project)))}
@@ -67,15 +61,7 @@ def _analyze(run: Run, older: Run | None, folder: str) -> Run:
 def _extractor(run: Run, models: str | None) -> EventExtractor:
     """A pasted note is read as the run's notes were."""
     model, parser = ModelChoice.of("events", models), ParserChoice.of(run.manifest.options.get("parser"))
-    return EventExtractor(model.load(), procedures=run.manifest.procedure_files, parser=parser.load())
-
-
-def _once(open_: Callable[[], Project]) -> Callable[[], Project]:
-    """Two requests that come together get the same project."""
-    cached, opening = cache(open_), Lock()
-
-    def project() -> Project:
-        with opening:
-            return cached()
-
-    return project
+    extractor = EventExtractor(model.load(), procedures=run.manifest.procedure_files, parser=parser.load())
+    # The first note loads the rest of the models.
+    extractor("PROCEDURE: Appendectomy. The appendix was divided with a stapler.")
+    return extractor

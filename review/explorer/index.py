@@ -16,12 +16,13 @@ from ...models.arrays import Flags, Indices
 from ...models.errors import SitusError
 from ...transforms.analysis.source import Source
 from ...transforms.io.runs import Run
+from ..once import once
 from ..pages.selection import ANY, NONE, Selection
 from .words import PartWords, terms_of
 
 NOWHERE = -1
 """In place of an offset."""
-_THREADS = 4
+_THREADS, _PARTS_AT_ONCE = 4, 16
 
 _Read = TypeVar("_Read")
 
@@ -64,7 +65,8 @@ class Index(ABC):
     def __init__(self, run: Run, analysis: Run) -> None:
         self.run, self.source, self._analysis = run, Source.of_analysis(run, analysis), analysis
         self.id_column = run.job.id_column
-        self._ids, self._words = zip(*self.each_part(self._read_words))
+        self._ids = list(self.each_part(self._read_ids))
+        self._words = once(lambda: list(self.each_part(self._read_words)))
         self.ids = pa.concat_arrays(self._ids)
         self.firsts = np.cumsum([0, *map(len, self._ids)])
         """The number of each part's first document, and then the count of them all."""
@@ -73,6 +75,10 @@ class Index(ABC):
         """A search is made again for each page of its list, and each document that is opened from it."""
         members = analysis.read("cluster_members", [self.id_column, "cluster_id", "start", "end"])
         self.members = as_frame([_numbered(members, self.id_column, self.numbers(members[self.id_column]))])
+
+    def read_texts(self) -> None:
+        """Index them now, and not in the first search that needs them. This takes as long as all the rest."""
+        self._words()
 
     def _find(self, selection: Selection) -> Found:
         if unknown := [name for name in selection.fields() if name not in self.fields]:
@@ -85,7 +91,7 @@ class Index(ABC):
             found.wanted &= flags(pc.equal(self.ids, selection.document))
         if selection.words is not None:
             terms, by_part = terms_of(selection.words), np.split(found.wanted, self.firsts[1:-1])
-            found.wanted = np.concatenate([words.matching(terms, own) for words, own in zip(self._words, by_part)])
+            found.wanted = np.concatenate([words.matching(terms, own) for words, own in zip(self._words(), by_part)])
         return found
 
     def listed(self, found: Found) -> Indices:
@@ -111,8 +117,11 @@ class Index(ABC):
         return rows
 
     def each_part(self, read: Callable[[int], _Read]) -> Iterator[_Read]:
+        """Only a few are handed to the threads at a time, since Python finishes all of those before it exits."""
+        parts = range(len(self.source.parts))
         with ThreadPoolExecutor(_THREADS) as threads:
-            yield from threads.map(read, range(len(self.source.parts)))
+            for first in parts[::_PARTS_AT_ONCE]:
+                yield from threads.map(read, parts[first : first + _PARTS_AT_ONCE])
 
     def numbered(self, part: int, rows: pa.Table) -> pa.Table:
         """With `document` in place of the id, and small."""
@@ -122,10 +131,12 @@ class Index(ABC):
     @abstractmethod
     def _narrow(self, found: Found, selection: Selection) -> None: ...
 
-    def _read_words(self, part: int) -> tuple[pa.Array, PartWords]:
-        ids = self.source.read(self.run.job.name, part, self.id_column)[self.id_column].combine_chunks()
+    def _read_ids(self, part: int) -> pa.Array:
+        return self.source.read(self.run.job.name, part, self.id_column)[self.id_column].combine_chunks()
+
+    def _read_words(self, part: int) -> PartWords:
         texts = self.source.read("texts", part, self.id_column, "text")
-        return ids, PartWords(texts["text"].take(pc.index_in(ids, texts[self.id_column])).to_pylist())
+        return PartWords(texts["text"].take(pc.index_in(self._ids[part], texts[self.id_column])).to_pylist())
 
 
 def _numbered(rows: pa.Table, id_column: str, numbers: Indices) -> pa.Table:

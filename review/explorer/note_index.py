@@ -17,6 +17,7 @@ from ...transforms.analysis.kept import number_in
 from ...transforms.analysis.source import look_up
 from ...transforms.io.inputs.sources import as_strings
 from ...transforms.io.runs import Run
+from ..once import once
 from ..pages.selection import ANY, NONE, Selection
 from .index import Found, Index, as_frame, has, owners
 
@@ -37,12 +38,17 @@ class NoteIndex(Index):
         self._census = take_census(self.source)
         self._kinds = {name: shared_steps(procedure) for name, procedure in self.source.procedures.items()}
         frames = map(as_frame, zip(*self.each_part(self._read_part)))
-        self.notes, self.steps, self.events, self.facts, self.findings, self._sentences = frames
+        self.notes, self.steps, self.events, self.facts, self.findings = frames
+        self._sentences = once(lambda: as_frame(self.each_part(self._read_sentences)))
         self._is_narrated = self.notes["procedure"].notna().to_numpy() & self.notes["has_narrative"].to_numpy()
         self.order = np.argsort(-self.notes["day"].to_numpy(), kind="stable")
         similar = analysis.read("similar_notes", ["note_id", "similar_note_id", "similarity", "rank"])
         numbers = {"document": self.numbers(similar["note_id"]), "other": self.numbers(similar["similar_note_id"])}
         self._similar = pd.DataFrame(numbers | {name: similar[name].to_numpy() for name in ("similarity", "rank")})
+
+    def read_texts(self) -> None:
+        super().read_texts()
+        self._sentences()
 
     def nearest(self, document: int) -> list[tuple[int, float]]:
         """The numbers of the most similar notes, each with its similarity."""
@@ -51,7 +57,9 @@ class NoteIndex(Index):
 
     def _read_part(self, part: int) -> list[pa.Table]:
         notes, read = self._describe(part), self.source.read
-        events, sentences = read("events", part), read("sentences", part)
+        events = read(
+            "events", part, "note_id", "event_id", "start", "end", "steps", "negated", "instrument", "anatomy"
+        )
         acts = _step_by_step(events.filter(pc.invert(events["negated"])))
         tables = [
             notes,
@@ -59,9 +67,13 @@ class NoteIndex(Index):
             acts.append_column("kind", self._kinds_of(notes, acts)),
             read("facts", part, "note_id", "variable", "value", "number", "start", "end"),
             read("findings", part).filter(~pc.field("negated")).drop_columns("negated"),
-            _keyed(sentences.filter(pc.is_in(sentences["sentence_id"], events["sentence_id"]))),
         ]
         return [self.numbered(part, rows) for rows in tables]
+
+    def _read_sentences(self, part: int) -> pa.Table:
+        """Those that have an event."""
+        sentences, events = self.source.read("sentences", part), self.source.read("events", part, "sentence_id")
+        return self.numbered(part, _keyed(sentences.filter(pc.is_in(sentences["sentence_id"], events["sentence_id"]))))
 
     def _describe(self, part: int) -> pa.Table:
         """`day` is an ordinal, and 0 where a note has no date. An outcome's column has its name after a colon."""
@@ -78,12 +90,15 @@ class NoteIndex(Index):
             "named": stored["operation"],
         }
         for column, _ in settings.outcomes:
-            added[f":{column}"] = np.array([number_in(text) for text in as_strings(stored[column]).to_pylist()], float)
+            texts, places = distinct(as_strings(stored[column]))
+            added[f":{column}"] = np.array([number_in(text) for (text,) in texts], float)[places]
         return pa.table(dict(zip(notes.column_names, notes.columns)) | added)
 
     def _read_steps(self, part: int, notes: pa.Table, events: pa.Table) -> pa.Table:
         """`further` is the procedure of a step that is not the main operation's, and `kind` is null for such a step."""
-        steps = self.source.read("note_steps", part)
+        steps = self.source.read(
+            "note_steps", part, "note_id", "procedure", "step", "status", "out_of_order", "event_id"
+        )
         main = look_up(notes.select(["note_id", "procedure"]), "note_id", steps["note_id"])["procedure"]
         further = pc.if_else(pc.not_equal(steps["procedure"], main), steps["procedure"], None)
         told = look_up(events.select(["event_id", "start", "end"]), "event_id", steps["event_id"])
@@ -114,7 +129,8 @@ class NoteIndex(Index):
         if selection.finding is not None:
             found.keep(self.findings, has(self.findings["finding"], selection.finding))
         if selection.sentence is not None:
-            found.keep(self._sentences, self._sentences["key"].to_numpy() == _sentence_key(selection.sentence))
+            sentences = self._sentences()
+            found.keep(sentences, sentences["key"].to_numpy() == _sentence_key(selection.sentence))
         if selection.outcome is not None:
             found.wanted &= self._with_outcome(selection.outcome)
 

@@ -1,8 +1,10 @@
 """The requests of the explorer."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from threading import Lock
+from threading import Lock, Thread, main_thread
+from typing import cast
 
 from flask import Blueprint, Response, redirect, request
 from markupsafe import Markup
@@ -13,6 +15,7 @@ from ...models.errors import SitusError
 from ...models.events import EventExtractor
 from ...transforms.analysis.contents import Tables
 from ..access import HEADERS, POLICY
+from ..once import once
 from ..pages import Contents, Selection, cohort_page, render, surgeon_page
 from ..pages.heat import Columns
 from ..pages.subjects import cohort_of, notes_of
@@ -20,6 +23,7 @@ from .addresses import Addresses, read_selection
 from .body import body_page
 from .documents import check_page, document_page, pair_page
 from .form import Form
+from .index import Index
 from .lists import PAGE, as_download, page_of
 from .naming import conditions
 from .note_index import NoteIndex
@@ -34,11 +38,13 @@ _POLICY += "; style-src-attr 'unsafe-inline'"
 
 
 def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtractor]) -> Blueprint:
-    """Reads the run's index, which takes a while. `extractor` gives the one that reads a pasted note."""
+    """The report is made at once, and the run is indexed in a thread. `extractor` reads a pasted note."""
     page, job = Blueprint("explorer", __name__, static_folder="static"), tables.run.job
-    index = (NoteIndex if job.name == "notes" else QuestionIndex)(tables.run, tables.analysis)
-    link, form = Addresses(job.name, token), Form(index)
-    contents, reader = Contents(tables=tables, link=link, templates=__package__), RequestReader(index, form)
+    indexed = once(lambda: (NoteIndex if job.name == "notes" else QuestionIndex)(tables.run, tables.analysis))
+    form = once(lambda: Form(indexed()))
+    reader = once(lambda: RequestReader(indexed(), form()))
+    link = Addresses(job.name, token)
+    contents = Contents(tables=tables, link=link, templates=__package__)
     report, style = job.report()(contents), render("explorer.css", contents)
 
     @page.after_request
@@ -60,12 +66,12 @@ def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtra
 
     @page.get(f"/{job.name}")
     def listing() -> str:
-        selection = _selection()
+        selection, index = _selection(), indexed()
         found = index.find(selection)
         listed = index.listed(found)
         pages = max(-(-len(listed) // PAGE), 1)
         number = min(max(request.args.get("page", 1, int), 1), pages)
-        menus, rest = form.shown(selection)
+        menus, rest = form().shown(selection)
         return render(
             "list.html",
             contents,
@@ -82,7 +88,7 @@ def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtra
 
     @page.get(f"/{job.name}.csv")
     def download() -> Response:
-        selection = _selection()
+        selection, index = _selection(), indexed()
         headers = {"Content-Disposition": f"attachment; filename={job.name}.csv"}
         return Response(as_download(index, selection, index.find(selection)), mimetype="text/csv", headers=headers)
 
@@ -96,35 +102,52 @@ def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtra
     def ask() -> Redirection:
         """Plain words, a document's id, or the link of a search from before the server was started again."""
         asked = request.args.get("for", "").strip()
-        if index.has(asked):
+        if indexed().has(asked):
             return _to(link.page(Selection(document=asked)))
-        is_link = asked.startswith(("http://", "https://"))
-        return _to(link(read_selection(asked.partition("?")[2].partition("#")[0]) if is_link else reader.read(asked)))
+        if asked.startswith(("http://", "https://")):
+            return _to(link(read_selection(asked.partition("?")[2].partition("#")[0])))
+        return _to(link(reader().read(asked)))
 
     @page.get("/document")
     def document() -> str:
-        return document_page(contents, link, index, request.args.get("id", ""), _selection())
+        return document_page(contents, link, indexed(), request.args.get("id", ""), _selection())
 
-    if isinstance(index, QuestionIndex):
-        page.add_url_rule("/body", "body", lambda: body_page(contents, index, _selection()))
+    ahead: list[Callable[[], object]] = [reader, lambda: indexed().read_texts()]
+    if job.name == "notes":
+        _add_note_pages(page, contents, indexed, extractor)
+        ahead += [extractor, lambda: _read_columns(contents)]
     else:
-        _add_note_pages(page, contents, index, extractor)
+        page.add_url_rule("/body", "body", lambda: body_page(contents, cast(QuestionIndex, indexed()), _selection()))
+    Thread(target=_prepare, args=ahead).start()
     return page
 
 
+def _prepare(*steps: Callable[[], object]) -> None:
+    """Do early what pages will need. If a step fails, the page that needs it tries again and gives the cause."""
+    for step in steps:
+        if main_thread().is_alive():
+            with suppress(Exception):
+                step()
+
+
+def _read_columns(contents: Contents) -> None:
+    """A surgeon's page needs those of each of their operations."""
+    operations = contents.tables.rows("operations", unless={"procedure": None})
+    for cohort in (EVERY_OPERATION, *map(cohort_of, operations)):
+        Columns.of(contents, cohort)
+
+
 def _add_note_pages(
-    page: Blueprint, contents: Contents, index: NoteIndex, extractor: Callable[[], EventExtractor]
+    page: Blueprint, contents: Contents, indexed: Callable[[], Index], extractor: Callable[[], EventExtractor]
 ) -> None:
     tables, reading = contents.tables, Lock()
     surgeons = tables.rows("surgeons", "surgeon_id", unless={"surgeon_id": None})
     operations = tables.rows("operations", "-notes procedure operation approach", unless={"procedure": None})
     of_surgeon, of_cohort = lru_cache(_KEPT_PAGES)(surgeon_page), lru_cache(_KEPT_PAGES)(cohort_page)
-    for cohort in (EVERY_OPERATION, *map(cohort_of, operations)):
-        Columns.of(contents, cohort)
 
     @page.get("/pair")
     def pair() -> str:
-        return pair_page(contents, index, [request.args.get(name, "") for name in ("id", "other")])
+        return pair_page(contents, indexed(), [request.args.get(name, "") for name in ("id", "other")])
 
     @page.get("/surgeons")
     def all_surgeons() -> str:

@@ -27,6 +27,7 @@ _HEADINGS = {
     "finding": "Findings",
 }
 _OFTEN = 0.1
+_SUBJECT_CELLS = ("measure", "step", "variable", "value", "finding", "instrument")
 
 
 @dataclass
@@ -77,6 +78,8 @@ class Columns:
     def __init__(self, contents: Contents, cohort: Cohort) -> None:
         self._tables, self._cohort = contents.tables, cohort
         self._columns: dict[Subject, Column] = {}
+        self._by_cells: dict[tuple[Any, ...], Column] = {}
+        """The same columns, by the cells that name a row's subject. Every surgeon has a row for each."""
         if cohort == EVERY_OPERATION:
             self._read_overall()
         else:
@@ -96,11 +99,13 @@ class Columns:
         return self._tables.rows(table, **self._cohort._asdict())
 
     def _add(self, row: Row, counts: tuple[int, int], *, is_concern: bool, **known: Any) -> Column:
-        subject = Subject.of(row, self._tables.procedures, **known)
-        if subject not in self._columns:
+        cells = (known.get("measure"), *map(row.get, _SUBJECT_CELLS))
+        if cells not in self._by_cells:
+            subject = Subject.of(row, self._tables.procedures, **known)
             heading = _HEADINGS.get(subject.measure, subject.name)
-            self._columns[subject] = Column(subject, heading, subject.label, is_concern, bool(row.get("critical")))
-        column = self._columns[subject]
+            column = Column(subject, heading, subject.label, is_concern, bool(row.get("critical")))
+            self._by_cells[cells] = self._columns.setdefault(subject, column)
+        column = self._by_cells[cells]
         column.counts[row["surgeon_id"]] = counts
         if row.get("distinctive"):
             column.distinctive.add(row["surgeon_id"])

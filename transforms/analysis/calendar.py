@@ -59,7 +59,7 @@ class Calendar:
     def month_of(self, text: str | None) -> str | None:
         """None for a placeholder too."""
         day = self.dates.day(text)
-        return f"{day:%Y-%m}" if day and day.year in _PLAUSIBLE_YEARS and day != _EPOCH else None
+        return f"{day.year}-{day.month:02}" if day and day.year in _PLAUSIBLE_YEARS and day != _EPOCH else None
 
 
 def _candidates(kept: pa.Schema) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Self
 
 from ...models.errors import SitusError
@@ -68,6 +69,7 @@ class DateFormat:
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+@lru_cache(1 << 13)
 def _readings(text: str) -> dict[str, date]:
     """The date under each order in which the text is one. A text that fixes its own order fits them all."""
     if not (match := _COMPACT.match(text) or _WRITTEN.match(text)):
