@@ -3,6 +3,7 @@
 import re
 
 from ..text.number_words import NUMBER_WORDS
+from ..text.overdoses import TAKING_TOO_MUCH
 from .words import Words
 
 _NUMBER = rf"(?:\d+(?:st|nd|rd|th)?|{'|'.join(NUMBER_WORDS)})"
@@ -22,10 +23,8 @@ _TIME = re.compile(
     re.VERBOSE,
 )
 _WEIGHT = re.compile(rf"\b(?:{_AROUND} )*(?:(?:{_NUMBER}|few|several) ?)+(?:lbs?|pounds?|kgs?|kilos?)\b")
-_OVERDOSE = re.compile(
-    r"(?:took|taken|swallowed|downed) (?:(?:about|like|over|way|half|an?|whole|entire) )*"
-    r"(?:1[5-9]|[2-9]\d|100|twenty|thirty|forty|fifty|too many|too much|handful|bottle)(?: of)?(?: pills| tablets)?"
-)
+_OF_A_MEAL = r"(?:ate|eaten|drank|drunk|consumed) (?:way )?too "
+_OVERDOSE = re.compile(rf"(?!{_OF_A_MEAL})(?:{TAKING_TOO_MUCH})(?: of)?(?: pills| tablets)?")
 _HAS_PADDING = re.compile(rf"\b(?:{_UNIT}|first|little|while|early|beginning|start|off)\b|lb|pound|kg|kilo")
 
 

@@ -19,6 +19,7 @@ from .batch import ANATOMY, KINDS, Batch, Spans
 from .laterality import with_bare_sides
 from .links import Linker
 from .model import Model
+from .overdoses import with_overdoses
 from .records import Question
 from .remembered import Recalled
 from .results import questions
@@ -113,10 +114,10 @@ class SpatialExtractor(Extractor[Draft, Question]):
 
     def _mentions(self, batch: Batch) -> Spans:
         if self._terms is None:
-            return self.model.method.mentions(batch)
+            return with_overdoses(batch, self.model.method.mentions(batch))
         terms = self._terms(batch)
         batch.add_names(terms.others)
-        return with_own_terms(batch, self.model.method.mentions(batch), terms.own)
+        return with_own_terms(batch, with_overdoses(batch, self.model.method.mentions(batch)), terms.own)
 
 
 def _origins(batch: Batch) -> Indices:

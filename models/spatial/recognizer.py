@@ -33,7 +33,7 @@ preposition writer person pronoun be have modal do asking contrast clause relati
 _NEVER_IN_A_PHRASE = "comma stop conjunction your writer person asking contrast clause relative anyone causing"
 _OF_A_PHRASE = "ability faculty measure extreme losing hardly unwell predicate disorder finding"
 _ATTRIBUTES = """painful painless itchy tender sore red tight uncomfortable achy swollen inflamed irritated
-scaly flaky dry crusty rough bumpy sensitive"""
+scaly flaky dry crusty rough bumpy sensitive faint"""
 _CONTENT_WORDS = "part anatomy disorder finding region shorthand"
 
 # "stem-1" is the stem of the word before. `features` makes the other columns, and the lexicon has the plain ones.

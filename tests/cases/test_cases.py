@@ -5,7 +5,7 @@ A line is `TEXT  =>  CHECK; CHECK`, with \n for a line break. A line `[questions
 
 A check is `KIND KEY OP VALUE`. OP is = or !=, or ~ or !~ for a regular expression in any case.
   notes:      note COLUMN, step ID, fact VARIABLE, finding NAME (yes, no), instrument NAME (yes), also PROCEDURE (yes)
-  questions:  status WORD, concept WORD, side WORD, site WORD (its role), region WORD
+  questions:  status WORD, concept WORD, broader WORD, side WORD, site WORD (its role), region WORD
 """
 
 import re
@@ -96,7 +96,7 @@ def question_values(tables, text, kind, key):
     if kind == "site":
         return [site["role"] for row in mentions for site in where(tables["sites"], mention_id=row["mention_id"])]
     phrases = [phrase for row in complaints for phrase in where(tables["phrases"], mention_id=row["mention_id"])]
-    column = {"concept": "concept_name", "side": "laterality", "region": "region"}[kind]
+    column = {"concept": "concept_name", "broader": "broader_name", "side": "laterality", "region": "region"}[kind]
     return [row[column] for row in mentions + phrases if row.get(column) is not None]
 
 

@@ -8,6 +8,7 @@ from .surroundings import WORDS, Surroundings
 
 _GRADES: dict[str, Severity] = {word: grade for grade in ("mild", "moderate", "severe") for word in WORDS[grade]}
 _GRADE_WORDS = frozenset(_GRADES) | WORDS["little"]
+_NO_GRADE_IN_A_SPAN = WORDS["little"] | {"faint"}
 _SCORE_WORDS = frozenset({"10", "ten", *(f"{score}/10" for score in range(1, 11))})
 _SCORE = re.compile(r"(?<![\w./])(?<!on )(?<!since )(?<!from )(10|[1-9])(?:/| / | out of | of )(?:10|ten)$")
 _MOST_ADJECTIVES, _FARTHEST_SUBJECT = 5, 8
@@ -46,7 +47,7 @@ def _graded(around: Surroundings, place: int) -> int | None:
     if around.is_in_mention(place):
         # The grade may be in the span, as in "hurts badly". Before a noun it is part of a name: "bad breath".
         row = around.before(place + 1)
-        is_own = row is not None and around.last[row] >= place and words[place] not in WORDS["little"]
+        is_own = row is not None and around.last[row] >= place and words[place] not in _NO_GRADE_IN_A_SPAN
         return row if is_own and (words[place] != "bad" or around.last[row or 0] == place) else None
     row = _modified(around, place)
     return _described(around, start, place) if row is None else row

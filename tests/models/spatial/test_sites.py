@@ -63,6 +63,8 @@ def test_a_phrase_says_only_where_it_is(extractor):
         ("The pain in my knee is very bad.", ["severe"]),
         ("I have stomach pain. I would rate it 5 out of 10.", ["moderate"]),
         ("The pain is not severe.", [None]),
+        ("I feel faint.", [None]),
+        ("I have a faint rash.", ["mild"]),
         ("I have had pain since 8/10.", [None]),
         ("Is it bad if I have a headache?", [None]),
     ],
