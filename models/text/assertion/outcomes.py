@@ -25,6 +25,10 @@ _AT_LAST = re.compile(
     r"(?!.*\b(?:no|without)\b).*\b(?:initially|at first)\b.* but (?:(?!not |never |n't )\S+ )*?"
     r"(?:(?:it|this) was|(?<=but )was) (?:\w+ly |then |later )?(?:achieved|obtained|found|seen|identified)\b"
 )
+_DENIAL = r"\b(?:no|not|n't|never|without)\b"
+_NOT_UNTIL = re.compile(
+    rf"(?:(?!{_DENIAL}).)*\b(?:was|were|did) (?:not|n't) (?:(?!and |but )\w+ ){{1,5}}until\b(?!.*{_DENIAL})"
+)
 _DECIDED_AGAINST = r"(?:decided|elected|opted|chose) (?:against(?: it| this| one)?|not to)"
 _DID_NOT = r"did (?:not|n't)(?: do so| \w+ (?:one|it)(?: (?:was |to be )?\w+)?)?"
 _NOT_NEEDED = r"(?:it|this|that|one|which) (?:was|proved) (?:\w+ly )?(?:not (?:needed|necessary|required)|unnecessary)"
@@ -42,7 +46,7 @@ class Outcome(IntEnum):
     SUCCEEDED = len(Assertion) + 1
     """As in "We attempted a cholangiogram. It showed normal ducts." """
     AT_LAST = len(Assertion) + 2
-    """As in "The view was not obtained at first, but it was then achieved." """
+    """As in "The view was not obtained at first, but it was then achieved", or "It was not cut until then." """
     DECLINED = len(Assertion) + 3
     """As in "We discussed a drain, but decided against it." """
 
@@ -60,6 +64,8 @@ REVISIONS = (
 def outcome_of(sentences: Sequence[Sentence], index: int) -> Outcome | None:
     words = sentences[index].words
     if "but" in words and len(words) <= _LONGEST and _AT_LAST.match(" ".join(lower(words))):
+        return Outcome.AT_LAST
+    if "until" in words and len(words) <= _LONGEST and _NOT_UNTIL.match(" ".join(lower(words))):
         return Outcome.AT_LAST
     if _says(_DECLINED_LATER.search, words):
         return Outcome.DECLINED
