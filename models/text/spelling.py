@@ -64,7 +64,6 @@ class Speller:
         self._english, self._familiar = english, frozenset(familiar)
         self._medical, self._stop_words = medical, stop_words
         self._targets = lru_cache(maxsize=64)(self._with_initial)
-        self._familiar_targets = lru_cache(maxsize=64)(self._familiar_with_initial)
         self.is_known = lru_cache(maxsize=1 << 16)(self._is_known)
         self.suggest = lru_cache(maxsize=1 << 15)(self._suggest)
 
@@ -110,9 +109,10 @@ class Speller:
             return set()
         edits = min(most_edits, 1 if len(word) < 5 else 2 if len(word) < 7 else 3)
         near = {other for other in (word[1:], word[1] + word[0] + word[2:]) if other in self._familiar}
-        near.update(self._targets(word[0]).within(word, min(edits, 2)))
-        if edits > 2:  # which cost too much for any but a familiar word
-            near.update(filter(self.is_familiar, self._familiar_targets(word[0]).within(word, edits)))
+        for other, distance in self._targets(word[0]).within(word, edits).items():
+            # Three edits cost too much for any but a familiar word.
+            if distance < 3 or self.is_familiar(other):
+                near.add(other)
         return {other for other in near if not is_opposed(word, other)}
 
     def _cost(self, word: str, other: str) -> float:
@@ -142,12 +142,6 @@ class Speller:
             commonest = sorted(medical, key=lambda word: -medical[word][1])[:_MOST_TARGETS]
         return _Targets([*self.familiar_words(initial), *self._english_by_initial.get(initial, ()), *commonest])
 
-    def _familiar_with_initial(self, initial: str) -> "_Targets":
-        """With the known words that may be their plurals."""
-        words = self.familiar_words(initial)
-        forms = {form for word in words for form in (word + "s", word + "es", word + "e", word[:-1] + "ies")}
-        return _Targets([*words, *(self._english.keys() & forms), *(self._medical(initial).keys() & forms)])
-
 
 def _by_initial(words: Iterable[str]) -> dict[str, list[str]]:
     by_initial = defaultdict(list)
@@ -174,10 +168,11 @@ class _Targets:
         self._shorter = totals(np.bincount(lengths, minlength=_LONGEST + 3)).tolist()
         """For each length, how many words are shorter."""
 
-    def within(self, word: str, edits: int) -> list[str]:
+    def within(self, word: str, edits: int) -> dict[str, int]:
+        """The words within so many edits and two letters of length, each with its distance."""
         slack = min(edits, 2)
         start, stop = self._shorter[len(word) - slack], self._shorter[len(word) + slack + 1]
         own = _LENGTH_BITS.item(len(word)) | sum({1 << code % 32 for code in word.encode("ascii", "replace")})
         alike = self._words[start:stop][np.bitwise_count(self._signatures[start:stop] ^ own) <= 2 * edits].tolist()
         found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=edits, limit=None)
-        return [other for other, _, _ in found]
+        return {other: int(distance) for other, distance, _ in found}

@@ -16,4 +16,4 @@ def test_signatures_rule_out_no_word_that_is_near():
 
 
 def test_no_word_is_near_when_there_are_none():
-    assert _Targets([]).within("rash", 2) == []
+    assert _Targets([]).within("rash", 2) == {}
