@@ -120,4 +120,6 @@ def _case(word: str) -> int:
         return 1
     if word.istitle():
         return 2
-    return 3 if word.isupper() else 4 * word.isdigit()
+    if word.isupper():
+        return 3
+    return 4 if word.isdigit() else 0

@@ -20,7 +20,8 @@ _SUGGESTIONS = 4
 _MOST_TARGETS = 4000
 _SPACE_COST = 1.1
 _LETTER_BITS = np.array([1 << code % 32 for code in range(128)], np.uint32)
-_LENGTH_BITS = np.array([(1 << length) - 1 << 32 for length in range(_LONGEST + 3)], np.uint64)
+_LENGTH_BITS = np.array([((1 << length) - 1) << 32 for length in range(_LONGEST + 3)], np.uint64)
+"""The low and the high half of a signature of `_Targets`."""
 _SOUNDS = [
     (re.compile(a), b) for a, b in [("ph", "f"), ("c(?=[eiy])|z", "s"), ("ck|ch|[cq]", "k"), (r"\B[aeiouyh]", "")]
 ]
@@ -172,7 +173,7 @@ class _Targets:
         """The words within so many edits and two letters of length, each with its distance."""
         slack = min(edits, 2)
         start, stop = self._shorter[len(word) - slack], self._shorter[len(word) + slack + 1]
-        own = _LENGTH_BITS.item(len(word)) | sum({1 << code % 32 for code in word.encode("ascii", "replace")})
+        own = _LENGTH_BITS.item(len(word)) | sum(set(map(_LETTER_BITS.item, word.encode("ascii", "replace"))))
         alike = self._words[start:stop][np.bitwise_count(self._signatures[start:stop] ^ own) <= 2 * edits].tolist()
         found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=edits, limit=None)
         return {other: int(distance) for other, distance, _ in found}

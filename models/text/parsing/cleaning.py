@@ -43,6 +43,7 @@ _NOISE = re.compile(
     )
 )
 _NOISE_OPENERS = "<&[_\r"
+"""Those characters. Most texts have none, and to look for each is quicker still."""
 # JSON, databases and HL7 write a line break as \n or \.br\. "head\neck" and "left\right" are no such escape.
 _ESCAPE = re.compile(r"\\(?:r\\n|[nrt]|\.br\\)")
 _SURE_ESCAPE = re.compile(r"\\(?:n(?![aeiouy])|(?<![A-Za-z]\\)n|\.br\\)")

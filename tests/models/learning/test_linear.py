@@ -6,6 +6,7 @@ from sklearn.svm import LinearSVC
 
 from situs.models.learning.features import Features, combine, hashes
 from situs.models.learning.linear import KeyIndex, Linear
+from situs.models.learning.templates import Templates
 
 keys = st.lists(st.integers(0, 2**32 - 2) | st.integers(0, 20), max_size=40)
 
@@ -29,3 +30,16 @@ def test_a_classifier_survives_storage(labels):
     restored = Linear.from_arrays(model.to_arrays("m"), "m")
     assert restored.classes[restored.scores(features).argmax(1)].tolist() == labels
     assert np.array_equal(restored.scores(features), model.scores(features))
+
+
+@pytest.mark.parametrize("rows", [0, 1, 25_000])
+def test_templates_score_as_their_features_do(rows):
+    random, templates = np.random.default_rng(0), Templates("a b a+b")
+    columns, more = (
+        {name: random.integers(9, size=rows) for name in "ab"},
+        random.integers(9, size=(rows, 2), dtype="u4"),
+    )
+    evidence = columns, random.random((rows, 2), np.float32), more
+    known = np.unique(templates(*evidence).keys)[::2]
+    model = Linear.of(np.arange(3), known, random.random((len(known) + 2, 3)), random.random(3))
+    np.testing.assert_allclose(templates.scores(model, *evidence), model.scores(templates(*evidence)), rtol=1e-5)

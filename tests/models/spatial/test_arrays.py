@@ -12,6 +12,7 @@ from situs.models.extraction import Document
 from situs.models.learning.templates import Runs
 from situs.models.spatial import recognizer
 from situs.models.spatial.batch import Batch, Spans
+from situs.models.spatial.layout import MentionLayout
 from situs.models.text.parsing import ROOT, Parse
 from situs.models.text.routes import find_route
 
@@ -61,3 +62,10 @@ def test_conjuncts_share_a_short_route(extractor):
     assert route.length.tolist() == [1, 2]
     assert route.path[0] != route.path[1]
     assert route.short[0] == route.short[1]
+
+
+def test_counts_between_places_are_exact_after_their_sums_overflow(extractor):
+    batch = Batch([Document.of("I cough, sneeze, itch and ache, not limp.")] * 300, extractor.model.lexicon)
+    gap = MentionLayout(batch, Spans.of([])).gap("", batch.begins, batch.stops - 1)
+    counts = {name: set(gap[name].tolist()) for name in (".commas", ".ands", ".negators", ".sites")}
+    assert counts == {".commas": {2}, ".ands": {1}, ".negators": {1}, ".sites": {0}}

@@ -100,6 +100,12 @@ def test_drafts_can_be_sent_to_another_worker_and_regrouped(extractor):
     assert [question.phrases for question in found[::-1]] == [question.phrases for question in extractor(texts)]
 
 
+def test_drafts_may_be_extracted_after_others_were_selected(extractor):
+    hip, arm = (extractor.select([Document.of(text)]) for text in ("hip pain", "arm rash"))
+    found = [extractor.extract(drafts, {})[0].phrases[0].text for drafts in (hip, arm, arm)]
+    assert found == ["hip pain", "arm rash", "arm rash"]
+
+
 def test_a_chain_of_coordinated_sites_gives_a_bounded_tree(extractor):
     complaint, site = extractor("pain in my side").mentions
     edges = [Edge(upper, lower + (upper + 1) // 2 * 2, "of") for upper in range(79) for lower in (1, 2)]

@@ -2,7 +2,7 @@ from random import Random
 
 from rapidfuzz.distance import OSA
 
-from situs.models.text.spelling import _Targets
+from situs.models.text.spelling import Speller, _Targets
 
 
 def test_signatures_rule_out_no_word_that_is_near():
@@ -17,3 +17,8 @@ def test_signatures_rule_out_no_word_that_is_near():
 
 def test_no_word_is_near_when_there_are_none():
     assert _Targets([]).within("rash", 2) == {}
+
+
+def test_a_british_spelling_of_a_familiar_word_may_be_three_edits_away():
+    speller = Speller(english={"diarrhoea": 1000}, familiar=["diarrhea"])
+    assert ("diarrhoea",) in speller.suggest("diahhorea")

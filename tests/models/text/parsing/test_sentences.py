@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from situs.models.text.parsing import BLANK, is_english, segment
+from situs.models.text.parsing import BLANK, is_english, segment, segment_all
 from situs.models.text.parsing.boundaries import LONGEST_SENTENCE
 from situs.models.text.parsing.cleaning import clean, line_breaks
 from situs.models.text.parsing.tokens import LONGEST_WORD
@@ -133,6 +133,11 @@ def test_offsets_are_ordered_and_inside_the_text(text):
     assert found == sorted(found)
     assert all(0 <= start < end <= len(text) for start, end in found)
     assert all(word and word.split() == [word] for word in words(text))
+
+
+@given(st.lists(messy, max_size=4))
+def test_texts_are_split_together_as_they_are_alone(texts):
+    assert segment_all(texts) == list(map(segment, texts))
 
 
 @given(messy)
