@@ -44,8 +44,8 @@ def variables_of(columns: Sequence[str], variables: Mapping[str, Sequence[Variab
         for column, words in headings.items()
     }
     counts = Counter(plain[column] or asked[column] for column in columns)
-    named = {column: plain[column] or (counts[asked[column]] == 1 and asked[column]) for column in columns}
-    return {column: name for column, name in named.items() if name}
+    unrivalled = {column: name for column, name in asked.items() if counts[name] == 1}
+    return {column: name for column in columns if (name := plain[column] or unrivalled.get(column))}
 
 
 def _variable_of(words: Sequence[str], variables: Mapping[str, Sequence[Variable]]) -> str | None:
