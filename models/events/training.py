@@ -10,11 +10,12 @@ import numpy as np
 
 from ..arrays import Indices
 from ..errors import SitusError
-from ..labels.records import LabelledNote
+from ..labels.records import EventLabel, LabelledNote
 from ..learning.card import Card, ParserUsed
+from ..learning.features import Keys
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser
-from .correction import Correction
+from .correction import Candidates, Correction
 from .examples import Examples, as_generic, event_words, labelled_drafts, labelled_mentions, procedure_of
 from .extractor import EventExtractor
 from .fitting import fit_classifiers
@@ -112,8 +113,16 @@ def _corrected(extractor: EventExtractor, notes: Sequence[LabelledNote]) -> Even
     if not notes:
         return model
     known = np.union1d(model.known, event_words([note for note in notes if not note.steps_only], least=1))
-    examples = Examples.of(_with_words(notes, extractor), extractor.procedures, extractor.parser, known, model.lexicon)
-    corrections = []
+    corrections = [Correction.fit(*each) for each in _training_sets(extractor, notes, known)]
+    return replace(model, corrections=(*model.corrections, *corrections), known=known)
+
+
+def _training_sets(
+    extractor: EventExtractor, notes: Sequence[LabelledNote], known: Keys
+) -> list[tuple[Candidates, list[EventLabel]]]:
+    """One for each procedure. They are all made first, so that the notes' word table is freed before any is fitted."""
+    notes, lexicon = _with_words(notes, extractor), extractor.model.lexicon
+    examples, sets = Examples.of(notes, extractor.procedures, extractor.parser, known, lexicon), []
     for name, candidates in extractor.examine(examples.mentions).items():
         occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))
         rows = examples.distinct(np.flatnonzero(examples.procedures == name))
@@ -121,8 +130,8 @@ def _corrected(extractor: EventExtractor, notes: Sequence[LabelledNote]) -> Even
             chosen = occurrences.searchsorted(examples.occurrences[rows])
             if candidates.familiar:
                 chosen = np.append(chosen, _unlabelled(examples.mentions.word[occurrences], chosen))
-            corrections.append(Correction.fit(candidates.take(chosen), examples.labels(rows)))
-    return replace(model, corrections=(*model.corrections, *corrections), known=known)
+            sets.append((candidates.take(chosen), examples.labels(rows)))
+    return sets
 
 
 def _unlabelled(words: Indices, labelled: Indices) -> Indices:

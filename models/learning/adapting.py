@@ -38,19 +38,38 @@ def fit_changes(
 
     effects = np.eye(scores.shape[1]) if effects is None else effects
     keys, counts = np.unique(features.keys[features.keys != ABSENT], return_counts=True)
-    matrix, scale = KeyIndex(keys).matrix(features)[:, :-1], deviations(counts)
-    if features.dense is not None:
-        matrix = sparse.hstack([matrix, features.dense], "csr")
-        scale = np.append(scale, np.full(features.dense.shape[1], dense_deviation))
     # In units of its own deviation, every weight has the same prior.
-    matrix, shape = matrix @ sparse.diags(scale), (len(scale), len(effects))
-    is_labelled = wanted.sum(1, keepdims=True)
+    matrix, to_keys = _merged(KeyIndex(keys).matrix(features)[:, :-1], deviations(counts))
+    dense = np.zeros((len(features), 0)) if features.dense is None else features.dense * np.float64(dense_deviation)
+    shape, is_labelled = (to_keys.shape[1] + dense.shape[1], len(effects)), wanted.sum(1, keepdims=True)
+
+    def split(flat: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+        """The weights of the matrix's columns, and those of the dense values."""
+        return np.vsplit(flat.reshape(shape), [to_keys.shape[1]])
 
     def loss_and_gradient(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        log_probabilities = log_softmax(scores + matrix @ flat.reshape(shape) @ effects, axis=1)
-        errors = is_labelled * np.exp(log_probabilities) - wanted
+        weights, dense_weights = split(flat)
+        log_probabilities = log_softmax(scores + (matrix @ weights + dense @ dense_weights) @ effects, axis=1)
+        errors = (is_labelled * np.exp(log_probabilities) - wanted) @ effects.T
         loss = flat @ flat / 2 - (wanted * log_probabilities).sum()
-        return loss, flat + (matrix.T @ (errors @ effects.T)).ravel()
+        return loss, flat + np.vstack([matrix.T @ errors, dense.T @ errors]).ravel()
 
     fitted = minimize(loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=_SOLVER)
-    return Linear.of(np.arange(len(effects)), keys, fitted.x.reshape(shape) * scale[:, None], np.zeros(len(effects)))
+    weights, dense_weights = split(fitted.x)
+    coefficients = np.vstack([to_keys @ weights, dense_weights * dense_deviation])
+    return Linear.of(np.arange(len(effects)), keys, coefficients, np.zeros(len(effects)))
+
+
+def _merged(matrix: sparse.csr_matrix, deviations: NDArray[np.floating]) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
+    """The scaled matrix with one column for each set of identical ones, and a map from its weights back to theirs.
+
+    Most features occur in one row only. The solver needs some 250 bytes a weight, and takes the same path without
+    the copies, since it would move their weights together.
+    """
+    signatures = matrix.T @ np.random.default_rng(0).random(matrix.shape[0])
+    _, firsts, groups = np.unique(signatures, return_index=True, return_inverse=True)
+    variances = np.square(deviations, dtype=np.float64)
+    merged_deviations = np.sqrt(np.bincount(groups, variances))
+    shares = variances / merged_deviations[groups]
+    to_columns = sparse.csr_matrix((shares, (np.arange(len(groups)), groups)), (len(groups), len(firsts)))
+    return matrix[:, firsts] @ sparse.diags(merged_deviations), to_columns

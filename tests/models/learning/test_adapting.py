@@ -18,6 +18,17 @@ def test_with_no_model_it_is_logistic_regression():
     assert np.allclose(changes(np.zeros((5, 3))).weights, plain.weights, atol=0.02)
 
 
+def test_features_of_the_same_rows_share_a_change_by_their_variances():
+    twins = Features.of_columns([hashes(["cut", "tied"]), hashes(["cuts", "ties"])])
+    keys = np.unique(twins.keys)
+    deviations = np.where(np.isin(keys, hashes(["cut", "tied"])), 3.0, 4.0)
+    both = fit_changes(twins, np.zeros((2, 2)), np.eye(2), deviations=lambda _: deviations)
+    alone = Features.of_columns([hashes(["cut", "tied"])])
+    one = fit_changes(alone, np.zeros((2, 2)), np.eye(2), deviations=lambda _: np.full(2, 5.0))
+    assert np.allclose(both.scores(twins), one.scores(alone), atol=0.01)
+    assert np.allclose(both.scores(alone), one.scores(alone) * 9 / 25, atol=0.01)
+
+
 def test_nothing_changes_where_the_model_is_right_or_nothing_is_wanted():
     assert np.abs(changes(20 * np.eye(3)[ANSWERS]).weights).max() < 0.001
     assert not changes(np.zeros((5, 3)), np.zeros((5, 3))).weights.any()
