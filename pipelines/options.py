@@ -79,6 +79,10 @@ class Command:
     def execute(self) -> None:
         raise NotImplementedError
 
+    def unused_modules(self) -> tuple[str, ...]:
+        """Modules that libraries import if they can, and that this command would only have to wait for."""
+        return ()
+
 
 @dataclass(kw_only=True)
 class ReadsInput(Command):
@@ -145,6 +149,10 @@ class JobOptions(RunsPipeline, ReadsInput):
     append: bool = False
     mentions: str | None = None
 
+    def unused_modules(self) -> tuple[str, ...]:
+        # Arrow and Beam work without these. A cluster's runner may not.
+        return () if self.beam_options() else ("pandas", "apache_beam.io.gcp.bigquery")
+
     def recorded(self) -> dict[str, Any]:
         """For the manifest. Beam's options are left out, since they may hold keys to an object store."""
         public = {each.name for each in fields(self) if each.metadata} - {"runner_option", "verbose"}
@@ -161,6 +169,9 @@ class ExtractionOptions(JobOptions):
 
     def input_options(self, usual_id: str, **more: Any) -> "InputOptions":
         return super().input_options(usual_id, keep=tuple(dict.fromkeys(self.keep)), **more)
+
+    def unused_modules(self) -> tuple[str, ...]:
+        return () if self.parser else super().unused_modules()  # Stanza's needs are its own.
 
 
 @dataclass(kw_only=True)

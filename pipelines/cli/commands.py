@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ...models.errors import JobError, SitusError
 from ..launch.worker import configure_process
@@ -56,8 +57,20 @@ def _terminate(*_: object) -> None:
     raise _Terminated
 
 
+@dataclass(frozen=True)
+class _NotInstalled:
+    """An import hook, under which these modules cannot be found."""
+
+    modules: Sequence[str]
+
+    def find_spec(self, fullname: str, path: object, target: object = None) -> None:
+        if fullname in self.modules:
+            raise ModuleNotFoundError(f"This command does without {fullname}.", name=fullname)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 for success, 1 for a job that failed, 2 for a usage error, 130 for Ctrl-C and 143 for SIGTERM."""
+    owns_process = argv is None
     argv = list(sys.argv[1:] if argv is None else argv)
     if argv == ["--version"]:
         from importlib.metadata import version
@@ -68,7 +81,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, _terminate)
     try:
-        parse(COMMANDS, "situs", argv).execute()
+        command = parse(COMMANDS, "situs", argv)
+        if owns_process:
+            sys.meta_path.insert(0, _NotInstalled(command.unused_modules()))
+        command.execute()
     except SitusError as error:
         print(f"error: {error}", file=sys.stderr)
         return error.exit_code

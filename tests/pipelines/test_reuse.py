@@ -1,9 +1,12 @@
 import json
 import shutil
 import signal
+import subprocess
+import sys
 from typing import get_args
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
@@ -287,3 +290,22 @@ def test_a_night_leaves_no_trace_of_a_removed_note(notes, tmp_path, monkeypatch,
     assert [any("zygoma" in value for value in stored_values(run)) for run in ("old", "new")] == [True, False]
     for table in NOTE_TABLES:
         pd.testing.assert_frame_equal(*(load_table(tmp_path / "new", table, engine=each) for each in get_args(Engine)))
+
+
+def test_a_launcher_reuses_a_run_without_beam_or_pandas(situs, tmp_path):
+    """Without pandas, Python has no type for a time in nanoseconds."""
+    signed = pa.array([1_700_000_000_000_000_001] * 3, pa.timestamp("ns", "UTC"))
+    table = pa.table({"id": ["a", "b", "c"], "line": [1] * 3, "note_text": TEXTS[:3], "signed": signed})
+    night = "notes", "--input", tmp_path / "in.parquet", "--keep", "signed", "--previous", tmp_path / "runs", "--output"
+    pq.write_table(table[:2], tmp_path / "in.parquet")
+    situs(*night, tmp_path / "runs/1")
+
+    pq.write_table(table, tmp_path / "in.parquet")
+    program = (
+        "import sys; from situs.pipelines.cli import main; assert main() == 0; "
+        "assert not {'pandas', 'apache_beam'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", program, *night, tmp_path / "runs/2", "--workers", "2"], check=True)
+    run = Run.open(tmp_path / "runs/2")
+    assert run.manifest.documents == {"read": 3, "processed": 1, "reused": 2, "rejected": 0}
+    assert run.read("notes")["signed"].combine_chunks() == signed

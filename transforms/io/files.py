@@ -48,7 +48,7 @@ def _stores() -> Any:
 
 
 def is_local(path: str) -> bool:
-    return not re.match(r"[a-zA-Z][-a-zA-Z0-9+.]*://", path)
+    return "://" not in path or not re.match(r"[a-zA-Z][-a-zA-Z0-9+.]*://", path)
 
 
 def absolute(path: str | Path) -> str:
@@ -81,8 +81,7 @@ def matching(pattern: str) -> list[FileMetadata]:
     """The files that a glob matches, sorted."""
     if is_local(pattern):
         # Beam would walk the whole tree under the pattern's first wildcard.
-        paths = glob.iglob(pattern, recursive=True, include_hidden=True)
-        found = list(filter(None, map(_local_file, paths)))
+        found = list(filter(None, map(_local_file, _local_paths(pattern))))
     else:
         try:
             listed = _stores().match([pattern])[0].metadata_list
@@ -92,6 +91,15 @@ def matching(pattern: str) -> list[FileMetadata]:
             ) from error
         found = [FileMetadata(file.path, file.size_in_bytes, file.last_updated_in_seconds) for file in listed]
     return sorted(file for file in found if not file.path.endswith("/"))
+
+
+def _local_paths(pattern: str) -> Iterator[str]:
+    if not pattern.endswith("/**"):
+        return glob.iglob(pattern, recursive=True, include_hidden=True)
+    # For a final **, glob would try to list every file as if it were a folder.
+    roots = glob.iglob(pattern.removesuffix("**"), recursive=True, include_hidden=True)
+    folders = (each for root in roots for each in os.walk(root, followlinks=True))
+    return (os.path.join(folder, name) for folder, _, names in folders for name in names)
 
 
 def _local_file(path: str) -> FileMetadata | None:

@@ -13,23 +13,27 @@ def encode(rows: pa.Table) -> bytes:
     has_dictionaries = any(map(pa.types.is_dictionary, rows.schema.types))
     if has_dictionaries:
         rows = pa.table(list(map(_without_unused_values, rows.columns)), rows.column_names)
+    types = {_column_path(field): field.type for field in rows.schema}
     # fastparquet misreads a list that is not dictionary-encoded.
-    with_dictionary = [
-        f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name
-        for field in rows.schema
-        if field.name not in _ROW_IDS
-    ]
+    with_dictionary = [column for column in types if column not in _ROW_IDS]
+    # Numbers are packed by their dictionary already, and zstd takes long to gain little on them.
+    codecs = {column: "none" if pa.types.is_primitive(kind) else "zstd" for column, kind in types.items()}
     sink = pa.BufferOutputStream()
     pq.write_table(
         rows,
         sink,
-        compression="zstd",
+        compression=codecs,  # pyright: ignore[reportArgumentType]
         use_dictionary=with_dictionary,  # pyright: ignore[reportArgumentType]
         write_statistics=False,  # They would copy text into the footer, which tools print freely.
         write_page_checksum=True,
+        write_batch_size=1 << 16,
         store_schema=not has_dictionaries,
     )
     return sink.getvalue().to_pybytes()
+
+
+def _column_path(field: pa.Field) -> str:
+    return f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name
 
 
 def _without_unused_values(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:

@@ -14,6 +14,7 @@ from ..extract.batches import REJECTED, Batch
 from .inputs import Piece
 from .inputs.documents import ORIGIN
 from .inputs.pieces import rebatch
+from .inputs.sources import with_plain_nanoseconds
 
 EMPTY = "empty text"
 
@@ -75,6 +76,7 @@ def digests(documents: pa.Table) -> pa.Array:
     """For each document, a hash of all that the user gave for it."""
     given = documents.drop_columns(ORIGIN.names)
     names = repr(given.schema.names) + repr(given.schema.types)
-    others = (f"{names}{rest}".encode() for rest in zip(*(c.to_pylist() for c in given.drop_columns("text").columns)))
+    other_columns = with_plain_nanoseconds(given.drop_columns("text")).columns
+    others = (f"{names}{rest}".encode() for rest in zip(*(column.to_pylist() for column in other_columns)))
     texts = given["text"].cast(pa.binary()).fill_null(b"").to_pylist()
     return pa.array([sha256(rest + text).hexdigest()[:24] for rest, text in zip(others, texts)], pa.string())

@@ -11,6 +11,7 @@ import pyarrow as pa
 from ....models.text.vectors import word_vectors
 from .repeats import OLDER_VERSION
 from .rtf import RTF_START
+from .sources import with_plain_nanoseconds
 
 REPEATED_LINES, MISSING_LINES = "line numbers blank or repeated", "line numbers have a gap"
 
@@ -24,7 +25,8 @@ _LONGEST_WORD = 60
 
 def join_lines(table: pa.Table, first_line: int) -> pa.Table:
     """One row for each note, and one for all of its older versions. The input's notes start at `first_line`."""
-    rows = table.sort_by([("id", "ascending"), ("line", "ascending")]).to_pylist()
+    plain = with_plain_nanoseconds(table)
+    rows = plain.sort_by([("id", "ascending"), ("line", "ascending")]).to_pylist()
     notes = []
     for _, group in groupby(rows, key=lambda row: row["id"] or row["position"]):
         own = list(group)
@@ -32,7 +34,7 @@ def join_lines(table: pa.Table, first_line: int) -> pa.Table:
         notes += sorted(older, key=lambda row: row["position"])[:1]
         if latest := [row for row in own if row["reason"] != OLDER_VERSION]:
             notes.append(_note(latest, first_line))
-    return pa.Table.from_pylist(notes, table.schema).drop_columns("line").sort_by("position")
+    return pa.Table.from_pylist(notes, plain.schema).cast(table.schema).drop_columns("line").sort_by("position")
 
 
 def _note(rows: list[dict[str, Any]], first_line: int) -> dict[str, Any]:

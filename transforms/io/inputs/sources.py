@@ -105,6 +105,12 @@ def as_strings(values: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(pc.equal(pc.utf8_trim_whitespace(values), ""), None, values)
 
 
+def with_plain_nanoseconds(table: pa.Table) -> pa.Table:
+    """Times in nanoseconds as integers. Python's own types cannot hold them, and a job does not load pandas."""
+    fields = [each.with_type(pa.int64()) if getattr(each.type, "unit", None) == "ns" else each for each in table.schema]
+    return table if fields == list(table.schema) else table.cast(pa.schema(fields))
+
+
 def whole_numbers(values: pa.ChunkedArray) -> pa.ChunkedArray:
     """One null makes pandas write a column of ids as 7.0, and a CSV has no types to undo that by."""
     return pc.replace_substring_regex(values, r"^(\d+)\.0$", r"\1")
