@@ -22,7 +22,7 @@ def case_of(draft: Draft, procedure: Procedure, *others: Procedure) -> Case:
     variables = {each.name: each for operation in reversed((procedure, *others)) for each in operation.variables}
     return Case(
         document=draft.document,
-        parts=note_parts(draft.document.sentences, draft.sections, draft.naming, draft.narrative),
+        parts=note_parts(draft.document.sentences, draft.sections, draft.naming, draft.narrative, draft.addendum),
         parsed=frozenset(draft.narrative),
         fields=draft.fields,
         main_name=next(iter(draft.naming), None),

@@ -1,10 +1,11 @@
 """What a note says of each step of its procedure."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from ..facts.records import Fact
 from ..facts.variables import NO
@@ -95,8 +96,10 @@ def _stated_steps(procedure: Procedure, events: Sequence[Event], facts: Mapping[
 
 
 def _tells_of_waking(procedure: Procedure, events: Sequence[Event], fact: Fact) -> bool:
-    waking = {step.id for step in procedure.steps if step.kind == "waking"}
-    return any(fact.start <= event.start < fact.end and not waking.isdisjoint(event.steps) for event in events)
+    """The events are in reading order."""
+    first, stop = (bisect_left(events, offset, key=attrgetter("start")) for offset in (fact.start, fact.end))
+    told = {step for event in events[first:stop] for step in event.steps}
+    return any(step.kind == "waking" for step in procedure.steps if step.id in told)
 
 
 def _status(

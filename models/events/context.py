@@ -53,9 +53,9 @@ def place_inputs(probabilities: Scores, notes: Indices, sentences: Indices) -> S
     ends = [np.minimum(at + 1 + size, last) for size in _WINDOWS] + [lines.searchsorted(lines, "right"), last]
 
     parts = []
-    for bounds, here in ((starts, at), (ends, at + 1)):
+    for bounds, here, so_far in ((starts, at, totals[:-1]), (ends, at + 1, totals[1:])):
         # Means over the windows and the sentence; and over the rest of the note, how much there is at all.
-        *near, whole = (np.abs((totals[bound] - totals[here]).view(np.int32)).astype(np.float32) for bound in bounds)
+        *near, whole = (np.abs((totals.take(bound, 0) - so_far).view(np.int32)).astype(np.float32) for bound in bounds)
         for bound, sums in zip(bounds, near):
             parts.append(sums / (1024 * (np.abs(bound - here) + 0.5)).astype(np.float32)[:, None])
         parts.append(np.log1p(whole / 1024) / 2)

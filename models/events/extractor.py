@@ -14,6 +14,7 @@ from ..facts.records import Case, Reading
 from ..labels.records import CaseLabel
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
+from ..text.table import WordTable
 from .arguments import anatomy_phrases
 from .case_labels import case_label
 from .cases import case_of, operation_facts, with_events, with_injuries, without_mistaken_steps
@@ -53,16 +54,20 @@ class EventExtractor(Extractor[Draft, Note]):
         self._recognizer = Recognizer(self.procedures)
         self._fact_reader = FactReader()
         self._anatomy = anatomy_phrases(self.procedures, self.model.lexicon.lists["parts"])
+        self._selected: WordTable | None = None
+        """The words of the batch that was selected last. It saves work if that batch is the next to be extracted."""
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
+        drafts, self._selected = self._recognizer.with_table(documents, narrative_finder())
         recognize = partial(self._recognizer, finder=narrative_finder())
-        return [self.model.remembered.operation(draft, self.procedures, recognize) for draft in recognize(documents)]
+        return [self.model.remembered.operation(draft, self.procedures, recognize) for draft in drafts]
 
     def extract(self, drafts: Sequence[Draft], parses: Parses) -> list[Note]:
-        drafts = self._with_findings(drafts, parses)
-        events = self._events(drafts, parses)
+        source, self._selected = self._selected, None
+        drafts = self._with_findings(drafts, parses, source)
+        events = self._events(drafts, parses, source)
         cases = [case_of(draft, *self._operations(draft)) for draft in drafts if draft.procedure]
-        readings = zip(cases, self._fact_reader(cases, parses))
+        readings = zip(cases, self._fact_reader(cases, parses, source))
         return [
             self._note(draft, own, *next(readings))
             if draft.procedure
@@ -93,11 +98,11 @@ class EventExtractor(Extractor[Draft, Note]):
             each.procedure.name: self._candidates(each, mentions) for each in self.model.read(self.procedures, mentions)
         }
 
-    def _events(self, drafts: Sequence[Draft], parses: Parses) -> list[list[Event]]:
+    def _events(self, drafts: Sequence[Draft], parses: Parses, source: WordTable | None) -> list[list[Event]]:
         """A note is read once for each of its operations."""
         further = [(note, replace(draft, procedure=name)) for note, draft in enumerate(drafts) for name in draft.others]
         read = [*drafts, *(draft for _, draft in further)]
-        mentions = Mentions(read, parses, self.model.lexicon, self._anatomy, self.model.known)
+        mentions = Mentions(read, parses, self.model.lexicon, self._anatomy, self.model.known, source)
         events: list[list[Event]] = [[] for _ in read]
         for scored in self.model.read(self.procedures, mentions):
             for note, event in zip(*make_events(scored, mentions, baseline=self.model.is_baseline)):
@@ -107,13 +112,13 @@ class EventExtractor(Extractor[Draft, Note]):
             events[note] = with_further(events[note], earlier, its_events, self.procedures[draft.procedure or GENERIC])
         return events[: len(drafts)]
 
-    def _with_findings(self, drafts: Sequence[Draft], parses: Parses) -> list[Draft]:
+    def _with_findings(self, drafts: Sequence[Draft], parses: Parses, source: WordTable | None) -> list[Draft]:
         reporting = {
             name for name, each in self.procedures.items() if CONVERSION in (*each.findings, *each.finding_terms)
         }
         return [
             draft.with_findings(findings, reports_conversion=draft.procedure in reporting)
-            for draft, findings in zip(drafts, read_findings([draft.terms for draft in drafts], parses))
+            for draft, findings in zip(drafts, read_findings([draft.terms for draft in drafts], parses, source))
         ]
 
     def _candidates(self, scored: WordScores, mentions: Mentions) -> Candidates:

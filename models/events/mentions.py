@@ -25,7 +25,13 @@ class Mentions:
     """
 
     def __init__(
-        self, drafts: Sequence[Draft], parses: Parses, lexicon: Lexicon, anatomy: Phrases, known: Keys
+        self,
+        drafts: Sequence[Draft],
+        parses: Parses,
+        lexicon: Lexicon,
+        anatomy: Phrases,
+        known: Keys,
+        source: WordTable | None = None,
     ) -> None:
         """`known` has the hashes of words that are candidates however they are parsed."""
         self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy
@@ -33,7 +39,7 @@ class Mentions:
         settings = (setting_of(draft.document.sentences, index) for draft in drafts for index in draft.narrative)
         distinct, self.distinct = numbered(zip((sentence.words for sentence in sentences), settings))
         """For each sentence of the narratives in turn, its number in `table`. `line` indexes these."""
-        self.table = WordTable(list(dict(zip(self.distinct.tolist(), sentences)).values())).parsed(parses)
+        self.table = WordTable(list(dict(zip(self.distinct.tolist(), sentences)).values()), source).parsed(parses)
         self.topic = lexicon.topic(self.table)
         is_known = np.isin(self.table.spellings.form, known)[self.table.numbers]
         is_candidate = _may_be_event(self.table) | (is_known & ~self.table.empty)

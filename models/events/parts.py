@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..facts.records import Part
+from ..text.documents import DocumentWords
 from ..text.parsing import Sentence, Words
 from ..text.phrases import lower
 from .lexicon import CUES
@@ -13,7 +14,11 @@ _LONGEST_ENTRY = 12
 
 
 def note_parts(
-    sentences: Sequence[Sentence], sections: Sequence[Section], naming: Sequence[int], narrative: Sequence[int]
+    sentences: Sequence[Sentence],
+    sections: Sequence[Section],
+    naming: Sequence[int],
+    narrative: Sequence[int],
+    addendum: int | None,
 ) -> list[Part]:
     parts = [part for section in sections for part in [_part_of(section)] * len(section.sentences)]
     for index in narrative:
@@ -24,15 +29,15 @@ def note_parts(
             parts[section.body[0]] = Part.FIELD
     for index in {*naming[:1], *(each for each in naming if parts[each] != Part.NARRATIVE)}:
         parts[index] = Part.NAME
-    start = addendum_start(sentences)
-    parts[start:] = [Part.ADDENDUM] * (len(parts) - start)
+    if addendum is not None:
+        parts[addendum:] = [Part.ADDENDUM] * (len(parts) - addendum)
     return parts
 
 
-def addendum_start(sentences: Sequence[Sentence]) -> int:
-    """The first sentence of what was added to a note later, or else the number of its sentences."""
-    openings = (index for index, sentence in enumerate(sentences) if index and _opens_addendum(sentence.words))
-    return next(openings, len(sentences))
+def addendum_start(sentences: Sequence[Sentence], note: DocumentWords) -> int | None:
+    """The first sentence of what was added to a note later."""
+    candidates = note.having(CUES["addenda"].__contains__)
+    return next((index for index in candidates if index and _opens_addendum(sentences[index].words)), None)
 
 
 def _opens_addendum(words: Words) -> bool:

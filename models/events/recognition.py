@@ -9,13 +9,15 @@ from ..text.assertion import has_cue
 from ..text.documents import BatchWords, DocumentWords
 from ..text.fields import Field, find_fields
 from ..text.parsing import Sentence, Words
+from ..text.table import WordTable
 from .cancellation import never_began
 from .conversion import CONVERSION, conversion_terms, named_as_converted
 from .findings import Term, finding_terms
 from .headed import with_their_parts
 from .lexicon import CUES
 from .narrative import NarrativeFinder, Outline, Stretch
-from .operations import Identifier, as_written, headed_names, loose_names
+from .operations import Identifier, headed_names, loose_names
+from .parts import addendum_start
 from .procedure import Procedures
 from .records import Finding, Reason
 from .sections import Kind, Section, find_sections
@@ -48,6 +50,8 @@ class Draft:
     others: tuple[str, ...] = ()
     """The further operations that have files, the largest first."""
     group: str | None = None
+    addendum: int | None = None
+    """The first sentence of what was added to the note later."""
 
     @property
     def story(self) -> list[Sentence]:
@@ -78,26 +82,47 @@ class Recognizer:
         self._identifier = Identifier(procedures)
 
     def __call__(self, documents: Sequence[Document], finder: NarrativeFinder) -> list[Draft]:
+        return self.with_table(documents, finder)[0]
+
+    def with_table(self, documents: Sequence[Document], finder: NarrativeFinder) -> tuple[list[Draft], WordTable]:
+        """Also a table that has the sentences of the operative notes, as a source for later tables."""
         sections = [find_sections(document.sentences) for document in documents]
         words = BatchWords([document.sentences for document in documents])
-        stretches = finder(Outline.of(words, sections))
-        return [self._draft(*note) for note in zip(documents, words, sections, stretches)]
+        drafts = list(map(self._outlined, documents, sections, finder(Outline.of(words, sections))))
+        if 2 * sum(len(draft.document.sentences) for draft in drafts if draft.reason) > len(words.table.sentences):
+            # What follows works on every word of the table, so it gets one without the other kinds of note.
+            words = BatchWords([() if draft.reason else draft.document.sentences for draft in drafts])
+        return [
+            draft if draft.reason else self._identified(draft, own) for draft, own in zip(drafts, words)
+        ], words.table
 
     def names_operation(self, value: str) -> bool:
         """Whether a `procedure` value says anything of the note. "N/A" does not, nor a code that no file lists."""
         return self._identifier.accepts(value)
 
-    def _draft(self, document: Document, words: DocumentWords, sections: Sequence[Section], stretch: Stretch) -> Draft:
-        given, sentences = (document.procedure or "").strip(), document.sentences
-        given = given if self.names_operation(given) else ""
+    def _given(self, document: Document) -> str:
+        given = (document.procedure or "").strip()
+        return given if given and self.names_operation(given) else ""
+
+    def _outlined(self, document: Document, sections: Sequence[Section], stretch: Stretch) -> Draft:
+        """With where the note names and tells its operation, or with the reason why it has none."""
+        given, sentences = self._given(document), document.sentences
         naming, fields = headed_names(document, sections, self._identifier.names), find_fields(document.text, sentences)
         known = (self._identifier.lists(sentences[index].words) for index in naming)
         title = [] if naming else loose_names(document, sections, self._identifier.lists)
         if not given and not _is_operative(sections, stretch, named=bool(naming), known=known, titled=bool(title)):
             return Draft(document, fields=fields, reason=_why_not_operative(document, sections))
+        narrative = narrative_sentences(document, sections, stretch.sentences, naming or title)
+        return Draft(document, narrative=narrative, sections=sections, naming=naming or title, fields=fields)
 
-        naming = naming or title
-        narrative = narrative_sentences(document, sections, stretch.sentences, naming)
+    def _identified(self, outlined: Draft, words: DocumentWords) -> Draft:
+        document, sections, naming, narrative = (
+            outlined.document,
+            outlined.sections,
+            outlined.naming,
+            outlined.narrative,
+        )
+        given, sentences, fields = self._given(document), document.sentences, outlined.fields
         if not given and never_began(sentences, words, sections, naming, narrative):
             return Draft(document, fields=fields, reason="cancelled or still to come")
 
@@ -105,7 +130,7 @@ class Recognizer:
         matches = list(words.find(self.procedures[identity.procedure].finding_phrases))
         terms = finding_terms(matches, sentences, sections, fields, narrative)
         terms += conversion_terms(sentences, words, sections, naming, narrative)
-        converted = any(map(named_as_converted, filter(None, (given, as_written(document, naming)))))
+        converted = named_as_converted(given) or named_as_converted(identity.written or "")
         return Draft(
             document,
             procedure=identity.procedure,
@@ -119,6 +144,7 @@ class Recognizer:
             sections=sections,
             naming=identity.naming,
             fields=fields,
+            addendum=addendum_start(sentences, words),
         )
 
 

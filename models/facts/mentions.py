@@ -32,9 +32,9 @@ class Mention(NamedTuple):
 class CaseTable:
     """The sentences of a batch of notes, end to end. Arrays have an entry a sentence."""
 
-    def __init__(self, cases: Sequence[Case]) -> None:
+    def __init__(self, cases: Sequence[Case], source: WordTable | None = None) -> None:
         self.cases = cases
-        self.table = WordTable([sentence for case in cases for sentence in case.document.sentences])
+        self.table = WordTable([sentence for case in cases for sentence in case.document.sentences], source)
         sizes = np.array([len(case.parts) for case in cases])
         self.bounds = totals(sizes)
         """Case n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Flags
 from ..text.parsing import Parses
+from ..text.table import WordTable
 from .cues import INJURY_CUES
 from .features import MentionFeatures
 from .forms import asked_by_name, is_yes_or_no
@@ -40,10 +41,10 @@ class FactReader:
         self._common_terms = Terms(list(self.common.values()))
         self._own_terms: dict[int, tuple[Variable, Terms]] = {}
 
-    def __call__(self, cases: Sequence[Case], parses: Parses) -> list[Reading]:
+    def __call__(self, cases: Sequence[Case], parses: Parses, source: WordTable | None = None) -> list[Reading]:
         if not any(case.parts for case in cases):
             return [Reading(facts={}, injuries=[], materials=[]) for _ in cases]
-        table = CaseTable(cases)
+        table = CaseTable(cases, source)
         features = MentionFeatures(table)
         unscored = (*self._own(table), *cuts_of_spared(table, parses))
         scored = [*self._common(table, features), *((each, _SURE) for each in unscored)]

@@ -111,8 +111,8 @@ def _spaced(phrase: str) -> str:
 
 def _spellings(phrase: str) -> list[str]:
     """Surgeons write "cross clamp" and "cross-clamp" alike."""
-    is_pair = len(split_words(phrase)) == 2
-    return [phrase, phrase.replace("-", " "), *([phrase.replace(" ", "-")] if is_pair else [])]
+    is_pair = " " in phrase and len(split_words(phrase)) == 2
+    return [*dict.fromkeys([phrase, phrase.replace("-", " "), phrase.replace(" ", "-") if is_pair else phrase])]
 
 
 class _File(msgspec.Struct):

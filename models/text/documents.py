@@ -76,8 +76,8 @@ class DocumentWords:
         if not self.sentences:
             return
         table = self.batch.table
-        places = table.places[table.begins[self.sentences[0]] : table.stops[self.sentences[-1]]]
-        for first, last, name in table.find(phrases, places):
-            sentence = table.sentence.item(first)
-            begin = table.begins.item(sentence)
+        start, stop = table.begins.item(self.sentences[0]), table.stops.item(self.sentences[-1])
+        for first, last, name in phrases.find(table.lowered[start:stop]):
+            sentence = table.sentence.item(start + first)
+            begin = table.begins.item(sentence) - start
             yield sentence - self.sentences.start, Match(first - begin, last - begin, name)

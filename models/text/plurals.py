@@ -34,7 +34,8 @@ def singular(word: str) -> str:
     return word
 
 
-def plurals(word: str) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def plurals(word: str) -> tuple[str, ...]:
     """The forms that a word's plural may have."""
     others = word + "es", word[:-1] + "ies", word + "e"
-    return [word + "s", *(other for other in others if singular(other) == singular(word))]
+    return word + "s", *(other for other in others if singular(other) == singular(word))

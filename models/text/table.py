@@ -1,17 +1,17 @@
 """The words of many sentences as one set of arrays, so that both jobs read them without a loop over words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Indices, numbered, ranges
-from ..learning.features import Keys, among, hashes, hashes_of_distinct
-from .parsing import ROOT, UNFILLED, Parse, Parses, Sentence
+from ..arrays import Flags, Indices, numbered, ranges, totals
+from ..learning.features import Keys, among, hashes_of_distinct
+from .parsing import ROOT, UNFILLED, Parse, Parses, Sentence, Words
 from .phrases import Match, Phrases
 from .spellings import Spellings
 
@@ -30,10 +30,24 @@ class WordTable:
     Strings are held as hashes, which `among` tests. Lemmas, tags and heads are those of a table that is `parsed`.
     """
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        distinct, numbers = numbered(chain([""], *(sentence.words for sentence in sentences)))
+    def __init__(self, sentences: Sequence[Sentence], source: "WordTable | None" = None) -> None:
+        """If a `source` has all the words, what it has worked out about each of them is shared."""
         lengths = np.array([len(sentence.words) for sentence in sentences], np.intp)
-        self._lay_out(sentences, lengths, Spellings(distinct), numbers[1:])
+        if source is not None and (numbers := source._numbers_of(sentences, lengths)) is not None:
+            self._lay_out(sentences, lengths, source.spellings, numbers)
+        else:
+            distinct, numbers = numbered(chain([""], *(sentence.words for sentence in sentences)))
+            self._lay_out(sentences, lengths, Spellings(distinct), numbers[1:])
+
+    def _numbers_of(self, sentences: Sequence[Sentence], lengths: Indices) -> Indices | None:
+        """Those of its own sentences are copied. None if another sentence has a word that is not here."""
+        begins = np.fromiter(map(self._begin_of.get, map(id, sentences), repeat(NOTHING)), np.intp)
+        numbers, bounds = self.numbers.take(ranges(begins, begins + lengths)[1], mode="clip"), totals(lengths)
+        for other in np.flatnonzero(begins == NOTHING).tolist():
+            if not self.distinct.keys() >= {*sentences[other].words}:
+                return None
+            numbers[bounds[other] : bounds[other + 1]] = [self.distinct[word] for word in sentences[other].words]
+        return numbers
 
     def _lay_out(self, sentences: Sequence[Sentence], lengths: Indices, spellings: Spellings, numbers: Indices) -> None:
         self.sentences, self.spellings = sentences, spellings
@@ -76,8 +90,8 @@ class WordTable:
         table.head, table.tag, table.relation = map(np.zeros_like, (self.head, self.tag, self.relation))
         table._parses, table._children = (places, found), {}
         table.head[places] = (heads + self.begins[sentences][owners]) * (heads != ROOT)
-        table.tag[places] = hashes(chain.from_iterable(parse.xpos for parse in found))
-        table.relation[places] = hashes(chain.from_iterable(parse.relations for parse in found))
+        table.tag[places] = _hashes(parse.xpos for parse in found)
+        table.relation[places] = _hashes(parse.relations for parse in found)
         return table
 
     def offsets(self, first: int, last: int) -> tuple[int, int]:
@@ -137,6 +151,10 @@ class WordTable:
     def hashed(self, part: Callable[[str], str]) -> Keys:
         """Some part or property of each word in lower case."""
         return self.spellings.hashed(part)[self.numbers]
+
+    @cached_property
+    def _begin_of(self) -> dict[int, int]:
+        return dict(zip(map(id, self.sentences), self.begins.tolist()))
 
     @cached_property
     def first(self) -> Indices:
@@ -217,6 +235,11 @@ class WordTable:
     def theme(self) -> Indices:
         """What is acted on: the object, or else the subject."""
         return either(self.object, self.subject)
+
+
+def _hashes(sentences: Iterable[Words]) -> Keys:
+    distinct, numbers = numbered(chain.from_iterable(sentences))
+    return hashes_of_distinct(distinct)[numbers]
 
 
 def either(*choices: Indices) -> Indices:

@@ -34,6 +34,8 @@ class Identity:
     others: tuple[str, ...]
     group: str | None
     operation: str | None
+    written: str | None
+    """The names that the note lists."""
     approach: str
     naming: Sequence[int]
     """The sentences that name the operations, the main one's first."""
@@ -82,7 +84,7 @@ class Identifier:
         signs = self._narratives.signs(told)
         items = tuple(sentences[index].words for index in naming)
         written = self._names.read(items, _diagnosis(document, sections))
-        operation = as_written(document, naming)
+        operation = listed = as_written(document, naming)
         found = [each.operation for each in written]
         if not found or found[0].size < VAGUE:
             described, place = self._described(document, words, sections, signs, is_named=bool(found))
@@ -114,6 +116,7 @@ class Identifier:
             others=() if given == GENERIC else tuple(others),
             group=(main.name or None) if main else None,
             operation=operation,
+            written=listed,
             approach=read_approach(main, named, items, told),
             naming=naming,
         )

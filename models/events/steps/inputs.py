@@ -8,6 +8,7 @@ from ...arrays import Flags, Indices, totals
 from ...event_types import STEPLESS
 from ...learning.linear import Scores
 from ..procedure import PHASES
+from ..scores import row_max
 from .matching import Matches
 from .story import Measures, Story
 from .wording import Evidence
@@ -20,7 +21,8 @@ _UNIT = 1024
 
 def gather(tables: Iterable[Measures], chosen: Flags) -> Scores:
     """A row for each chosen pair, and a column a table."""
-    rows, cells = np.nonzero(chosen)[0], np.flatnonzero(chosen)
+    cells = np.flatnonzero(chosen)
+    rows = cells // chosen.shape[1]
     return np.array([each.take(cells if each.shape[1] > 1 else rows) for each in tables], np.float32).T
 
 
@@ -37,7 +39,7 @@ def line_inputs(story: Story, matches: Matches, evidence: Evidence) -> list[Meas
         *worded,
         *(each.clip(0, 0.5) * 2 for each in worded),
         *described,
-        *(each - each.max(1, keepdims=True) for each in (*described[:3], *worded)),
+        *(each - row_max(each)[:, None] for each in (*described[:3], *worded)),
         # Whether some word of the line is more like this step than like any other.
         *(story.best_word(each - _best_other(each)) for each in (2 * evidence.words, matches.word_fit)),
         np.log1p(np.bincount(story.line, 1 - story.roles[:, 0]))[:, None],
@@ -54,8 +56,8 @@ def order_inputs(story: Story, chances: Measures, chosen: Flags) -> Iterator[Sco
 
     Each has an entry for each chosen pair.
     """
-    lines, steps = np.nonzero(chosen)
-    cells = lines * story.width + steps
+    cells = np.flatnonzero(chosen)
+    lines, steps = np.divmod(cells, story.width)
     has_previous, has_next = steps > 0, steps < story.width - 1
 
     def at(values: Measures) -> tuple[Scores, Scores, Scores]:
@@ -64,9 +66,11 @@ def order_inputs(story: Story, chances: Measures, chosen: Flags) -> Iterator[Sco
         return itself, previous * has_previous, following * has_next
 
     own, previous, following = at(chances)
-    yield from (own, chances.max(1)[lines] - own, chances.sum(1)[lines] - own)
+    yield from (own, row_max(chances)[lines] - own, chances.sum(1)[lines] - own)
     yield from (_best_in_note(story, chances).take(cells) - own, previous + following)
-    ranks = [[each.ranks[each.steps.index(step)] for step in its] for each, its in zip(story.procedures, story.steps)]
+    ranks = [
+        [each.ranks[each.step_ids.index(step.id)] for step in its] for each, its in zip(story.procedures, story.steps)
+    ]
     earlier, not_later = (
         story.spread([np.searchsorted(each, each, side) for each in ranks], np.intp).take(cells)
         + lines * (story.width + 1)
@@ -88,14 +92,14 @@ def order_inputs(story: Story, chances: Measures, chosen: Flags) -> Iterator[Sco
 
 def word_inputs(story: Story, matches: Matches, evidence: Evidence, told: Measures) -> list[Measures]:
     """What makes a word the one that performs a step of its line, rather than another word or another step."""
-    mentions, others = story.mentions, told[story.line]
+    mentions, others = story.mentions, told.take(story.line, 0)
     itself, theme, obliques, likeness = matches.of_words
     measures = [2 * evidence.words, matches.word_fit, story.phase_chances]
     is_event, places = 1 - story.roles[:, :1], mentions.word[story.words]
     return [
-        (evidence.taught[story.line] > 0).astype(np.float32),
+        (evidence.taught > 0).take(story.line, 0),
         *measures,
-        *(each - story.best_word(each)[story.line] for each in (*measures, is_event)),
+        *(each - story.best_word(each).take(story.line, 0) for each in (*measures, is_event)),
         *(_best_other(each * others) for each in measures),
         others.sum(1, keepdims=True) - others,
         *(itself, theme, obliques, likeness, is_event),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,20 +28,20 @@ class _Described(NamedTuple):
 
     vectors: Scores
     stems: Keys
-    groups: Groups
+    group: Indices
 
 
 @lru_cache(128)
 def _described(texts: tuple[str, ...], ignored: frozenset[str]) -> _Described:
     groups = [
-        [*dict.fromkeys(word for word in split_words(text.lower()) if word[0].isalpha() and word not in ignored), ""]
+        dict.fromkeys(word for word in split_words(text.lower()) if word[0].isalpha() and word not in ignored)
         for text in texts
     ]
     words = [word for group in groups for word in group]
     return _Described(
         vectors=word_vectors().table[word_vectors().rows(words)],
         stems=hashes_of_distinct(word[:_STEM] for word in words),
-        groups=Groups(np.cumsum([0, *map(len, groups[:-1])]), len(words)),
+        group=np.arange(len(groups)).repeat(list(map(len, groups))),
     )
 
 
@@ -60,7 +61,7 @@ class Matches:
     @classmethod
     def of(cls, story: Story) -> Self:
         table, function_words = story.mentions.table, story.mentions.lexicon.cues["function_words"]
-        stems = hashes_of_distinct(word[:_STEM].lower() for word in table.distinct)
+        stems = table.spellings.hashed(itemgetter(slice(_STEM)))
         content = np.flatnonzero(story.is_content[story.meant])
         places = story.meant[content]
         # Each distinct word is compared once with each procedure whose notes have it. Row 0 matches nothing.
@@ -73,8 +74,11 @@ class Matches:
             described, words = _described(texts, function_words), places[firsts[start:stop]]
             alike = described.vectors @ word_vectors().table[table.vector[words]].T
             alike[described.stems[:, None] == stems[table.numbers[words]]] = 1
-            nearest = described.groups.reduce(np.maximum, alike).reshape(len(steps), 3, len(words))
-            likeness[:, 1 + start : 1 + stop, : len(steps)] = nearest.transpose(1, 2, 0)
+            related = np.flatnonzero(alike > _UNRELATED)
+            row, column = np.divmod(related, max(len(words), 1))
+            step, kind = np.divmod(described.group[row], 3)
+            cells = np.ravel_multi_index((kind, 1 + start + column, step), likeness.shape)
+            np.maximum.at(likeness.ravel(), cells, alike.take(related))
         likeness = np.maximum(likeness - _UNRELATED, 0) / (1 - _UNRELATED)
         whole = likeness.max(0)
         telling = whole**2 / (_COMMON + (whole**2).sum(1, keepdims=True))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Flags, Groups, Indices, ranges
+from ...arrays import Flags, Groups, Indices, in_each_row, ranges
 from ...event_types import STEPLESS
 from ...learning.linear import Scores
 from ...text.table import NOTHING, either
@@ -71,14 +71,16 @@ class Story:
 
     def tabulate(self, value: Callable[[Procedure, Step], Any], dtype: type = np.float32) -> NDArray[Any]:
         """A property of each step, with a row a line."""
-        return self.spread([[value(each, step) for step in own_steps(each)] for each in self.procedures], dtype)
+        return self.spread(
+            [[value(each, step) for step in steps] for each, steps in zip(self.procedures, self.steps)], dtype
+        )
 
     def spread(self, values: Sequence[Sequence[Any] | NDArray[Any]], dtype: type = np.float32) -> NDArray[Any]:
         """From a value for each step of each procedure, a row a line."""
         table = np.zeros((len(values), self.width), dtype)
         for row, of_steps in zip(table, values):
             row[: len(of_steps)] = of_steps
-        return table[self.procedure]
+        return table.take(self.procedure, 0)
 
     def token(self, places: Indices) -> Indices:
         """From a place in the sentence of each word, its number among the tokens."""
@@ -106,7 +108,7 @@ class Story:
     def phase_chances(self) -> Scores:
         """For each word and step, the chance that the word is an action of that step's phase."""
         columns = self.tabulate(lambda _, step: len(STEPLESS) + PHASES.index(step.phase), np.intp)
-        return np.take_along_axis(self.roles, columns[self.line], 1) * self.has_step[self.line]
+        return in_each_row(self.roles, columns.take(self.line, 0)) * self.has_step.take(self.line, 0)
 
     @cached_property
     def is_content(self) -> Flags:

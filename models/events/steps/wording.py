@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ...arrays import Indices
+from ...arrays import Indices, in_each_row
 from ...learning.features import ABSENT, Features, Keys, combine, hashes
 from ...learning.linear import KeyIndex, Linear, Scores
 from ...text.table import either
@@ -73,7 +74,7 @@ class Wording:
 
         def scores(linear: Linear, features: Features, lines: Indices) -> Scores:
             by_column = feature_matrix(linear.index, of_operation(features, operations[lines])) @ linear.weights
-            return np.take_along_axis(by_column, columns[lines], 1) * (taught[lines] > 0)
+            return in_each_row(by_column, columns.take(lines, 0)) * (taught > 0).take(lines, 0)
 
         lines = scores(self.lines, line_features(story), np.arange(len(story)))
         return Evidence(lines, scores(self.words, event_features(story), story.line), taught)
@@ -115,7 +116,7 @@ def _signature_and_kind(step: Step) -> list[int]:
 def line_features(story: Story) -> Features:
     """A line's words, by their beginnings and topics, alone, in pairs, and with the verb that governs them."""
     table, topic, is_content = story.mentions.table, story.mentions.topic, story.is_content
-    stem, short = table.hashed(lambda word: word[:6]), table.hashed(lambda word: word[:4])
+    stem, short = table.hashed(itemgetter(slice(6))), table.hashed(itemgetter(slice(4)))
     places, lines = story.meant, story.token_line
     verb, governor = table.head[story.tokens], either(table.places * table.is_verb, table.head)
     for _ in range(_DEEPEST_NOUN - 1):

@@ -11,6 +11,8 @@ from .values import Assertion
 
 _OPENERS = frozenset(["none", "there", "nothing", "it", "this", "that", "these"])
 _DECLINING = frozenset(["against", "not", "n't", "unnecessary"])
+_TURNING = _DECLINING | {"but", "until"}
+"""A sentence needs one of these to tell its own outcome."""
 _LONGEST = 60
 """In words. A longer sentence speaks of too many things for one outcome."""
 _SEEN = "|".join(sorted(GROUPS["see"]))
@@ -63,20 +65,29 @@ REVISIONS = (
 
 def outcome_of(sentences: Sequence[Sentence], index: int) -> Outcome | None:
     words = sentences[index].words
+    if not _TURNING.isdisjoint(words) and (outcome := _in_later_clause(words)):
+        return outcome
+    following = sentences[index + 1].words if index + 1 < len(sentences) else None
+    if following and (following[0].lower() in _OPENERS or not _DECLINING.isdisjoint(following)):
+        return _in_next_sentence(words, following)
+    return None
+
+
+def _in_later_clause(words: Words) -> Outcome | None:
     if "but" in words and len(words) <= _LONGEST and _AT_LAST.match(" ".join(lower(words))):
         return Outcome.AT_LAST
     if "until" in words and len(words) <= _LONGEST and _NOT_UNTIL.match(" ".join(lower(words))):
         return Outcome.AT_LAST
-    if _says(_DECLINED_LATER.search, words):
+    return Outcome.DECLINED if _says(_DECLINED_LATER.search, words) else None
+
+
+def _in_next_sentence(words: Words, following: Words) -> Outcome | None:
+    if _says(_DECLINED_NEXT.match, following):
         return Outcome.DECLINED
-    if index + 1 < len(sentences) and _says(_DECLINED_NEXT.match, sentences[index + 1].words):
-        return Outcome.DECLINED
-    if index + 1 == len(sentences) or sentences[index + 1].words[0].lower() not in _OPENERS:
-        return None
-    following = " ".join(lower(sentences[index + 1].words[:4]))
-    if _FOUND_NONE.match(following):
+    opening = " ".join(lower(following[:4]))
+    if _FOUND_NONE.match(opening):
         return Outcome.FOUND_NONE
-    if not _SUCCEEDED.match(following):
+    if not _SUCCEEDED.match(opening):
         return None
     own = " ".join(lower(words))
     return Outcome.SUCCEEDED if _ATTEMPT.search(own) and not _SETBACK.search(own) else None

@@ -48,7 +48,7 @@ def read_places(
     return assertions
 
 
-def read_spans(spans: Sequence[Span], parses: Parses | None = None) -> list[Assertion]:
+def read_spans(spans: Sequence[Span], parses: Parses | None = None, source: WordTable | None = None) -> list[Assertion]:
     """Read spans of any number of documents.
 
     `parses` must hold each of their sentences that `has_cue`. With none, sentences are read from their words alone.
@@ -58,7 +58,7 @@ def read_spans(spans: Sequence[Span], parses: Parses | None = None) -> list[Asse
     distinct = dict(zip(keys, sentences))
     if not any(setting or has_cue(words) or not MARKS.isdisjoint(words) for words, setting in distinct):
         return [Assertion.AFFIRMED] * len(spans)
-    table, numbers = WordTable(list(distinct.values())), {key: number for number, key in enumerate(distinct)}
+    table, numbers = WordTable(list(distinct.values()), source), {key: number for number, key in enumerate(distinct)}
     if parses is not None:
         table = table.parsed(parses, np.flatnonzero([has_cue(words) for words, _ in distinct]))
     begins = table.begins[[numbers[key] for key in keys]]
