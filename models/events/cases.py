@@ -39,7 +39,7 @@ def operation_facts(draft: Draft, case: Case) -> list[Fact]:
     if not sentences:
         return []
     told = compress(count(), map(Part.BACKGROUND.__ne__, case.parts))
-    candidates = [*draft.naming, *draft.narrative, *told, 0]
+    candidates = list(dict.fromkeys([*draft.naming, *draft.narrative, *told, 0]))
     stating = (index for index in candidates if shows_approach(draft.approach or "open", sentences[index].words))
     conversions = [each for each in draft.conversions if each.finding == CONVERSION and each.negated != draft.converted]
     of_conversion = (i for i, each in enumerate(sentences) if conversions and each.end >= conversions[0].end)

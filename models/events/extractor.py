@@ -1,6 +1,6 @@
 """Operative notes in; their events, steps, findings and facts out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -32,6 +32,9 @@ from .procedure import GENERIC, OwnProcedures, Procedure, load_procedures
 from .recognition import Draft, Recognizer
 from .records import Event, Note
 from .word_scores import WordScores
+
+_SENTENCES_AT_ONCE = 20_000
+"""More than an ordinary batch has. It bounds the memory that a long note of many operations takes."""
 
 
 class EventExtractor(Extractor[Draft, Note]):
@@ -101,12 +104,14 @@ class EventExtractor(Extractor[Draft, Note]):
     def _events(self, drafts: Sequence[Draft], parses: Parses, source: WordTable | None) -> list[list[Event]]:
         """A note is read once for each of its operations."""
         further = [(note, replace(draft, procedure=name)) for note, draft in enumerate(drafts) for name in draft.others]
-        read = [*drafts, *(draft for _, draft in further)]
-        mentions = Mentions(read, parses, self.model.lexicon, self._anatomy, self.model.known, source)
-        events: list[list[Event]] = [[] for _ in read]
-        for scored in self.model.read(self.procedures, mentions):
-            for note, event in zip(*make_events(scored, mentions, baseline=self.model.is_baseline)):
-                events[note].append(event)
+        events: list[list[Event]] = []
+        for some in _in_groups([*drafts, *(draft for _, draft in further)]):
+            mentions = Mentions(some, parses, self.model.lexicon, self._anatomy, self.model.known, source)
+            found: list[list[Event]] = [[] for _ in some]
+            for scored in self.model.read(self.procedures, mentions):
+                for note, event in zip(*make_events(scored, mentions, baseline=self.model.is_baseline)):
+                    found[note].append(event)
+            events += found
         for (note, draft), its_events in zip(further, events[len(drafts) :]):
             earlier = [each for each in self._operations(drafts[note]) if each.name != draft.procedure]
             events[note] = with_further(events[note], earlier, its_events, self.procedures[draft.procedure or GENERIC])
@@ -166,3 +171,14 @@ class EventExtractor(Extractor[Draft, Note]):
 
     def _operations(self, draft: Draft) -> list[Procedure]:
         return [self.procedures[name] for name in (draft.procedure or GENERIC, *draft.others)]
+
+
+def _in_groups(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
+    group, sentences = [], 0
+    for draft in drafts:
+        if group and sentences + len(draft.narrative) > _SENTENCES_AT_ONCE:
+            yield group
+            group, sentences = [], 0
+        group.append(draft)
+        sentences += len(draft.narrative)
+    yield group

@@ -64,12 +64,10 @@ class DocumentWords:
         """The sentences that have a word that passes the test, in lower case."""
         return self.batch.having(test)[self.number]
 
-    def reworded(self, reword: Rewording, sentences: Iterable[int]) -> list[str]:
-        """The strings that stand for the words of some sentences."""
-        (strings, bounds), found = self.batch.reworded(reword), []
-        for number in map(self.sentences.__getitem__, sentences):
-            found += strings[bounds[number] : bounds[number + 1]]
-        return found
+    def reworded(self, reword: Rewording, sentences: Iterable[int]) -> list[list[str]]:
+        """For each of some sentences, the strings that stand for its words."""
+        (strings, bounds), first = self.batch.reworded(reword), self.sentences.start
+        return [strings[bounds[first + number] : bounds[first + number + 1]] for number in sentences]
 
     def find(self, phrases: Phrases) -> Iterator[tuple[int, Match]]:
         """Each match with its sentence, whose words `first` and `last` count."""

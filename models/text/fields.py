@@ -67,7 +67,9 @@ def _headings(text: str, sentences: Sequence[Sentence]) -> Iterator[_Heading]:
             continue
         answer = sentences[index + 1].words[0].lower() if index + 1 < len(sentences) else ""
         if ":" in words:
-            yield from (_Heading(index, first, mark - 1, mark) for first, mark in _before_colons(words, answer))
+            yield from (
+                _Heading(index, first, mark - 1, mark) for first, mark in _before_colons(words, answer in _ANSWERS)
+            )
         elif words[last] == "?" and answer in _ANSWERS and 0 < last <= _LONGEST_HEADING:
             yield _Heading(index, 0, last - 1, last)
         elif answer and not is_shouted and _is_title(text, sentences, index):
@@ -75,7 +77,7 @@ def _headings(text: str, sentences: Sequence[Sentence]) -> Iterator[_Heading]:
 
 
 @lru_cache(4096)
-def _before_colons(words: Words, following: str) -> tuple[tuple[int, int], ...]:
+def _before_colons(words: Words, answer_follows: bool) -> tuple[tuple[int, int], ...]:
     """The first word and the colon of each heading in a sentence."""
     found = []
     colons = [place for place, word in enumerate(words) if word == ":"]
@@ -86,7 +88,7 @@ def _before_colons(words: Words, following: str) -> tuple[tuple[int, int], ...]:
         elif first <= previous:
             continue
         first = next((place for place in range(first, colon) if words[place][0].isalpha()), colon)
-        is_answered = (words[colon + 1].lower() if colon + 1 < len(words) else following) in _ANSWERS
+        is_answered = words[colon + 1].lower() in _ANSWERS if colon + 1 < len(words) else answer_follows
         is_statement = not _STATEMENT.isdisjoint(word.lower() for word in words[first:colon])
         if 0 < colon - first <= _LONGEST_HEADING and (is_answered or not is_statement):
             found.append((first, colon))

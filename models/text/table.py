@@ -1,6 +1,6 @@
 """The words of many sentences as one set of arrays, so that both jobs read them without a loop over words."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import chain, repeat
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices, numbered, ranges, totals
-from ..learning.features import Keys, among, hashes_of_distinct
-from .parsing import ROOT, UNFILLED, Parse, Parses, Sentence, Words
+from ..learning.features import Keys, among, hashes, hashes_of_distinct
+from .parsing import ROOT, UNFILLED, Parse, Parses, Sentence, Trees
 from .phrases import Match, Phrases
 from .spellings import Spellings
 
@@ -85,13 +85,13 @@ class WordTable:
         sentences = np.arange(len(self.sentences)) if sentences is None else sentences
         found = [parses[self.sentences[number].words] for number in sentences.tolist()]
         owners, places = ranges(self.begins[sentences], self.stops[sentences])
-        heads = np.fromiter(chain.from_iterable(parse.heads for parse in found), np.intp)
+        trees = Trees.of(found)
         table = copy(self)
         table.head, table.tag, table.relation = map(np.zeros_like, (self.head, self.tag, self.relation))
         table._parses, table._children = (places, found), {}
-        table.head[places] = (heads + self.begins[sentences][owners]) * (heads != ROOT)
-        table.tag[places] = _hashes(parse.xpos for parse in found)
-        table.relation[places] = _hashes(parse.relations for parse in found)
+        table.head[places] = (trees.heads + self.begins[sentences][owners]) * (trees.heads != ROOT)
+        labels = hashes(trees.labels)
+        table.tag[places], table.relation[places] = labels[trees.xpos], labels[trees.relations]
         return table
 
     def offsets(self, first: int, last: int) -> tuple[int, int]:
@@ -235,11 +235,6 @@ class WordTable:
     def theme(self) -> Indices:
         """What is acted on: the object, or else the subject."""
         return either(self.object, self.subject)
-
-
-def _hashes(sentences: Iterable[Words]) -> Keys:
-    distinct, numbers = numbered(chain.from_iterable(sentences))
-    return hashes_of_distinct(distinct)[numbers]
 
 
 def either(*choices: Indices) -> Indices:

@@ -17,8 +17,8 @@ from .approach import read_approach
 from .catalog import Operation, Phrase, all_operations
 from .names import VAGUE, NameReader
 from .naming import as_written
-from .narrated import Mention, NarrativeReader, mention
-from .words import Passage, all_forms, forms, has_act
+from .narrated import Mention, NarrativeReader, Prose
+from .words import Passage, all_forms, has_act
 
 _EVIDENCE, _EVIDENCE_AGAINST_A_NAME, _A_MENTION, _NEARLY_AS_MUCH = 2.0, 3.0, 2.0, 0.7
 """In signs."""
@@ -80,7 +80,7 @@ class Identifier:
     ) -> Identity:
         """`given` is the user's `procedure` value, or empty. `story` is the narrative's sentences."""
         sentences, given = document.sentences, GENERIC if given.lower() == GENERIC else given
-        told = Passage(words.reworded(forms, story))
+        told = Prose(sentences, words, story)
         signs = self._narratives.signs(told)
         items = tuple(sentences[index].words for index in naming)
         written = self._names.read(items, _diagnosis(document, sections))
@@ -105,7 +105,7 @@ class Identifier:
 
         main = found[0] if found else None
         name = Passage(all_forms(chain.from_iterable(items)))
-        narrated = self._further(document, story, told, signs, [*found, *replaced])
+        narrated = self._further(told, signs, [*found, *replaced])
         # One that the name has and that was not found there has given way to a user's file.
         further = [*found[1:], *(each for each in narrated if not name.count(each.synonyms))]
         # The biceps tenodesis of a shoulder replacement is a part of it, and no shoulder repair.
@@ -142,10 +142,10 @@ class Identifier:
     ) -> tuple[list[Operation], Mention | None]:
         """The operation with most evidence, or a larger one with nearly as much; and where the prose names it."""
         today = [index for each in sections if each.kind != Kind.PLAN for index in each.body]
-        note = Passage(words.reworded(forms, today))
+        note = Prose(document.sentences, words, today)
         evidence = self._narratives.evidence(signs)
         named = (each for each in self._narratives.named_in(note) if each in signs or each.size >= VAGUE)
-        mentions = {each: mention(each, document.sentences, today, note) for each in named}
+        mentions = {each: note.mention(each) for each in named}
         evidence.update({each: _A_MENTION for each, place in mentions.items() if place})  # pyright: ignore[reportCallIssue, reportArgumentType]
         most = max(evidence.values(), default=0)
         if most < (_EVIDENCE_AGAINST_A_NAME if is_named else _EVIDENCE):
@@ -156,12 +156,7 @@ class Identifier:
         return [best], mentions.get(best)
 
     def _further(
-        self,
-        document: Document,
-        story: Sequence[int],
-        told: Passage,
-        signs: dict[Operation, list[Phrase]],
-        found: Sequence[Operation],
+        self, told: Prose, signs: dict[Operation, list[Phrase]], found: Sequence[Operation]
     ) -> list[Operation]:
         """Those that only the narrative tells of, such as the cystoscopy at the end of a sling."""
         explained = {sign for each in found for sign in each.signs}
@@ -171,7 +166,7 @@ class Identifier:
         further = []
         for operation in unnamed:
             own, is_look = len(set(signs[operation]) - explained), operation.usual_approach == "endoscopic"
-            is_mentioned = own >= (1 if is_look else _FURTHER) and mention(operation, document.sentences, story, told)
+            is_mentioned = own >= (1 if is_look else _FURTHER) and told.mention(operation)
             if is_mentioned or (is_look and own > _FURTHER):
                 further.append(operation)
         return further
@@ -194,7 +189,7 @@ def _items(name: str) -> tuple[Words, ...]:
 def _diagnosis(document: Document, sections: Sequence[Section]) -> frozenset[str]:
     """The first of each list, since the later ones are often the patient's other troubles."""
     firsts = (document.sentences[each.body[0]] for each in sections if each.kind == Kind.DIAGNOSIS and each.body)
-    return frozenset(all_forms(word for sentence in firsts for word in sentence.words))
+    return frozenset(all_forms(chain.from_iterable(sentence.words for sentence in firsts)))
 
 
 def _text(document: Document, place: Mention | None) -> str | None:

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from ...memo import by_word
 from ...text.parsing import Words
 from .catalog import Operation, Phrase
 from .words import LISTS, forms, is_act, is_major_act
@@ -54,7 +55,8 @@ class NameReader:
                 self._by_rarest[min(synonym, key=uses.__getitem__)].append((synonym, operation))
         self._long_words = sorted(form for form in uses if len(form) >= _SHORTEST_MISSPELT)
         self._known = frozenset(uses)
-        self._spelt = lru_cache(1 << 12)(self._nearest)
+        self._spelt = by_word(lambda word: tuple(map(self._nearest, forms(word))))
+        self._has_act = by_word(lambda word: any(map(self._says_act, forms(word))))
         self._acts = {synonym[0] for each in operations for synonym in each.synonyms if len(synonym) == 1}
         self.read = lru_cache(1 << 12)(self._read)
 
@@ -73,14 +75,17 @@ class NameReader:
                 found = [*rest, best]
         taken = {place for each in found for place in each.places}
         found += [_unlisted(clause) for clause in clauses if _is_unlisted(clause, taken)]
-        today = [each._replace(is_attempted=_follows(each, "attempted")) for each in found if _is_today(each)]
+        today = [
+            each._replace(is_attempted=True) if _follows(each, "attempted") else each
+            for each in filter(_is_today, found)
+        ]
         return sorted(today, key=lambda each: (each.is_attempted, -each.operation.size, min(each.places)))
 
     def _clauses(self, items: Sequence[Words]) -> list[Clause]:
         clauses, start = [], 0
         for item, words in enumerate(items):
             for part in self._split(tuple(map(str.lower, words))):
-                found = tuple(self._spelt(form) for word in part for form in forms(word))
+                found = tuple(chain.from_iterable(map(self._spelt, part)))
                 clauses.append(Clause(item=item, start=start, words=part, forms=found))
                 start += len(found)
         return clauses
@@ -93,7 +98,7 @@ class NameReader:
                 separator = place
             elif word == "with" and separator is not None and words[separator] == ",":
                 separator = None
-            elif any(map(self._says_act, forms(word))):
+            elif self._has_act(word):
                 if separator is not None:
                     yield words[start:separator]
                     start = separator
@@ -112,7 +117,7 @@ class NameReader:
         return near[0] if near and not is_other_act else form
 
     def _candidates(self, words: Collection[str]) -> Iterator[tuple[Phrase, Operation]]:
-        return (pair for form in dict.fromkeys(words) for pair in self._by_rarest.get(form, ()))
+        return chain.from_iterable(filter(None, map(self._by_rarest.get, dict.fromkeys(words))))
 
     def _in_clause(self, clause: Clause, whole: Phrase) -> Iterator[Named]:
         onward = whole[clause.start : clause.start + len(clause.forms) + _WIDEST_GAP]
@@ -140,11 +145,11 @@ class NameReader:
 
 
 def _is_ruled_out(operation: Operation, clause: Clause) -> bool:
-    return any(set(clause.forms).issuperset(phrase) for phrase in operation.unless)
+    return any(map(set(clause.forms).issuperset, operation.unless))
 
 
 def _unbroken(synonym: Phrase, clause: Clause, whole: Phrase) -> list[Sequence[int]]:
-    starts = range(clause.start, clause.start + len(clause.forms))
+    starts = [start for start, form in enumerate(clause.forms, clause.start) if form == synonym[0]]
     return [range(start, start + len(synonym)) for start in starts if whole[start : start + len(synonym)] == synonym]
 
 
@@ -183,6 +188,8 @@ def _most_specific(found: Sequence[Named]) -> list[Named]:
 
 def _follows(named: Named, cues: str, reach: int = 4) -> bool:
     """Whether one of the cues stands in the clause shortly before the name."""
+    if LISTS[cues].isdisjoint(named.clause.words):
+        return False
     place, before = named.clause.start, []
     for word in named.clause.words:
         place += len(forms(word))
@@ -198,6 +205,8 @@ def _is_today(named: Named) -> bool:
 
 def _is_unlisted(clause: Clause, taken: Collection[int]) -> bool:
     """Its own act, which stands before any detail, is in no name that was found."""
+    if clause.start in taken:
+        return False
     head = _head(clause)
     acts = [clause.start + at for at, form in enumerate(head) if is_act(form)]
     is_untouched = all(place not in taken for place in range(clause.start, clause.start + len(head)))

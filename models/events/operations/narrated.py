@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 from ...text.assertion import Assertion, Span, read_spans
+from ...text.documents import DocumentWords
 from ...text.parsing import Sentence
 from .catalog import Operation, Phrase
 from .words import LISTS, Passage, all_forms, forms, is_act
@@ -52,19 +55,26 @@ class NarrativeReader:
         return Counter({each: sum(sharing[sign] ** -0.5 for sign in found) for each, found in signs.items()})  # pyright: ignore[reportArgumentType]
 
 
-def mention(
-    operation: Operation, sentences: Sequence[Sentence], among: Sequence[int], whole: Passage
-) -> Mention | None:
-    """The first place where these sentences, whose words `whole` has, name it as something done."""
-    names = [name for name in whole.among(operation.synonyms) if len("".join(name)) >= _SHORTEST_NAME]
-    # "Inguinal hernia" is a finding as often as it is a name.
-    names = [name for name in names if any(map(is_act, name)) or len(" ".join(name)) <= _LONGEST_ABBREVIATION]
-    if not names:
-        return None
-    names.sort(key=len, reverse=True)
-    found = [each for index in among for each in _places(names, sentences, index)]
-    said = read_spans([Span(sentences, *each) for each in found])
-    return next((each for each, assertion in zip(found, said) if assertion == Assertion.AFFIRMED), None)
+class Prose(Passage):
+    """Some of a note's sentences."""
+
+    def __init__(self, sentences: Sequence[Sentence], words: DocumentWords, chosen: Sequence[int]) -> None:
+        self._sentences, self._chosen, self._forms = sentences, chosen, words.reworded(forms, chosen)
+        super().__init__(reduce(iadd, self._forms, []))
+
+    def mention(self, operation: Operation) -> Mention | None:
+        """The first place that names it as something done."""
+        names = [name for name in self.among(operation.synonyms) if len("".join(name)) >= _SHORTEST_NAME]
+        # "Inguinal hernia" is a finding as often as it is a name.
+        names = [name for name in names if any(map(is_act, name)) or len(" ".join(name)) <= _LONGEST_ABBREVIATION]
+        if not names:
+            return None
+        names.sort(key=len, reverse=True)
+        openings = {name[0] for name in names}
+        candidates = (index for index, own in zip(self._chosen, self._forms) if not openings.isdisjoint(own))
+        found = [each for index in candidates for each in _places(names, self._sentences, index)]
+        said = read_spans([Span(self._sentences, *each) for each in found])
+        return next((each for each, assertion in zip(found, said) if assertion == Assertion.AFFIRMED), None)
 
 
 def _places(names: Sequence[Phrase], sentences: Sequence[Sentence], index: int) -> Iterator[Mention]:

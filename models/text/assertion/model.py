@@ -49,6 +49,8 @@ def weigh_cues(table: WordTable, first: Indices, last: Indices) -> Assertions:
 def _features(table: WordTable, cues: Cues, pairs: Pairs, *, parsed: bool) -> Features:
     """Features take many passes over their table, so they are given one of only the pairs' sentences."""
     sentences = np.unique(table.sentence[pairs.first])
+    if len(sentences) == len(table.sentences):
+        return pair_features(table, cues, pairs, parsed=parsed)
     some, shift = table.take(sentences), np.zeros(len(table.sentences), np.intp)
     shift[sentences] = some.begins - table.begins[sentences]
     kept = np.flatnonzero(np.isin(table.sentence[cues.first], sentences))

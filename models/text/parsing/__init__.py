@@ -2,7 +2,7 @@
 
 from .cleaning import BLANK
 from .language import is_english
-from .parse import ROOT, Parse, Parses
+from .parse import ROOT, Parse, Parses, Trees
 from .parser import Parser
 from .sentences import UNFILLED, Sentence, Words, segment, segment_all
 
@@ -14,6 +14,7 @@ __all__ = [
     "Parser",
     "Parses",
     "Sentence",
+    "Trees",
     "Words",
     "is_english",
     "segment",

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import numbered, totals
-from .parse import Parse
+from .parse import Parse, Trees
 from .runtime import open_session
 from .sentences import Words
 from .trees import best_trees
@@ -41,6 +41,7 @@ class CompactNetworks:
         lists = json.loads(gzip.decompress((folder / "lists.json.gz").read_bytes()))
         self.ids = {name: {unit: i for i, unit in enumerate(lists[name])} for name in ("char", "word", "lemma")}
         self.upos, self.xpos, self.relations = (np.array(lists[name], object) for name in ("upos", "xpos", "relation"))
+        self.labels = (*self.upos, *self.xpos, *self.relations)
         self.dictionary: dict[str, dict[str, str]] = lists["dictionary"]
         self.entry = lru_cache(_CACHED_WORDS)(self._entry)
         self.spelled: dict[str, bytes] = {}
@@ -66,9 +67,8 @@ class CompactNetworks:
         for places in batches:
             heads[places], relations[places] = self._attach(inputs.take(places, 1))
 
-        arrays = np.array(lemmas, object)[entries], self.upos[upos], self.xpos[xpos], heads, self.relations[relations]
-        spans = list(starmap(slice, pairwise(bounds)))
-        return list(map(Parse, *(map(tuple(array.tolist()).__getitem__, spans) for array in arrays)))
+        table = np.column_stack([upos, xpos + len(self.upos), relations + len(self.upos) + len(self.xpos), heads])
+        return Trees(self.labels, table, np.array(bounds)).parses(np.array(lemmas, object)[entries].tolist())
 
     def _vectors(self, words: Collection[str]) -> NDArray[np.float32]:
         """The tagger's input depends on the word alone, so its character network reads each word once."""

@@ -35,12 +35,12 @@ class StanzaPipeline:
     def __call__(self, sentences: Sequence[Words]) -> list[Parse]:
         document = self.stanza([list(words) for words in sentences])
         return [
-            Parse(
-                tuple((word.lemma or word.text).lower().replace(" ", "") for word in sentence.words),
-                tuple(word.upos for word in sentence.words),
-                tuple(word.xpos for word in sentence.words),
-                tuple(word.head - 1 for word in sentence.words),
-                tuple(word.deprel for word in sentence.words),
+            Parse.of(
+                lemmas=tuple((word.lemma or word.text).lower().replace(" ", "") for word in sentence.words),
+                upos=tuple(word.upos for word in sentence.words),
+                xpos=tuple(word.xpos for word in sentence.words),
+                heads=tuple(word.head - 1 for word in sentence.words),
+                relations=tuple(word.deprel for word in sentence.words),
             )
             for sentence in document.sentences
         ]

@@ -56,7 +56,9 @@ def test_decoding_finds_the_best_spans(seed, extractor):
 def test_conjuncts_share_a_short_route(extractor):
     batch = Batch([Document.of("pain in arm and leg")], extractor.model.lexicon)
     words = batch.sentences[0].words
-    parse = Parse(words, words, words, (ROOT, 2, 0, 4, 2), ("root", "case", "nmod", "cc", "conj"))
+    parse = Parse.of(
+        lemmas=words, upos=words, xpos=words, heads=(ROOT, 2, 0, 4, 2), relations=("root", "case", "nmod", "cc", "conj")
+    )
     pain, _, arm, _, leg = np.flatnonzero(~batch.empty)
     route = find_route(batch.parsed({words: parse}), np.array([pain, pain]), np.array([arm, leg]))
     assert route.length.tolist() == [1, 2]

@@ -12,6 +12,13 @@ from situs.models.text.phrases import Phrases, lower
 from situs.models.text.table import NOTHING, WordTable
 
 TEXTS = st.lists(st.sampled_from(["No", "no", "pain", "in", "the", "knee", ".", "\n\n"]), max_size=25).map(" ".join)
+KNEES_HURT = Parse.of(
+    lemmas=["knee", "hurt", "."],
+    upos=[""] * 3,
+    xpos=["NNS", "VBP", "."],
+    heads=[1, ROOT, 1],
+    relations=["nsubj", "root", "punct"],
+)
 
 
 @given(TEXTS, st.integers(-6, 6))
@@ -31,8 +38,7 @@ def test_neighbours_stay_in_their_sentence(text, offset):
 
 def test_only_the_chosen_sentences_are_parsed():
     table = WordTable(segment("I fell. Knees hurt."))
-    parse = Parse(("knee", "hurt", "."), ("",) * 3, ("NNS", "VBP", "."), (1, ROOT, 1), ("nsubj", "root", "punct"))
-    parsed = table.parsed({table.sentences[1].words: parse}, np.array([1]))
+    parsed = table.parsed({table.sentences[1].words: KNEES_HURT}, np.array([1]))
     [verb] = np.flatnonzero(parsed.is_verb)
     assert (parsed.words[verb], parsed.lemmas[parsed.subject[verb]], parsed.head[verb]) == ("hurt", "knee", NOTHING)
     assert not table.is_verb.any()
@@ -53,14 +59,21 @@ def test_a_document_is_searched_through_its_batch_as_it_is_alone(texts):
         assert list(words.find(phrases)) == [
             (n, match) for n, each in enumerate(lowered) for match in phrases.find(each)
         ]
-        letters = [letter for each in lowered[::2] for word in each for letter in word]
+        letters = [list("".join(each)) for each in lowered[::2]]
         assert words.reworded(tuple, range(0, len(sentences), 2)) == letters
 
 
 def test_sentences_are_taken_with_their_trees():
     table = WordTable(segment("I fell. Knees hurt."))
-    parse = Parse(("knee", "hurt", "."), ("",) * 3, ("NNS", "VBP", "."), (1, ROOT, 1), ("nsubj", "root", "punct"))
-    taken = table.parsed({table.sentences[1].words: parse}, np.array([1])).take(np.array([1, 0]))
+    taken = table.parsed({table.sentences[1].words: KNEES_HURT}, np.array([1])).take(np.array([1, 0]))
     [verb] = np.flatnonzero(taken.is_verb)
     assert " ".join(filter(None, taken.words)) == "Knees hurt . I fell ."
     assert (taken.words[taken.subject[verb]], taken.head[verb]) == ("Knees", NOTHING)
+
+
+@given(TEXTS, TEXTS, st.integers(1, 3))
+def test_a_source_changes_nothing_in_a_table(text, other, stride):
+    sentences = segment(text)
+    chosen = [*sentences[::-stride], *segment(other)]
+    shared, alone = WordTable(chosen, source=WordTable(sentences)), WordTable(chosen)
+    assert (shared.words, shared.form.tolist()) == (alone.words, alone.form.tolist())
