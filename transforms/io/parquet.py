@@ -13,16 +13,14 @@ def encode(rows: pa.Table) -> bytes:
     has_dictionaries = any(map(pa.types.is_dictionary, rows.schema.types))
     if has_dictionaries:
         rows = pa.table(list(map(_without_unused_values, rows.columns)), rows.column_names)
-    types = {_column_path(field): field.type for field in rows.schema}
+    columns = dict(zip(map(_column_path, rows.schema), rows.columns))
     # fastparquet misreads a list that is not dictionary-encoded.
-    with_dictionary = [column for column in types if column not in _ROW_IDS]
-    # Numbers are packed by their dictionary already, and zstd takes long to gain little on them.
-    codecs = {column: "none" if pa.types.is_primitive(kind) else "zstd" for column, kind in types.items()}
+    with_dictionary = [path for path in columns if path not in _ROW_IDS]
     sink = pa.BufferOutputStream()
     pq.write_table(
         rows,
         sink,
-        compression=codecs,  # pyright: ignore[reportArgumentType]
+        compression={path: _codec(column) for path, column in columns.items()},  # pyright: ignore[reportArgumentType]
         use_dictionary=with_dictionary,  # pyright: ignore[reportArgumentType]
         write_statistics=False,  # They would copy text into the footer, which tools print freely.
         write_page_checksum=True,
@@ -34,6 +32,13 @@ def encode(rows: pa.Table) -> bytes:
 
 def _column_path(field: pa.Field) -> str:
     return f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name
+
+
+def _codec(column: pa.ChunkedArray) -> str:
+    """Numbers are packed by their dictionary already, and zstd takes long to gain little on them."""
+    # fastparquet cannot read an empty dictionary that is not compressed.
+    has_no_gaps = len(column) > 0 and column.null_count == 0
+    return "none" if pa.types.is_primitive(column.type) and has_no_gaps else "zstd"
 
 
 def _without_unused_values(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
