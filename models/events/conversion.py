@@ -1,7 +1,6 @@
 """Find the words that speak of changing to an open operation. Whether it happened is read as a finding is."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 
@@ -71,14 +70,14 @@ def conversion_terms(
         return
     aside = {n for each in sections if each.kind in (Kind.HISTORY, Kind.PLAN) for n in each.sentences} - {*narrative}
     first_scope = min({*naming, *narrative}.intersection(note.having(_is_scope)), default=len(sentences))
-    openings = note.having(_is_opening)
+    openings = set(note.having(_is_opening))
     for number in filterfalse(aside.__contains__, numbers):
         words = sentences[number].words
         # "Conversion: robotic to laparoscopic" has its destination in the answer.
         answer = sentences[number + 1].words if words[-1] == ":" and number + 1 < len(sentences) else ()
         by_scope = first_scope <= number and number not in naming
         # An operation whose scope was given up is converted only if it went on through an incision.
-        goes_on = bisect_left(openings, number) < bisect_left(openings, number + _SOON)
+        goes_on = not openings.isdisjoint(range(number, number + _SOON))
         for place in _places(" ".join(words + answer).lower(), by_scope=by_scope, goes_on=goes_on):
             if place < len(words) and not _is_only_in_prospect(sentences[number : number + _SOON], place):
                 yield Term(CONVERSION, Span(sentences, number, place, place))

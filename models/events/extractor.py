@@ -14,7 +14,7 @@ from ..facts.records import Case, Reading
 from ..labels.records import CaseLabel
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
-from ..text.table import WordTable
+from ..text.plain_table import PlainTable
 from .arguments import anatomy_phrases
 from .case_labels import case_label
 from .cases import case_of, operation_facts, with_events, with_injuries, without_mistaken_steps
@@ -57,7 +57,7 @@ class EventExtractor(Extractor[Draft, Note]):
         self._recognizer = Recognizer(self.procedures)
         self._fact_reader = FactReader()
         self._anatomy = anatomy_phrases(self.procedures, self.model.lexicon.lists["parts"])
-        self._selected: WordTable | None = None
+        self._selected: PlainTable | None = None
         """The words of the batch that was selected last. It saves work if that batch is the next to be extracted."""
 
     def select(self, documents: Sequence[Document]) -> list[Draft]:
@@ -101,7 +101,7 @@ class EventExtractor(Extractor[Draft, Note]):
             each.procedure.name: self._candidates(each, mentions) for each in self.model.read(self.procedures, mentions)
         }
 
-    def _events(self, drafts: Sequence[Draft], parses: Parses, source: WordTable | None) -> list[list[Event]]:
+    def _events(self, drafts: Sequence[Draft], parses: Parses, source: PlainTable | None) -> list[list[Event]]:
         """A note is read once for each of its operations."""
         further = [(note, replace(draft, procedure=name)) for note, draft in enumerate(drafts) for name in draft.others]
         events: list[list[Event]] = []
@@ -117,7 +117,7 @@ class EventExtractor(Extractor[Draft, Note]):
             events[note] = with_further(events[note], earlier, its_events, self.procedures[draft.procedure or GENERIC])
         return events[: len(drafts)]
 
-    def _with_findings(self, drafts: Sequence[Draft], parses: Parses, source: WordTable | None) -> list[Draft]:
+    def _with_findings(self, drafts: Sequence[Draft], parses: Parses, source: PlainTable | None) -> list[Draft]:
         reporting = {
             name for name, each in self.procedures.items() if CONVERSION in (*each.findings, *each.finding_terms)
         }

@@ -9,7 +9,7 @@ from ..text.assertion import Assertion, Span, read_spans
 from ..text.fields import Field
 from ..text.parsing import Parses, Sentence
 from ..text.phrases import Match
-from ..text.table import WordTable
+from ..text.plain_table import PlainTable
 from .lexicon import CUES
 from .records import Finding
 from .sections import Kind, Section, findings_sentences
@@ -40,7 +40,7 @@ def finding_terms(
     return [Term(each.name, Span(sentences, n, each.first, each.last)) for n, each in matches if n in telling]
 
 
-def read_findings(notes: Sequence[Sequence[Term]], parses: Parses, source: WordTable | None) -> list[list[Finding]]:
+def read_findings(notes: Sequence[Sequence[Term]], parses: Parses, source: PlainTable | None) -> list[list[Finding]]:
     """A row for each term that is affirmed or denied. What is only feared, looked for or history is no finding."""
     said = iter(read_spans([term.span for term in chain.from_iterable(notes)], parses, source))
     stated = (Assertion.AFFIRMED, Assertion.DENIED)

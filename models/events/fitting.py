@@ -20,6 +20,8 @@ from .procedure import GENERIC, PHASES, Procedures
 _INNER_FOLDS = 4
 _LEAST_WEIGHT = 0.008
 _DISORDER_ONE_IN = 3
+_MEMBERS = 3
+"""Of the second reading, whose time grows with them. Five are no more accurate."""
 
 
 def fit_classifiers(examples: Examples, procedures: Procedures) -> Classifiers:
@@ -97,7 +99,8 @@ def _fit_second_reading(examples: Examples, types: Scores, phases: Scores, targe
     # Some notes are shown again with sentences moved or lost, or the usual order would outweigh what is written.
     again = _disordered(notes, sentences)
     places = np.vstack([places, place_inputs(first[again], notes[again], sentences[again])])
-    return Network.fit(np.vstack([words, words[again]]), places, np.append(labels, labels[again]), len(names))
+    words, labels = np.vstack([words, words[again]]), np.append(labels, labels[again])
+    return Network.fit(words, places, labels, classes=len(names), members=_MEMBERS)
 
 
 def _disordered(notes: Indices, sentences: Indices) -> Indices:

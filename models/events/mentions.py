@@ -10,6 +10,7 @@ from ..learning.features import Keys, among
 from ..text.assertion import setting_of
 from ..text.parsing import Parses
 from ..text.phrases import Phrases
+from ..text.plain_table import PlainTable
 from ..text.table import NOTHING, WordTable, either
 from .arguments import Arguments
 from .assertion import WordAssertions
@@ -31,7 +32,7 @@ class Mentions:
         lexicon: Lexicon,
         anatomy: Phrases,
         known: Keys,
-        source: WordTable | None = None,
+        source: PlainTable | None = None,
     ) -> None:
         """`known` has the hashes of words that are candidates however they are parsed."""
         self.drafts, self.lexicon, self._anatomy = drafts, lexicon, anatomy

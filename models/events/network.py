@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from ..arrays import Flags, Indices
 from ..learning.linear import Scores
 
-_MEMBERS, _WIDTH = 5, 40
+_WIDTH = 40
+_BINARY_MEMBERS = 5
 _UPDATES = 2500
 _BATCH = 128
 _ROWS_AT_ONCE = 512
@@ -29,7 +30,7 @@ class Network:
     output_bias: Scores
 
     @classmethod
-    def fit(cls, words: Scores, places: Scores, labels: Indices, classes: int) -> Self:
+    def fit(cls, words: Scores, places: Scores, labels: Indices, *, classes: int, members: int) -> Self:
         """Several narrow networks, laid side by side as one, vary less from seed to seed than a wide one."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
@@ -39,24 +40,24 @@ class Network:
         inputs, labels = np.pad(inputs, ((0, classes), (0, 0))), np.append(labels, range(classes))
         epochs = min(max(_UPDATES * _BATCH // len(labels), 4), 60)
         settings: dict[str, Any] = {"alpha": 0.05, "batch_size": min(_BATCH, len(labels)), "max_iter": epochs}
-        members = [MLPClassifier((_WIDTH,), random_state=seed, **settings) for seed in range(_MEMBERS)]
+        networks = [MLPClassifier((_WIDTH,), random_state=seed, **settings) for seed in range(members)]
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            for member in members:
+            for member in networks:
                 member.fit(inputs, labels)
-        hidden = np.hstack([member.coefs_[0] for member in members])
+        hidden = np.hstack([member.coefs_[0] for member in networks])
         parts = (
             hidden[: words.shape[1]],
             hidden[words.shape[1] :],
-            np.hstack([member.intercepts_[0] for member in members]),
-            np.vstack([member.coefs_[1] for member in members]) / _MEMBERS,
-            np.mean([member.intercepts_[1] for member in members], 0),
+            np.hstack([member.intercepts_[0] for member in networks]),
+            np.vstack([member.coefs_[1] for member in networks]) / members,
+            np.mean([member.intercepts_[1] for member in networks], 0),
         )
         return cls(*(part.astype(np.float16).astype(np.float32) for part in parts))
 
     @classmethod
     def fit_binary(cls, inputs: Scores, labels: Flags) -> Self:
         """One that has a single input, and says yes or no."""
-        return cls.fit(inputs[:, :0], inputs, labels.astype(np.intp), classes=2)
+        return cls.fit(inputs[:, :0], inputs, labels.astype(np.intp), classes=2, members=_BINARY_MEMBERS)
 
     def odds(self, inputs: Scores) -> Scores:
         """The log odds of yes, by a network of `fit_binary`."""
@@ -66,9 +67,8 @@ class Network:
         """`words` is in blocks of columns. `rows` gives its row for each row of `places`."""
         of_words = np.empty((len(words[0]), len(self.hidden_bias)), np.float32)
         for some in _slices(len(of_words)):
-            np.add(
-                np.hstack([block[some] for block in words]) @ self.word_weights, self.hidden_bias, out=of_words[some]
-            )
+            inputs = np.hstack([block[some] for block in words])
+            np.add(inputs @ self.word_weights, self.hidden_bias, out=of_words[some])
         return self._output(places, lambda some: of_words.take(rows[some], 0))
 
     def _output(self, places: Scores, rest_of_input: Callable[[slice], Scores]) -> Scores:

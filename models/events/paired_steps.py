@@ -33,8 +33,8 @@ def add_coordinated(pairs: Sequence[Pair], mentions: Mentions, occurrences: Indi
     parts, partners = (arguments.parts.names[each] for each in (anatomy[rows], arguments.partner[anatomy[rows]]))
     for row, label, part, partner in zip(rows.tolist(), chosen[rows].argmax(1).tolist(), parts, partners):
         for one, other in pairs:
-            if label == one.label and not one.parts.isdisjoint((part, partner)):
-                chosen[row, other.label] |= not other.parts.isdisjoint((part, partner))
+            if label == one.label and one.parts & {part, partner} and other.parts & {part, partner}:
+                chosen[row, other.label] = True
 
 
 def rule_out_unnamed(pairs: Sequence[Pair], mentions: Mentions, occurrences: Indices, probabilities: Scores) -> None:
@@ -63,7 +63,7 @@ def paired_steps(procedure: Procedure, mentions: Mentions) -> Iterator[Pair]:
         steps = procedure.steps[first], procedure.steps[second]
         if procedure.ranks[first] != procedure.ranks[second] or not (steps[0].anatomy and steps[1].anatomy):
             continue
-        # A thing such as a mouth gag is listed with the parts, under no name, so that it is not taken for one.
+        # The list of parts has some tools, such as "mouth gag", under an empty name.
         its, others = (frozenset(filter(None, mentions.part_names(step.anatomy))) for step in steps)
         its_verb, others_verb = (step.name.partition(" ")[0] for step in steps)
         one = _PairedStep(label=len(STEPLESS) + first, verb=its_verb, parts=its - others)

@@ -9,7 +9,7 @@ from ..text.assertion import has_cue
 from ..text.documents import BatchWords, DocumentWords
 from ..text.fields import Field, find_fields
 from ..text.parsing import Sentence, Words
-from ..text.table import WordTable
+from ..text.plain_table import PlainTable
 from .cancellation import never_began
 from .conversion import CONVERSION, conversion_terms, named_as_converted
 from .findings import Term, finding_terms
@@ -62,9 +62,9 @@ class Draft:
     def to_parse(self) -> list[Words]:
         sentences = self.document.sentences
         with_terms = (sentences[term.span.number].words for term in self.terms)
-        told = [sentences[index] for index in self.narrative]
-        told += [headed for headed, plain in zip(self.story, told) if headed is not plain]
-        return [*(sentence.words for sentence in told), *filter(has_cue, with_terms)]
+        told = [sentences[index].words for index in self.narrative]
+        told += [headed.words for headed, plain in zip(self.story, told) if headed.words is not plain]
+        return [*told, *filter(has_cue, with_terms)]
 
     def with_findings(self, findings: Sequence[Finding], *, reports_conversion: bool) -> Self:
         """An operation that was converted ends as an open one."""
@@ -84,7 +84,7 @@ class Recognizer:
     def __call__(self, documents: Sequence[Document], finder: NarrativeFinder) -> list[Draft]:
         return self.with_table(documents, finder)[0]
 
-    def with_table(self, documents: Sequence[Document], finder: NarrativeFinder) -> tuple[list[Draft], WordTable]:
+    def with_table(self, documents: Sequence[Document], finder: NarrativeFinder) -> tuple[list[Draft], PlainTable]:
         """Also a table that has the sentences of the operative notes, as a source for later tables."""
         sections = [find_sections(document.sentences) for document in documents]
         words = BatchWords([document.sentences for document in documents])
@@ -92,9 +92,8 @@ class Recognizer:
         if 2 * sum(len(draft.document.sentences) for draft in drafts if draft.reason) > len(words.table.sentences):
             # What follows works on every word of the table, so it gets one without the other kinds of note.
             words = BatchWords([() if draft.reason else draft.document.sentences for draft in drafts])
-        return [
-            draft if draft.reason else self._identified(draft, own) for draft, own in zip(drafts, words)
-        ], words.table
+        drafts = [draft if draft.reason else self._identified(draft, own) for draft, own in zip(drafts, words)]
+        return drafts, words.table
 
     def names_operation(self, value: str) -> bool:
         """Whether a `procedure` value says anything of the note. "N/A" does not, nor a code that no file lists."""
@@ -116,13 +115,9 @@ class Recognizer:
         return Draft(document, narrative=narrative, sections=sections, naming=naming or title, fields=fields)
 
     def _identified(self, outlined: Draft, words: DocumentWords) -> Draft:
-        document, sections, naming, narrative = (
-            outlined.document,
-            outlined.sections,
-            outlined.naming,
-            outlined.narrative,
-        )
-        given, sentences, fields = self._given(document), document.sentences, outlined.fields
+        document, sections, fields = outlined.document, outlined.sections, outlined.fields
+        sentences, naming, narrative = document.sentences, outlined.naming, outlined.narrative
+        given = self._given(document)
         if not given and never_began(sentences, words, sections, naming, narrative):
             return Draft(document, fields=fields, reason="cancelled or still to come")
 

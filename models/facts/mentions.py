@@ -11,6 +11,7 @@ from ..arrays import Indices, totals
 from ..text.assertion import Assertion, Cues, read_places, setting_of
 from ..text.parsing import Parses
 from ..text.phrases import phrases_of
+from ..text.plain_table import PlainTable
 from ..text.table import WordTable
 from .records import Case
 from .variables import Sense, Terms
@@ -32,7 +33,7 @@ class Mention(NamedTuple):
 class CaseTable:
     """The sentences of a batch of notes, end to end. Arrays have an entry a sentence."""
 
-    def __init__(self, cases: Sequence[Case], source: WordTable | None = None) -> None:
+    def __init__(self, cases: Sequence[Case], source: PlainTable | None = None) -> None:
         self.cases = cases
         self.table = WordTable([sentence for case in cases for sentence in case.document.sentences], source)
         sizes = np.array([len(case.parts) for case in cases])
@@ -83,10 +84,9 @@ class CaseTable:
         table = self.table.take(sentences)
         with_cues = np.unique(table.sentence[Cues.find(table).first])
         is_parsed = np.array([number in case.parsed for case, number in in_notes])
+        table = table.parsed(parses, with_cues[is_parsed[with_cues]])
         shift = (table.begins - self.table.begins[sentences])[rows]
-        return read_places(
-            table.parsed(parses, with_cues[is_parsed[with_cues]]), first + shift, last + shift, settings
-        ).likeliest
+        return read_places(table, first + shift, last + shift, settings).likeliest
 
     def _has(self, sentence: int, phrases: tuple[str, ...]) -> bool:
         words = self.words(self.headings[sentence]) + self.words(sentence) + self.words(self.answers[sentence])

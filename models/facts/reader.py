@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Flags
 from ..text.parsing import Parses
-from ..text.table import WordTable
+from ..text.plain_table import PlainTable
 from .cues import INJURY_CUES
 from .features import MentionFeatures
 from .forms import asked_by_name, is_yes_or_no
@@ -41,7 +41,7 @@ class FactReader:
         self._common_terms = Terms(list(self.common.values()))
         self._own_terms: dict[int, tuple[Variable, Terms]] = {}
 
-    def __call__(self, cases: Sequence[Case], parses: Parses, source: WordTable | None = None) -> list[Reading]:
+    def __call__(self, cases: Sequence[Case], parses: Parses, source: PlainTable | None = None) -> list[Reading]:
         if not any(case.parts for case in cases):
             return [Reading(facts={}, injuries=[], materials=[]) for _ in cases]
         table = CaseTable(cases, source)

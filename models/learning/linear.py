@@ -116,11 +116,12 @@ class Linear:
 
     def scores_by_template(self, keys: Keys) -> Scores:
         """The same for a table with a row a template and a column an item, which is quicker for many items."""
-        scores, size = np.zeros((keys.shape[1], len(self.bias)), np.float32), _KEYS_AT_ONCE // len(keys)
+        weights, size = self._aligned_weights, _KEYS_AT_ONCE // len(keys)
+        scores = np.zeros((keys.shape[1], weights.shape[1]), np.float32)
         for first in range(0, len(scores), size):
             places = self.index(keys[:, first : first + size].ravel()).reshape(len(keys), -1)
-            self.weights.take(places, 0, mode="clip").sum(0, out=scores[first : first + size])
-        return scores + self.bias
+            weights.take(places, 0, mode="clip").sum(0, out=scores[first : first + size])
+        return scores[:, : len(self.bias)] + self.bias
 
     def log_odds(self, features: Features) -> Scores:
         """Of the second of two classes."""
@@ -129,6 +130,11 @@ class Linear:
             by_class = features.dense @ self.dense_weights
             odds += by_class[:, 1] - by_class[:, 0]
         return odds
+
+    @cached_property
+    def _aligned_weights(self) -> Scores:
+        """NumPy takes rows of 16 or 32 bytes twice as fast as those in between."""
+        return np.pad(self.weights, ((0, 0), (0, 8 - len(self.bias)))) if 4 < len(self.bias) < 8 else self.weights
 
     @cached_property
     def _odds_by_key(self) -> Scores:

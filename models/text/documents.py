@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import ranges, totals
 from .parsing import Sentence
 from .phrases import Match, Phrases
-from .table import WordTable
+from .plain_table import PlainTable
 
 Test = Callable[[str], bool]
 Rewording = Callable[[str], Sequence[str]]
@@ -20,7 +20,7 @@ class BatchWords:
     """A test or a rewording is applied to each distinct word once, when the first document asks for it."""
 
     def __init__(self, documents: Sequence[Sequence[Sentence]]) -> None:
-        self.table = WordTable(list(chain.from_iterable(documents)))
+        self.table = PlainTable(list(chain.from_iterable(documents)))
         self.bounds = totals(np.fromiter(map(len, documents), np.intp))
         """Document n has the sentences from `bounds[n]` up to `bounds[n + 1]`."""
         self._having: dict[Test, list[list[int]]] = {}

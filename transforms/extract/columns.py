@@ -46,10 +46,12 @@ class Rows:
 
     def sentences(self, documents: Sequence[Document]) -> dict[str, Any]:
         flat = self.flatten([document.sentences for document in documents])
+        starts, ends = [each.starts[0] for each in flat.records], [each.ends[-1] for each in flat.records]
+        texts = (document.text for document in documents for _ in document.sentences)
         return {
             "sentence_id": flat.ids("s"),
             self.id_column: flat.owners,
-            "start": [sentence.starts[0] for sentence in flat.records],
-            "end": [sentence.ends[-1] for sentence in flat.records],
-            "text": [d.text[sentence.starts[0] : sentence.ends[-1]] for d in documents for sentence in d.sentences],
+            "start": starts,
+            "end": ends,
+            "text": [text[start:end] for text, start, end in zip(texts, starts, ends)],
         }

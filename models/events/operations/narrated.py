@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import iadd
+from itertools import chain
 from typing import NamedTuple
 
 from ...text.assertion import Assertion, Span, read_spans
@@ -60,7 +59,7 @@ class Prose(Passage):
 
     def __init__(self, sentences: Sequence[Sentence], words: DocumentWords, chosen: Sequence[int]) -> None:
         self._sentences, self._chosen, self._forms = sentences, chosen, words.reworded(forms, chosen)
-        super().__init__(reduce(iadd, self._forms, []))
+        super().__init__(list(chain.from_iterable(self._forms)))
 
     def mention(self, operation: Operation) -> Mention | None:
         """The first place that names it as something done."""

@@ -97,7 +97,7 @@ def word_inputs(story: Story, matches: Matches, evidence: Evidence, told: Measur
     measures = [2 * evidence.words, matches.word_fit, story.phase_chances]
     is_event, places = 1 - story.roles[:, :1], mentions.word[story.words]
     return [
-        (evidence.taught > 0).take(story.line, 0),
+        (evidence.taught > 0).take(story.line, 0).astype(np.float32),
         *measures,
         *(each - story.best_word(each).take(story.line, 0) for each in (*measures, is_event)),
         *(_best_other(each * others) for each in measures),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Indices
 from ..parsing import Parses, Sentence
+from ..plain_table import PlainTable
 from ..table import WordTable
 from .blanks import MARKS, unanswered
 from .cues import has_cue
@@ -48,7 +49,9 @@ def read_places(
     return assertions
 
 
-def read_spans(spans: Sequence[Span], parses: Parses | None = None, source: WordTable | None = None) -> list[Assertion]:
+def read_spans(
+    spans: Sequence[Span], parses: Parses | None = None, source: PlainTable | None = None
+) -> list[Assertion]:
     """Read spans of any number of documents.
 
     `parses` must hold each of their sentences that `has_cue`. With none, sentences are read from their words alone.
