@@ -1,15 +1,17 @@
 #!/bin/sh
-# Rebuilds ../weights in place. Needs an editable install of Situs, requirements.txt and, to match the
-# times below, a GPU.
-#   EWT, GENTLE, CRAFT   checkouts of the treebanks at the commits named in ../weights/README.md
+# Rebuilds models/text/parsing/weights in place: MiniLM teachers train the larger Stanza networks, and those
+# train the small ones that ship. Needs an editable install of Situs, requirements.txt and, to match the times
+# below, a GPU.
+#   EWT, GENTLE, CRAFT   checkouts of the treebanks at the commits named in the weights' README.md
 #   NOTES                parquet with columns text and procedure
 #   QUESTIONS            parquet with column text
+#   DATA                 the folder of corpora and labels: see docs/accuracy.md
 # Schedules run on the clock, so a rerun gives similar weights, not identical ones. The step counts
 # in the comments were reached on one H100 with the jobs running side by side.
 set -eu
-: "${EWT:?}" "${GENTLE:?}" "${CRAFT:?}" "${NOTES:?}" "${QUESTIONS:?}"
+: "${EWT:?}" "${GENTLE:?}" "${CRAFT:?}" "${NOTES:?}" "${QUESTIONS:?}" "${DATA:?}"
 HERE=$(dirname "$0")
-WORK=${WORK:-work} MODEL=$HERE/../weights
+WORK=${WORK:-work} MODEL=$HERE/../../models/text/parsing/weights
 
 python "$HERE/prepare.py" --ewt "$EWT" --craft "$CRAFT" --gentle "$GENTLE" \
     --notes "$NOTES" --questions "$QUESTIONS" --out "$WORK"
@@ -29,7 +31,11 @@ python "$HERE/train_students.py" --data "$WORK" --out "$WORK/students.pt" --seco
     --parser '{"hidden_dim":48,"word_emb_dim":24,"tag_emb_dim":16,"deep_biaff_hidden_dim":23}' &
 wait
 python "$HERE/package.py" --tokenizer "$WORK/tokenizer.pt" --students "$WORK/students.pt" \
-    --lemmatizer "$WORK/lemma.pt" --out "$MODEL"
+    --lemmatizer "$WORK/lemma.pt" --out "$WORK/large"
+python "$HERE/evaluate.py" "$WORK/large" --ewt "$EWT" --gentle "$GENTLE"
 
+# This takes 22 minutes on one core.
+cp -R "$WORK/large/." "$MODEL"
+python "$HERE/shrink.py" "$WORK/large" --data "$DATA" --out "$MODEL"
 python "$HERE/evaluate.py" "$MODEL" --ewt "$EWT" --gentle "$GENTLE"
 python "$HERE/compile.py"

@@ -18,7 +18,7 @@ from stanza.models.lemma.trainer import Trainer as LemmaTrainer
 from stanza.models.pos.trainer import Trainer as TaggerTrainer
 from stanza.models.pos.vocab import FeatureVocab, MultiVocab, WordVocab
 from students import Students, Table
-from training import DEVICE, on_device, progress, seed_all
+from training import DEVICE, half_precision, on_device, progress, seed_all
 
 MAX_WORDS, LEMMAS = 80, 3000
 # Each corpus's share of the training words, and the number of restyled copies of it.
@@ -148,12 +148,7 @@ def save_students(students: Students, tagger: TaggerTrainer, parser: GraphTraine
     """Both of Stanza's checkpoints in one file, at half precision."""
     tagger.model.word_emb.weight.copy_(students.tagger_words.table())
     parser.model.word_emb.weight.copy_(students.parser_words.table())
-    checkpoints = {}
-    for processor, trainer in (("pos", tagger), ("depparse", parser)):
-        trainer.save(str(path))
-        checkpoint = checkpoints[processor] = torch.load(path, "cpu")
-        checkpoint["model"] = {name: weight.half() for name, weight in checkpoint["model"].items()}
-    torch.save(checkpoints, path)
+    torch.save({"pos": half_precision(tagger, path), "depparse": half_precision(parser, path)}, path)
 
 
 def parse_arguments() -> argparse.Namespace:

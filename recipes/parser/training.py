@@ -1,8 +1,10 @@
-"""The device, seeding and clock of every training run."""
+"""The device, seeding, clock and checkpoints of every training run."""
 
 import random
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,3 +27,11 @@ def progress(seconds: float) -> Iterator[float]:
 
 def on_device(array: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(np.ascontiguousarray(array)).to(DEVICE)
+
+
+def half_precision(trainer: Any, path: Path) -> dict[str, Any]:
+    """A Stanza trainer's checkpoint, with its weights at half precision. Stanza writes the whole one to `path`."""
+    trainer.save(str(path))
+    checkpoint = torch.load(path, "cpu")
+    checkpoint["model"] = {name: weight.half() for name, weight in checkpoint["model"].items()}
+    return checkpoint
