@@ -29,7 +29,7 @@ _SHARE_OF_MESSAGE = np.array([0, 0.2, 0, 0], np.float32)
 """For each flag, how much of the other complaints' log odds is added: of those with the same word, and of all."""
 _SURE = 3
 _AGAINST_UNTOLD_PAST = 2
-"""In log odds. A complaint is over only if something says so: a tense or a bare list of diseases is not enough."""
+"""In log odds. A bare list of diseases is mostly a past history, but only its heading can say so."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,11 +113,11 @@ class StatusModel:
 
 
 def _has_no_past(reading: Reading) -> Flags:
-    """Whether each mention is in a document that has no word of the past anywhere."""
+    """Whether each mention is in a note that has no word of the past anywhere."""
     batch, first = reading.layout.batch, reading.layout.mentions.first
     tells_past = reading.cues.of("over removed once years_ago months_ago history past_history year")
     documents = batch.owners[batch.sentence]
-    return ~np.isin(documents[first], documents[tells_past])
+    return batch.in_a_note[first] & ~np.isin(documents[first], documents[tells_past])
 
 
 def _in_agreement(layout: MentionLayout, log_odds: Scores) -> Scores:
