@@ -15,6 +15,7 @@ import pytest
 from situs.pipelines.synthetic import generate_notes, sample_questions
 
 ROOT = Path(__file__).parents[2]
+REAL_DOCUMENTS = 300
 PATIENCE = 900
 """In seconds. Only a hang takes this long."""
 
@@ -76,12 +77,13 @@ class Bench:
         return process
 
     def documents(self, job, megabytes=0):
-        """A file of synthetic documents; or of real ones, if the variable DATA names a folder with corpora/.
+        """A file of synthetic documents; or of 300 real ones, if the variable DATA names a folder with corpora/.
 
         Spaces pad it to a size, so that a small input is divided into as many work items as a big one.
         """
         if data := os.environ.get("DATA"):
             table = pq.read_table(Path(data, "corpora", f"{job}.parquet"))
+            table = table.take([number * len(table) // REAL_DOCUMENTS for number in range(REAL_DOCUMENTS)])
         else:
             table = generate_notes(120) if job == "notes" else sample_questions()
         width, path = (megabytes << 20) // len(table), self.folder / f"{job}-{megabytes}.parquet"

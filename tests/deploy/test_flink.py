@@ -1,9 +1,13 @@
 """A real Flink cluster of two task managers. Beam's own boot program starts each worker in a process of its own."""
 
+import csv
 import json
+import os
 import sys
 from urllib.request import urlopen
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import yaml
 
@@ -138,13 +142,19 @@ def test_analyze(bench, flink, notes):
     run_both(bench, "analysis", "analyze", "--run", run, options=flink.options)
 
 
-def test_discover(bench, flink):
-    run, local, remote = (bench.folder / name for name in ("generic", "drafts-local", "drafts-flink"))
-    bench.situs("notes", "--input", bench.documents("notes"), "--procedure", "generic", "--output", run)
-    bench.situs("discover", "--run", run, "--output", local)
-    bench.situs("discover", "--run", run, "--output", remote, *flink.options)
+def assert_same_drafts(bench, name, *arguments, options):
+    local, remote = bench.folder / f"{name}-local", bench.folder / f"{name}-flink"
+    bench.situs("discover", *arguments, "--output", local)
+    bench.situs("discover", *arguments, "--output", remote, *options)
     expected, found = ({file.name: file.read_text() for file in each.glob("*.toml")} for each in (local, remote))
     assert found == expected != {}
+
+
+def test_discover(bench, flink):
+    bench.situs(
+        "notes", "--input", bench.documents("notes"), "--procedure=generic", "--output", bench.folder / "generic"
+    )
+    assert_same_drafts(bench, "drafts", "--run", bench.folder / "generic", "--min-notes=3", options=flink.options)
 
 
 def test_questions_survive_a_killed_task_manager(bench, flink):
@@ -165,8 +175,90 @@ def test_questions_survive_a_killed_task_manager(bench, flink):
     bench.assert_same_rows(remote, local)
 
 
-def test_a_worker_pool_serves_a_task_manager(bench, flink):
-    pool = (sys.executable, "-m", "apache_beam.runners.worker.worker_pool_main", "--service_port=50000")
-    bench.serve("pool", 50000, *pool, f"--container_executable={flink.boot}")
-    options = (*flink.pool_options, "--parallelism=1")
-    run_both(bench, "pool", "questions", "--input", bench.documents("questions"), options=options)
+@pytest.fixture(scope="module")
+def loopback(flink):
+    """The launcher's own process is the worker."""
+    return (*flink.pool_options, "--environment_type=LOOPBACK", "--environment_config=")
+
+
+@pytest.fixture(scope="module")
+def pool(bench, flink):
+    """A pool serves one task manager, so the other is stopped. The tests that need both come first."""
+    flink.task_managers.pop().terminate()
+    bench.wait_for(lambda: flink.get("overview")["taskmanagers"] == 1, flink.manager)
+    program = (sys.executable, "-m", "apache_beam.runners.worker.worker_pool_main", "--service_port=50000")
+    bench.serve("pool", 50000, *program, f"--container_executable={flink.boot}")
+    return (*flink.pool_options, "--parallelism=1")
+
+
+@pytest.fixture(scope="class")
+def options(request, environment):
+    return request.getfixturevalue(environment)
+
+
+@pytest.fixture(scope="class")
+def runs(bench, environment, options):
+    return {
+        job: run_both(bench, f"{environment}-{job}", job, *with_patients(bench, job), options=options)
+        for job in ("notes", "questions")
+    }
+
+
+@pytest.mark.skipif(not os.environ.get("DATA"), reason="takes ten minutes, and is for real documents")
+@pytest.mark.parametrize("environment", ["loopback", "pool"], scope="class")
+class TestEveryJob:
+    """Each job reads the runs that were made on Flink."""
+
+    @pytest.mark.parametrize("job", ["notes", "questions"])
+    def test_a_run_and_its_exports(self, bench, environment, runs, job):
+        found, expected = (exported(bench, run) for run in (runs[job], bench.folder / f"{environment}-{job}-local"))
+        assert found == expected and all(found)
+
+    def test_a_night(self, bench, environment, options, runs):
+        night, whole = bench.folder / f"{environment}-night", bench.folder / f"{environment}-whole"
+        given = with_patients(bench, "notes", amended=3)
+        bench.situs("notes", *given, "--output", night, "--previous", runs["notes"], *options)
+        bench.situs("notes", *given, "--output", whole)
+        bench.assert_same_rows(night, whole)
+        assert json.loads((night / "manifest.json").read_text())["documents"]["processed"] == 3
+
+    def test_normalize(self, bench, environment, options, runs):
+        given = ("--input", runs["questions"] / "phrases", "--id-column", "phrase_id")
+        run_both(bench, f"{environment}-codings", "normalize", *given, options=options)
+
+    def test_analyze(self, bench, environment, options, runs):
+        given = ("--run", runs["notes"], "--outcome=infection")
+        run_both(bench, f"{environment}-analysis", "analyze", *given, options=options)
+
+    def test_discover(self, bench, environment, options, runs):
+        assert_same_drafts(bench, f"{environment}-drafts", "--run", runs["notes"], "--min-notes=3", options=options)
+
+
+def test_a_worker_pool_serves_a_task_manager(bench, pool):
+    run_both(bench, "pool", "questions", "--input", bench.documents("questions"), options=pool)
+
+
+def with_patients(bench, job, amended=0):
+    """The options for documents with invented surgeons, patients and outcomes. The first few may have an addendum."""
+    table = pq.read_table(bench.documents(job))
+    numbers, path = range(len(table)), bench.folder / f"{job}-with-patients-{amended}.parquet"
+    columns = {
+        "id": table.column(0),
+        "text": [text + " No drain was left." * (n < amended) for n, text in enumerate(table["text"].to_pylist())],
+        "surgeon_id": [f"surgeon{n % 3}" for n in numbers],
+        "patient_id": [f"patient{n}" for n in numbers],
+        "infection": [n % 7 == 0 for n in numbers],
+    }
+    pq.write_table(pa.table(columns), path)
+    return "--input", path, "--keep", "patient_id", "infection"
+
+
+def exported(bench, run):
+    """The run's FHIR resources, and its OMOP rows without the time of the run."""
+    fhir, omop = (run.with_name(f"{run.name}-{standard}") for standard in ("fhir", "omop"))
+    bench.situs("export", "fhir", "--run", run, "--output", fhir)
+    bench.situs("export", "omop", "--run", run, "--output", omop, "--first-note-id", 1)
+    resources = [line for file in fhir.glob("*.ndjson") for line in file.read_text().splitlines()]
+    with (omop / "NOTE_NLP.csv").open(newline="") as file:
+        rows = [[cell for name, cell in row.items() if "date" not in name] for row in csv.DictReader(file)]
+    return sorted(resources), sorted(rows)
