@@ -5,7 +5,7 @@ lead to the user's id. The concept that it displaces moves to another row.
 """
 
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from .entries import Entry, Rank, unite
 from .meaning.index import Name, Standing, is_searchable
 from .merging import ENOUGH, SHARED_CUI, evidence_of_own_name
 from .places import is_sure_part, region_anchors, region_by_stem, runs
-from .storage import Blocks, Keys, key_hash, read_postings, write_words
+from .storage import Blocks, Keys, key_hash, write_words
 from .vocabulary import WORDING_TERMS, WORDINGS, Concept, Record, Vocabulary, concepts_row, names_row
 from .words import literal, split
 
@@ -43,13 +43,11 @@ def extend(base: Vocabulary, entries: Sequence[Entry], folder: Path) -> tuple[in
                 new_names.append(Name(terms, row, Standing.PREFERRED))
     Keys(base.folder).write_changed(folder, values)
 
-    postings = read_postings(base.folder)
-    for row, entry in extension.entries.items():
+    postings = defaultdict(list)
+    for row, entry in sorted(extension.entries.items()):
         for word in set(split(" ".join(entry.names))):
-            postings.setdefault(word, []).append(row)
-    for word in {word for entry in extension.entries.values() for word in split(" ".join(entry.names))}:
-        postings[word] = sorted(set(postings[word]))
-    return extension.size, write_words(folder, postings), new_names
+            postings[word].append(row)
+    return extension.size, write_words(folder, postings, base.folder), new_names
 
 
 def _spaces(entry: Entry) -> tuple[str, ...]:

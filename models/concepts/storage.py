@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 BLOCK_ROWS = 48
 _CACHED_BLOCKS = 1024
@@ -19,6 +20,7 @@ _CACHED_BLOCKS = 1024
 _BLOCKS = pa.schema({"packed": pa.large_binary(), "size": pa.uint32()})
 _ZSTD = pa.Codec("zstd", 9)
 _HASHER = hashlib.blake2b(digest_size=8)
+_KEY = np.dtype([("hash", "<u8"), ("value", "<u4")])
 _ROWS = msgspec.msgpack.Decoder(list[msgspec.Raw])
 
 
@@ -81,22 +83,28 @@ def content_digest(paths: Iterable[Path], snomed_expressions: bool) -> str:
     return digest.hexdigest()
 
 
-def write_words(folder: Path, postings: Mapping[str, Sequence[int]]) -> dict[str, list[int]]:
-    """Write every word with the rows of its concepts, and return the range of words of each initial."""
-    words = sorted(postings)
-    write_blocks(folder / "words.arrow", ("word", "count"), ((word, len(postings[word])) for word in words))
-    # The gaps between rows compress far better than the rows.
-    gaps = (([b - a for a, b in pairwise([0, *postings[word]])],) for word in words)
-    write_blocks(folder / "postings.arrow", ("gaps",), gaps)
+def write_words(folder: Path, postings: Mapping[str, Sequence[int]], base: Path | None = None) -> dict[str, list[int]]:
+    """Write every word with the rows of its concepts, and return the range of words of each initial.
+
+    `base` is the folder of a vocabulary whose postings these are added to.
+    """
+    gaps = _read_gaps(base) if base else {}
+    for word, added in postings.items():
+        rows = sorted({*accumulate(gaps[word]), *added}) if word in gaps else added
+        # The gaps between rows compress far better than the rows.
+        gaps[word] = [b - a for a, b in pairwise([0, *rows])]
+    words = sorted(gaps)
+    write_blocks(folder / "words.arrow", ("word", "count"), ((word, len(gaps[word])) for word in words))
+    write_blocks(folder / "postings.arrow", ("gaps",), ((gaps[word],) for word in words))
     initials, start = {}, 0
     for initial, group in groupby(words, key=lambda word: word[0]):
         initials[initial] = [start, start := start + len(list(group))]
     return initials
 
 
-def read_postings(folder: Path) -> dict[str, list[int]]:
+def _read_gaps(folder: Path) -> dict[str, list[int]]:
     words, postings = (Blocks(folder / f"{name}.arrow").rows() for name in ("words", "postings"))
-    return {word: list(accumulate(gaps)) for (word, _), (gaps,) in zip(words, postings)}
+    return {word: gaps for (word, _), (gaps,) in zip(words, postings)}
 
 
 def key_hash(space: str, key: str) -> int:
@@ -106,7 +114,10 @@ def key_hash(space: str, key: str) -> int:
 
 
 def write_keys(folder: Path, items: Iterable[tuple[int, int]]) -> None:
-    table = np.fromiter(items, dtype=[("hash", "<u8"), ("value", "<u4")])
+    _save_keys(folder, np.fromiter(items, _KEY))
+
+
+def _save_keys(folder: Path, table: NDArray[np.void]) -> None:
     table = table[np.lexsort((table["value"], table["hash"]))]
     np.save(folder / "hashes.npy", table["hash"])
     np.save(folder / "values.npy", table["value"])
@@ -140,5 +151,5 @@ class Keys:
 
     def write_changed(self, folder: Path, changes: Mapping[int, int]) -> None:
         """Write a copy in which some hashes have a new value."""
-        kept = (item for item in zip(self._hashes, self._values) if item[0] not in changes)
-        write_keys(folder, chain(kept, changes.items()))
+        old, new = np.rec.fromarrays([self._hashes, self._values], _KEY), np.fromiter(changes.items(), _KEY)
+        _save_keys(folder, np.concatenate([old[~np.isin(old["hash"], new["hash"])], new]))
