@@ -12,6 +12,7 @@ import html
 import re
 import resource
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -72,6 +73,9 @@ def make_analysis(scratch: Path) -> None:
     analysis.manifest.replace(rows=sizes, files={}).write(folder)
 
 
+TOKEN = {"Authorization": "Bearer t"}
+MILESTONES = {"The report": "", "The first list": "notes?status=missing", "The first search": "notes?words=suture"}
+"""The pages that show how far the indexing has come."""
 VIEWS = {
     "The report": [""],
     "Every note, first and last page": ["notes?", "notes?page=999999"],
@@ -105,11 +109,14 @@ def timed(request: Callable[[], Any]) -> tuple[float, float, str]:
 def measure(scratch: Path) -> None:
     """Each view is asked for once, so none is answered from a cache. A row has the slowest of its views."""
     options = Explore(run=str(scratch / "run"), analysis=str(scratch / "analysis"))
-    started = time.process_time()
     client = create_app(Access(token="t"), open_pages(options, "t", tempfile.mkdtemp)).test_client()
-    print(
-        f"Opened in {time.process_time() - started:.0f} CPU s.\n| View | CPU time | Wall time |\n" + "| --- " * 3 + "|"
-    )
+    for name, path in MILESTONES.items():
+        timed(partial(client.get, f"/{path}", headers=TOKEN))
+        print(f"{name}: {time.process_time():.1f} CPU s from the start.", flush=True)
+    for thread in set(threading.enumerate()) - {threading.current_thread()}:
+        thread.join()
+    print(f"All is ready: {time.process_time():.1f} CPU s from the start.")
+    print("| View | CPU time | Wall time |\n" + "| --- " * 3 + "|")
 
     def row(name: str, requests: Iterable[Callable[[], Any]]) -> list[str]:
         cpu, wall, pages = zip(*map(timed, requests))
@@ -117,8 +124,7 @@ def measure(scratch: Path) -> None:
         return list(pages)
 
     def gets(paths: Iterable[str]) -> list[Callable[[], Any]]:
-        token = {"Authorization": "Bearer t"}
-        return [partial(client.get, f"/{path}", headers=token, follow_redirects=True) for path in paths]
+        return [partial(client.get, f"/{path}", headers=TOKEN, follow_redirects=True) for path in paths]
 
     lists = [page for name, paths in VIEWS.items() for page in row(name, gets(paths))][1:]
     links = (re.search(r'class="id" href="([^"]*)', page) for page in lists)

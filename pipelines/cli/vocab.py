@@ -31,6 +31,9 @@ class Build(Command):
     with_default: bool = switch("add the shipped HPO, Mondo, Uberon and ICD-10-CM")
     snomed_expressions: bool = switch("write expressions with SNOMED CT ids only; --umls must include SNOMED CT")
 
+    def unused_modules(self) -> tuple[str, ...]:
+        return ("pandas",)
+
     def execute(self) -> None:
         from ...models.concepts import Vocabulary
         from ...models.concepts.build import build_vocabulary, check_free

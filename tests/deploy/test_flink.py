@@ -176,19 +176,24 @@ def test_questions_survive_a_killed_task_manager(bench, flink):
 
 
 @pytest.fixture(scope="module")
-def loopback(flink):
-    """The launcher's own process is the worker."""
-    return (*flink.pool_options, "--environment_type=LOOPBACK", "--environment_config=")
+def alone(bench, flink):
+    """A pool of workers serves one task manager, so the other is stopped. The tests that need both come first."""
+    flink.task_managers.pop().terminate()
+    bench.wait_for(lambda: flink.get("overview")["taskmanagers"] == 1, flink.manager)
+    return (*flink.pool_options, "--parallelism=1")
 
 
 @pytest.fixture(scope="module")
-def pool(bench, flink):
-    """A pool serves one task manager, so the other is stopped. The tests that need both come first."""
-    flink.task_managers.pop().terminate()
-    bench.wait_for(lambda: flink.get("overview")["taskmanagers"] == 1, flink.manager)
+def loopback(alone):
+    """The pool is in the launcher's own process."""
+    return (*alone, "--environment_type=LOOPBACK", "--environment_config=")
+
+
+@pytest.fixture(scope="module")
+def pool(bench, flink, alone):
     program = (sys.executable, "-m", "apache_beam.runners.worker.worker_pool_main", "--service_port=50000")
     bench.serve("pool", 50000, *program, f"--container_executable={flink.boot}")
-    return (*flink.pool_options, "--parallelism=1")
+    return alone
 
 
 @pytest.fixture(scope="class")
