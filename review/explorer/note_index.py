@@ -35,7 +35,7 @@ class NoteIndex(Index):
 
     def __init__(self, run: Run, analysis: Run) -> None:
         super().__init__(run, analysis)
-        self._census = take_census(self.source)
+        self._census = take_census(self.source, self.each_part)
         self._kinds = {name: shared_steps(procedure) for name, procedure in self.source.procedures.items()}
         frames = map(as_frame, zip(*self.each_part(self._read_part)))
         self.notes, self.steps, self.events, self.facts, self.findings = frames

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Lock, Thread, main_thread
 from typing import cast
 
@@ -115,7 +115,9 @@ def explorer_page(tables: Tables, token: str, extractor: Callable[[], EventExtra
     ahead: list[Callable[[], object]] = [reader, lambda: indexed().read_texts()]
     if job.name == "notes":
         _add_note_pages(page, contents, indexed, extractor)
-        ahead += [extractor, lambda: _read_columns(contents)]
+        # A surgeon's page needs the columns of each of their operations.
+        cohorts = map(cohort_of, tables.rows("operations", unless={"procedure": None}))
+        ahead += [extractor, *(partial(Columns.of, contents, cohort) for cohort in (EVERY_OPERATION, *cohorts))]
     else:
         page.add_url_rule("/body", "body", lambda: body_page(contents, cast(QuestionIndex, indexed()), _selection()))
     Thread(target=_prepare, args=ahead).start()
@@ -128,13 +130,6 @@ def _prepare(*steps: Callable[[], object]) -> None:
         if main_thread().is_alive():
             with suppress(Exception):
                 step()
-
-
-def _read_columns(contents: Contents) -> None:
-    """A surgeon's page needs those of each of their operations."""
-    operations = contents.tables.rows("operations", unless={"procedure": None})
-    for cohort in (EVERY_OPERATION, *map(cohort_of, operations)):
-        Columns.of(contents, cohort)
 
 
 def _add_note_pages(

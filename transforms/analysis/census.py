@@ -1,7 +1,7 @@
 """Who wrote each note and of what cohort it is, and the few totals of the run that every step needs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -71,9 +71,9 @@ class TakeCensus(beam.PTransform):
         return spellings | beam.CombineGlobally(_add_counts) | "Census" >> beam.Map(lambda total: Census.of(total))
 
 
-def take_census(source: Source) -> Census:
-    """The same, with no pipeline."""
-    return Census.of(_add_counts(_spellings(part, source) for part in range(len(source.parts))))
+def take_census(source: Source, each_part: Callable[[Callable[[int], Spellings]], Iterator[Spellings]]) -> Census:
+    """The same, with no pipeline. `each_part` calls a function with the number of each part."""
+    return Census.of(_add_counts(each_part(lambda part: _spellings(part, source))))
 
 
 def describe_notes(part: int, source: Source, census: Census) -> pa.Table:

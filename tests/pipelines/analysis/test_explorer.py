@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from situs.models.errors import SitusError
 from situs.pipelines.cli import main
 from situs.pipelines.cli.explore import Explore
 from situs.pipelines.explore import open_pages
@@ -20,6 +21,7 @@ from situs.review.explorer.addresses import read_selection
 from situs.review.explorer.note_index import NoteIndex
 from situs.review.explorer.request import _parts_of_names
 from situs.review.pages.selection import Selection
+from situs.review.explorer.question_index import QuestionIndex
 from situs.review.server import create_app
 from situs.transforms.io.runs import Run
 
@@ -282,6 +284,18 @@ def test_a_wrong_reading_leads_to_its_word_in_the_labelling_page(hostile):
     assert dict(parse_qsl(place)) == {"document": f"=1+2&{MARKUP}", "offset": start}
     assert "<script" in hostile.get(path).text
     assert json.loads(hostile.get("label/api/project").text)["job"] == "notes"
+
+
+def test_the_report_does_not_wait_for_the_index_and_a_list_says_why_that_failed(demo, monkeypatch):
+    def damaged(*_):
+        raise SitusError("A part is damaged.")
+
+    monkeypatch.setattr(QuestionIndex, "_read_complaints", damaged)
+    site = Site(demo / "questions", demo / "questions-analysis", None)
+    assert Figures(site.get("").text).figures
+    assert "A part is damaged." in site.get("questions", code=400).text
+    monkeypatch.undo()
+    assert site.total("questions") == Run.open(demo / "questions").manifest.rows["questions"]
 
 
 def test_a_run_with_no_operation_opens(situs, tmp_path):
