@@ -41,11 +41,12 @@ def fit_changes(
     # In units of its own deviation, every weight has the same prior.
     matrix, to_keys = _merged(KeyIndex(keys).matrix(features)[:, :-1], deviations(counts))
     dense = np.zeros((len(features), 0)) if features.dense is None else features.dense * np.float64(dense_deviation)
-    shape, is_labelled = (to_keys.shape[1] + dense.shape[1], len(effects)), wanted.sum(1, keepdims=True)
+    columns = matrix.get_shape()[1]
+    shape, is_labelled = (columns + dense.shape[1], len(effects)), wanted.sum(1, keepdims=True)
 
     def split(flat: NDArray[np.float64]) -> list[NDArray[np.float64]]:
         """The weights of the matrix's columns, and those of the dense values."""
-        return np.vsplit(flat.reshape(shape), [to_keys.shape[1]])
+        return np.vsplit(flat.reshape(shape), [columns])
 
     def loss_and_gradient(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights, dense_weights = split(flat)
@@ -66,7 +67,7 @@ def _merged(matrix: sparse.csr_matrix, deviations: NDArray[np.floating]) -> tupl
     Most features occur in one row only. The solver needs some 250 bytes a weight, and takes the same path without
     the copies, since it would move their weights together.
     """
-    signatures = matrix.T @ np.random.default_rng(0).random(matrix.shape[0])
+    signatures = matrix.T @ np.random.default_rng(0).random(matrix.get_shape()[0])
     _, firsts, groups = np.unique(signatures, return_index=True, return_inverse=True)
     variances = np.square(deviations, dtype=np.float64)
     merged_deviations = np.sqrt(np.bincount(groups, variances))

@@ -19,9 +19,9 @@ from situs.pipelines.synthetic import generate_notes
 from situs.review.access import Access
 from situs.review.explorer.addresses import read_selection
 from situs.review.explorer.note_index import NoteIndex
+from situs.review.explorer.question_index import QuestionIndex
 from situs.review.explorer.request import _parts_of_names
 from situs.review.pages.selection import Selection
-from situs.review.explorer.question_index import QuestionIndex
 from situs.review.server import create_app
 from situs.transforms.io.runs import Run
 
