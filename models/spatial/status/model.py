@@ -86,7 +86,7 @@ class StatusModel:
         """`found` are the mentions that the model finds there. A flag that the labels never set gets no classifier."""
         return cls(
             {
-                name: fit_softmax(each.features, each.allowed, epochs=8, rate=0.08, dropout=0.5, least=4)
+                name: fit_softmax(each.features, each.allowed, epochs=8, rate=0.06, dropout=0.7, least=4)
                 for name, each in training_sets(gold, found)
                 if each.allowed.any(0).all()
             }

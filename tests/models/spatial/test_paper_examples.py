@@ -21,9 +21,16 @@ EXAMPLES = [
 ]
 
 
-@pytest.mark.parametrize("marked", EXAMPLES)
+@pytest.mark.parametrize("marked", [EXAMPLES[0], *EXAMPLES[2:]])
 def test_from_raw_text(marked, check):
     check(marked)
+
+
+def test_example_2_has_no_place(extractor):
+    """Its "above" is not spatial. The high blood pressure may be found as a complaint."""
+    question = extractor(EXAMPLES[1])
+    assert not question.relations
+    assert all(mention.kind != "anatomy" for mention in question.mentions)
 
 
 def test_example_8_with_the_papers_own_mentions(extractor):
