@@ -24,7 +24,7 @@ class Mark(NamedTuple):
 
 
 class Gap(NamedTuple):
-    kind: Literal["missing", "not done", "not stated", "unfilled"]
+    kind: Literal["missing", "not done", "unclear", "not stated", "unfilled"]
     what: str
 
 
@@ -57,6 +57,8 @@ def _gaps(text: str, note: Note, is_paired: bool) -> Iterator[Gap]:
             yield Gap("missing", step.name)
         elif step.status == "not_done" and step.critical:
             yield Gap("not done", step.name)
+        elif step.reason == "unclear" and step.critical:
+            yield Gap("unclear", step.name)
     asked = [*(() if note.approach in _NOT_ASKED_OF else _ALWAYS_ASKED), *(("laterality",) if is_paired else ())]
     if unstated := [name.replace("_", " ") for name in asked if name not in note.facts]:
         yield Gap("not stated", ", ".join(unstated))

@@ -17,6 +17,8 @@ from .records import Event, NoteStep, Status, StepReason
 
 _SURE = 0.25
 """Below this confidence, a step that seems out of order is more likely misread."""
+_CLEAR = 0.3
+"""Below this confidence, a step is more likely left out than told."""
 _SURER = 0.1
 """A step's event is its first, unless a later one is surer by this much."""
 _LEAST_OF_PROSE = 0.06
@@ -64,12 +66,14 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
     for step in procedure.steps:
         status, reason = _status(step, step.id in done, step.id in denied, stated.get(step.id), circumstances)
         event = (done if status == "documented" else denied).get(step.id)
-        is_sure = status == "documented" and event is not None and events[event].confidence >= _SURE
+        confidence = events[event].confidence if status == "documented" and event is not None else 0
+        if status == "documented" and step.id not in stated and confidence < _CLEAR:
+            reason = "unclear"
         row = NoteStep(
             step=step.id,
             critical=step.critical,
             status=status,
-            out_of_order=is_sure and step.id not in in_order,
+            out_of_order=confidence >= _SURE and step.id not in in_order,
             event=event,
             name=step.name,
             reason=reason,

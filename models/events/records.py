@@ -8,7 +8,7 @@ from ..text.fields import Field
 
 Status = Literal["documented", "not_done", "missing", "not_applicable"]
 StepReason = Literal[
-    "told", "stated as a fact", "expected", "called for",
+    "told", "unclear", "stated as a fact", "expected", "called for",
     "optional", "other approach", "not called for", "shorthand", "no narrative",
 ]  # fmt: skip
 Reason = Literal[

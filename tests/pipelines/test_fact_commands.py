@@ -85,6 +85,16 @@ def test_check_marks_a_note_and_lists_its_facts_and_gaps(situs, monkeypatch):
     assert "Unfilled: *** in 1 place" in gaps and "drape" not in gaps
 
 
+def test_check_and_the_sheets_list_the_critical_steps_that_are_unclear(situs, monkeypatch, tmp_path):
+    monkeypatch.setattr("situs.models.events.checklist._CLEAR", 2)
+    (tmp_path / "note.txt").write_text(NOTE.format(20, ""))
+    assert "Unclear: divide cystic duct" in situs("check", tmp_path / "note.txt")
+    situs("notes", "--input", tmp_path / "note.txt", "--output", tmp_path / "run")
+    situs("export", "facts", "--run", tmp_path / "run", "--output", tmp_path / "sheets")
+    [row] = csv.DictReader(io.StringIO((tmp_path / "sheets/all_notes.csv").read_text("utf-8-sig")))
+    assert "divide cystic duct" in row["critical_steps_unclear"]
+
+
 def test_check_says_why_a_note_has_no_operation(situs, tmp_path):
     (tmp_path / "note.txt").write_text("Procedure: Appendectomy, cancelled.")
     assert "cancelled or still to come" in situs("check", tmp_path / "note.txt")

@@ -13,7 +13,7 @@ from .spreadsheets import as_csv_for_people, csv_bytes
 
 ALL_NOTES = "all_notes"
 _OF_THE_NOTE = ("note_id", "surgeon_id", "procedure", "operation")
-_GAPS = {"missing": "critical_steps_missing", "not_done": "critical_steps_not_done"}
+_GAPS = {gap: f"critical_steps_{gap}" for gap in ("missing", "not_done", "unclear")}
 
 Row = dict[str, Any]
 
@@ -32,9 +32,13 @@ class _Case:
         return [
             *(self.note[column] for column in (*_OF_THE_NOTE, *kept)),
             *(fact and fact["value"] for fact in facts),
-            *("; ".join(step["name"] for step in critical if step["status"] == status) for status in _GAPS),
+            *("; ".join(step["name"] for step in critical if _gap(step) == gap) for gap in _GAPS),
             *(fact and " ".join(self.text[fact["start"] : fact["end"]].split()) for fact in facts),
         ]
+
+
+def _gap(step: Row) -> str:
+    return "unclear" if step["reason"] == "unclear" else step["status"]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 import pytest
 
+from situs.models.events.checklist import Circumstances, check_steps
+
 
 def unusual(note):
     """The steps that are anything but documented in order."""
@@ -19,6 +21,13 @@ def test_a_whole_note_lacks_nothing(report, extractor):
 @pytest.mark.parametrize(("part", "step"), [("artery", "APP11"), ("base", "APP12"), ("anesthesia", "APP03")])
 def test_an_omitted_step_is_missing(part, step, story, read):
     assert unusual(read(" ".join((story | {part: ""}).values()))) == {step: "missing"}
+
+
+def test_a_step_that_rests_on_a_doubtful_word_is_unclear(report, extractor):
+    events = [each._replace(confidence=0.1) if "APP12" in each.steps else each for each in extractor(report).events]
+    circumstances = Circumstances(facts={}, findings=(), narrated=True, narrative=())
+    steps = check_steps(extractor.procedures["appendectomy"], events, circumstances)
+    assert [(step.step, step.status) for step in steps if step.reason == "unclear"] == [("APP12", "documented")]
 
 
 def test_a_denied_step_is_not_done(story, read):
