@@ -5,7 +5,7 @@ data = $(or $(DATA),$(error Set DATA to a folder with corpora/ and labels/))
 
 .PHONY: install demo test test-browser lock models vocabulary concepts-model evaluate bench bench-scaling
 .PHONY: assertion-model finder-model facts-model events-model discovery-model relations-model
-.PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-relations evaluate-sites evaluate-concepts
+.PHONY: evaluate-facts evaluate-assertion evaluate-events evaluate-steps evaluate-relations evaluate-sites evaluate-concepts
 
 install: .venv/installed
 
@@ -40,9 +40,6 @@ lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 $(UPGRADE) \
 		--quiet --no-annotate --custom-compile-command 'make lock' --output-file requirements.lock
 
-EVENTS = --input $(data)/corpora/notes.parquet --labels $(data)/labels --extra recipes/events/labels \
-	--extra recipes/events/labels/sentence_steps.parquet --extra recipes/events/synthetic \
-	--extra recipes/events/synthetic/steps
 # With one thread, sums are added in the same order every time, and so the weights come out the same.
 TRAIN = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)
 
@@ -80,18 +77,29 @@ concepts-model: install
 	$(TRAIN)/python recipes/vocabulary/build_default.py .cache/vocabulary
 	PYTHONPATH=.cache/vocabulary $(TRAIN)/python recipes/vocabulary/train_ranker.py .cache/vocabulary $(data)
 
-evaluate: evaluate-assertion evaluate-events evaluate-relations evaluate-concepts
+evaluate: evaluate-facts evaluate-assertion evaluate-events evaluate-steps evaluate-relations evaluate-sites evaluate-concepts
 
 evaluate-assertion: install
 	$(TRAIN)/python recipes/assertion/train.py $(data) --evaluate
 
-evaluate-events: install
-	$(TRAIN)/situs evaluate events $(EVENTS)
+EVALUATE_EVENTS = $(TRAIN)/situs evaluate events --input $(data)/corpora/notes.parquet
+SENTENCE_STEPS = recipes/events/labels/sentence_steps.parquet
+SYNTHETIC_NOTES = --extra recipes/events/synthetic --extra recipes/events/synthetic/steps
 
+# The paper's method and Situs on the same labels, and then the starter's recipe, which has more.
+evaluate-events: install
+	$(EVALUATE_EVENTS) --labels $(data)/labels --features paper
+	$(EVALUATE_EVENTS) --labels $(data)/labels
+	$(EVALUATE_EVENTS) --labels $(data)/labels --extra recipes/events/labels --extra $(SENTENCE_STEPS) $(SYNTHETIC_NOTES)
+
+evaluate-steps: install
+	$(EVALUATE_EVENTS) --labels $(SENTENCE_STEPS) --extra $(data)/labels --extra recipes/events/labels $(SYNTHETIC_NOTES)
+
+# The paper's method and Situs on the same labels, and then the starter's recipe, which has more.
 evaluate-relations: install
-	$(TRAIN)/python -m recipes.relations.evaluate $(data)
-	$(TRAIN)/situs evaluate relations --features paper --input $(data)/corpora/questions.parquet --labels $(data)/labels \
+	$(TRAIN)/situs evaluate relations --input $(data)/corpora/questions.parquet --labels $(data)/labels \
 		--extra-input $(data)/corpora/notes.parquet --extra recipes/relations/labels --extra recipes/relations/synthetic
+	$(TRAIN)/python -m recipes.relations.evaluate $(data)
 
 evaluate-sites: install
 	$(TRAIN)/python -m recipes.sites.evaluate $(data) --split test

@@ -1,11 +1,12 @@
-"""Draw the reliability curve that `situs evaluate events` prints: ... | python plot_reliability.py PICTURE"""
+"""Draw the last reliability curve of `situs evaluate events`: ... | python plot_reliability.py PICTURE"""
 
 import re
 import sys
 
 import matplotlib.pyplot as plt
 
-rows = re.findall(r"(?m)^(\d+\.\d) +(\d+\.\d) +([\d,]+)$", sys.stdin.read())
+last_table = sys.stdin.read().rpartition("\nConfidence")[2]
+rows = re.findall(r"(?m)^(\d+\.\d) +(\d+\.\d) +([\d,]+)$", last_table)
 points = [(float(confidence), float(right), events) for confidence, right, events in rows]
 figure, axes = plt.subplots(figsize=(4.6, 4.4), layout="constrained")
 axes.plot([0, 100], [0, 100], color="0.6", linestyle="--", linewidth=1, label="perfect calibration")
