@@ -38,8 +38,8 @@ class Size:
     characters: int
     """Of the one note that is checked."""
     terms: int
-    is_cross_validated: bool = False
-    """That takes as long as training four times."""
+    with_slow_commands: bool = False
+    """The cross-validations, each of which trains four times, and the commands whose input has one size."""
 
 
 SIZES = {
@@ -50,7 +50,7 @@ SIZES = {
         labelled_questions=200,
         characters=3_000,
         terms=10,
-        is_cross_validated=True,
+        with_slow_commands=True,
     ),
     "large": Size(
         notes=8_000,
@@ -115,7 +115,7 @@ def write_labels(folder: Path, job: str, documents: int) -> None:
     situs("import", "brat", "--input", few, "--output", folder / f"{job}-labels", "--overwrite")
 
 
-def commands(folder: Path, size: Size) -> Iterator[tuple[str, str, Sequence[object]]]:
+def commands(folder: Path, data: Path, size: Size) -> Iterator[tuple[str, str, Sequence[object]]]:
     """Each command, the name of its output, and its other options. Inputs are made as they come to be needed."""
     for job in ("notes", "questions"):
         kept = ("--keep", "date", "infection", "patient_id")
@@ -140,12 +140,15 @@ def commands(folder: Path, size: Size) -> Iterator[tuple[str, str, Sequence[obje
         write_labels(folder, job, documents)
         labels = ("--input", folder / f"{job}-labels/texts.parquet", "--labels", folder / f"{job}-labels")
         yield f"train {model}", f"{job}-model", labels
-        if size.is_cross_validated:
+        if size.with_slow_commands:
             yield f"evaluate {model}", "", (*labels, "--models", "starter")
+    if size.with_slow_commands:
+        yield "evaluate concepts", "", ("--labels", data / "labels/concepts.parquet", "--folds", 0, 1)
+        yield "demo", "demo", ()
 
 
-def measure(folder: Path, size: Size, only: Sequence[str]) -> None:
-    for command, output, options in commands(folder, size):
+def measure(folder: Path, data: Path, size: Size, only: Sequence[str]) -> None:
+    for command, output, options in commands(folder, data, size):
         if only and set(only).isdisjoint(command.split()):
             continue
         if output:
@@ -167,7 +170,7 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         write_inputs(folder, args.data, size)
         print(f"\n{size}\n\n| Command | Output | CPU time | Peak memory |\n" + "| --- " * 4 + "|")
-        measure(folder, size, args.only)
+        measure(folder, args.data, size, args.only)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 # The tests that start real servers. They need Linux, Java 17, Maven, Go and micromamba, and install the rest in .cache/.
-# `make flink DATA=folder` uses that folder's corpora/ in place of synthetic documents.
+# `make flink DATA=folder` uses 300 documents of that folder's corpora/ in place of synthetic ones, and runs every job.
 BEAM := $(shell sed -n 's/^apache-beam==//p' requirements.lock)
 SITE := -c "import sysconfig; print(sysconfig.get_path('purelib'))"
 
