@@ -209,7 +209,7 @@ def runs(bench, environment, options):
     }
 
 
-@pytest.mark.skipif(not os.environ.get("DATA"), reason="takes ten minutes, and is for real documents")
+@pytest.mark.skipif(not os.environ.get("DATA"), reason="is slow, and is for real documents")
 @pytest.mark.parametrize("environment", ["loopback", "pool"], scope="class")
 class TestEveryJob:
     """Each job reads the runs that were made on Flink."""
