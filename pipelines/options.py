@@ -127,10 +127,6 @@ class UsesBeam(WritesOutput):
     def beam_options(self) -> tuple[str, ...]:
         return tuple(self.beam_arguments)
 
-    def unused_modules(self) -> tuple[str, ...]:
-        # Arrow and Beam work without these. A cluster's runner may not.
-        return () if self.beam_options() else ("pandas", "apache_beam.io.gcp.bigquery")
-
 
 @dataclass(kw_only=True)
 class RunsPipeline(UsesBeam):
@@ -152,6 +148,10 @@ class JobOptions(RunsPipeline, ReadsInput):
     previous: str | None = None
     append: bool = False
     mentions: str | None = None
+
+    def unused_modules(self) -> tuple[str, ...]:
+        # Arrow and Beam work without these. A cluster's runner may not.
+        return () if self.beam_options() else ("pandas", "apache_beam.io.gcp.bigquery")
 
     def recorded(self) -> dict[str, Any]:
         """For the manifest. Beam's options are left out, since they may hold keys to an object store."""

@@ -22,9 +22,6 @@ class _Train(WritesOutput, LabelOptions):
     def builds_on(self) -> bool:
         return not self.from_scratch and self.features != "paper"
 
-    def unused_modules(self) -> tuple[str, ...]:
-        return () if self.parser else ("pandas",)  # Stanza's needs are its own.
-
     def check_mistakes(self) -> None:
         if self.mistakes and self.mistakes.exists() and (self.mistakes.is_dir() or not self.overwrite):
             raise SitusError(f"{self.mistakes} exists. Name another file for --mistakes, or add --overwrite.")
