@@ -22,6 +22,8 @@ from .narrative import narrative_finder
 from .procedure import GENERIC, Procedures, built_in_procedures
 from .recognition import Draft, Recognizer
 
+NO_EXAMPLES = "No label falls on a word that could be an event. Check that the labels fit the notes."
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -48,7 +50,13 @@ class Examples:
     def of(
         cls, notes: Sequence[LabelledNote], procedures: Procedures, parser: Parser, known: Keys, lexicon: Lexicon
     ) -> Self:
-        mentions = labelled_mentions(notes, procedures, parser, known, lexicon)
+        if examples := cls.among(labelled_mentions(notes, procedures, parser, known, lexicon), notes):
+            return examples
+        raise SitusError(NO_EXAMPLES)
+
+    @classmethod
+    def among(cls, mentions: Mentions, notes: Sequence[LabelledNote]) -> Self | None:
+        """`mentions` are those of the notes' `labelled_drafts`. None if no label falls on one."""
         by_end = [{word.end: word.label for word in note.words} for note in notes]
         by_start = [{word.start: word.label for word in note.words} for note in notes]
         rows = []
@@ -59,9 +67,7 @@ class Examples:
             if label := by_start[note].get(start) or by_end[note].get(end, unlabelled):
                 procedure = mentions.drafts[note].procedure
                 rows += [(occurrence, procedure, label.event_type, each, label.negated) for each in label.targets]
-        if not rows:
-            raise SitusError("No label falls on a word that could be an event. Check that the labels fit the notes.")
-        return cls(mentions, *map(np.array, zip(*rows)))
+        return cls(mentions, *map(np.array, zip(*rows))) if rows else None
 
 
 def event_words(notes: Sequence[LabelledNote], *, least: int) -> Keys:

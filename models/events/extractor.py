@@ -12,6 +12,7 @@ from ..extraction import Document, Extractor
 from ..facts.reader import FactReader
 from ..facts.records import Case, Reading
 from ..labels.records import CaseLabel
+from ..learning.features import Keys
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser, Parses
 from ..text.plain_table import PlainTable
@@ -84,10 +85,10 @@ class EventExtractor(Extractor[Draft, Note]):
         drafts = [next(selected) if isinstance(note, Document) else note for note in notes]
         return self.examine(self.mentions(drafts))
 
-    def mentions(self, drafts: Sequence[Draft]) -> Mentions:
-        """Parse the narratives, and find the words that may be events."""
+    def mentions(self, drafts: Sequence[Draft], known: Keys | None = None) -> Mentions:
+        """Parse the narratives, and find the words that may be events. `known` replaces the model's list of those."""
         parses = self.parser(chain.from_iterable(draft.to_parse for draft in drafts))
-        return Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known)
+        return Mentions(drafts, parses, self.model.lexicon, self._anatomy, self.model.known if known is None else known)
 
     def cases(self, documents: Sequence[Document]) -> list[CaseLabel]:
         """Each note's operation and facts, with their evidence, in the form of a label."""

@@ -35,9 +35,10 @@ class Network:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 
-        inputs = np.hstack([words, places])
         # A row of zeros for each class gives the network an output for it, even if no label has it.
-        inputs, labels = np.pad(inputs, ((0, classes), (0, 0))), np.append(labels, range(classes))
+        inputs = np.zeros((len(labels) + classes, words.shape[1] + places.shape[1]), np.result_type(words, places))
+        np.concatenate([words, places], axis=1, out=inputs[: len(labels)])
+        labels = np.append(labels, range(classes))
         epochs = min(max(_UPDATES * _BATCH // len(labels), 4), 60)
         settings: dict[str, Any] = {"alpha": 0.05, "batch_size": min(_BATCH, len(labels)), "max_iter": epochs}
         networks = [MLPClassifier((_WIDTH,), random_state=seed, **settings) for seed in range(members)]

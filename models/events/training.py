@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Literal
 
@@ -16,13 +17,14 @@ from ..learning.features import Keys
 from ..learning.storage import StoredModel
 from ..text.parsing import Parser
 from .correction import Candidates, Correction
-from .examples import Examples, as_generic, event_words, labelled_drafts, labelled_mentions, procedure_of
+from .examples import NO_EXAMPLES, Examples, as_generic, event_words, labelled_drafts, labelled_mentions, procedure_of
 from .extractor import EventExtractor
 from .fitting import fit_classifiers
 from .following import with_words
 from .model import EventModel
 from .paper import PaperClassifiers
 from .procedure import GENERIC, OwnProcedures, Procedures, built_in_procedures, load_procedures
+from .recognition import Draft
 from .remembered import Remembered
 from .remembered.words import given_words
 from .steps.fitting import fit_step_model
@@ -113,25 +115,31 @@ def _corrected(extractor: EventExtractor, notes: Sequence[LabelledNote]) -> Even
     if not notes:
         return model
     known = np.union1d(model.known, event_words([note for note in notes if not note.steps_only], least=1))
-    corrections = [Correction.fit(*each) for each in _training_sets(extractor, notes, known)]
+    notes = _with_words(notes, extractor)
+    drafts, corrections = labelled_drafts(notes, extractor.procedures), []
+    # One procedure at a time, so that only its words are in memory.
+    for name in dict.fromkeys(draft.procedure for draft in drafts):
+        is_own = [draft.procedure == name for draft in drafts]
+        if training_set := _training_set(extractor, [*compress(notes, is_own)], [*compress(drafts, is_own)], known):
+            corrections.append(Correction.fit(*training_set))
+    if not corrections:
+        raise SitusError(NO_EXAMPLES)
     return replace(model, corrections=(*model.corrections, *corrections), known=known)
 
 
-def _training_sets(
-    extractor: EventExtractor, notes: Sequence[LabelledNote], known: Keys
-) -> list[tuple[Candidates, list[EventLabel]]]:
-    """One for each procedure. They are all made first, so that the notes' word table is freed before any is fitted."""
-    notes, lexicon = _with_words(notes, extractor), extractor.model.lexicon
-    examples, sets = Examples.of(notes, extractor.procedures, extractor.parser, known, lexicon), []
-    for name, candidates in extractor.examine(examples.mentions).items():
-        occurrences = np.flatnonzero(np.isin(examples.mentions.note, candidates.note))
-        rows = examples.distinct(np.flatnonzero(examples.procedures == name))
-        if len(rows):
-            chosen = occurrences.searchsorted(examples.occurrences[rows])
-            if candidates.familiar:
-                chosen = np.append(chosen, _unlabelled(examples.mentions.word[occurrences], chosen))
-            sets.append((candidates.take(chosen), examples.labels(rows)))
-    return sets
+def _training_set(
+    extractor: EventExtractor, notes: Sequence[LabelledNote], drafts: Sequence[Draft], known: Keys
+) -> tuple[Candidates, list[EventLabel]] | None:
+    """From the notes of one procedure."""
+    mentions = extractor.mentions(drafts, known)
+    if not (examples := Examples.among(mentions, notes)):
+        return None
+    [candidates] = extractor.examine(mentions).values()
+    rows = examples.distinct(np.arange(len(examples.occurrences)))
+    chosen = examples.occurrences[rows]
+    if candidates.familiar:
+        chosen = np.append(chosen, _unlabelled(mentions.word, chosen))
+    return candidates.take(chosen), examples.labels(rows)
 
 
 def _unlabelled(words: Indices, labelled: Indices) -> Indices:

@@ -40,7 +40,8 @@ def fit_changes(
     keys, counts = np.unique(features.keys[features.keys != ABSENT], return_counts=True)
     # In units of its own deviation, every weight has the same prior.
     matrix, to_keys = _merged(KeyIndex(keys).matrix(features)[:, :-1], deviations(counts))
-    dense = np.zeros((len(features), 0)) if features.dense is None else features.dense * np.float64(dense_deviation)
+    # This is the largest array, so it is neither scaled nor widened to 64 bits.
+    dense = np.zeros((len(features), 0), np.float32) if features.dense is None else features.dense
     columns = matrix.get_shape()[1]
     shape, is_labelled = (columns + dense.shape[1], len(effects)), wanted.sum(1, keepdims=True)
 
@@ -50,10 +51,12 @@ def fit_changes(
 
     def loss_and_gradient(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights, dense_weights = split(flat)
-        log_probabilities = log_softmax(scores + (matrix @ weights + dense @ dense_weights) @ effects, axis=1)
+        changes = matrix @ weights + dense_deviation * (dense @ dense_weights.astype(np.float32))
+        log_probabilities = log_softmax(scores + changes @ effects, axis=1)
         errors = (is_labelled * np.exp(log_probabilities) - wanted) @ effects.T
         loss = flat @ flat / 2 - (wanted * log_probabilities).sum()
-        return loss, flat + np.vstack([matrix.T @ errors, dense.T @ errors]).ravel()
+        gradient = np.vstack([matrix.T @ errors, dense_deviation * (dense.T @ errors.astype(np.float32))])
+        return loss, flat + gradient.ravel()
 
     fitted = minimize(loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=_SOLVER)
     weights, dense_weights = split(fitted.x)
