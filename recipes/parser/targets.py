@@ -1,10 +1,9 @@
 """Batches of sentences of one length, with the probabilities that the larger networks give each of their choices."""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from graphs import Attacher, Labeller, Speller, Tagger
@@ -13,8 +12,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from situs.models.text.parsing import Words
-
-S = TypeVar("S", bound=Sequence[str])
+from situs.models.text.parsing.networks import by_length
 
 BATCH_WORDS = 800
 
@@ -82,13 +80,3 @@ class Networks:
             probabilities = (scores.softmax(1).half() for scores in (*self.tag(spellings), arcs, relations))
             batches.append(Batch(spellings, arcs.argmax(1).view_as(spellings), *probabilities))
         return batches
-
-
-def by_length(sequences: Iterable[S], units: int) -> Iterator[list[S]]:
-    """Groups of sequences of one length, with about so many units in each."""
-    groups = defaultdict(list)
-    for sequence in sequences:
-        groups[len(sequence)].append(sequence)
-    for length, group in groups.items():
-        size = units // length + 1
-        yield from (group[first : first + size] for first in range(0, len(group), size))

@@ -53,7 +53,7 @@ class CompactNetworks:
         # The networks take all the first words, then all the second words, and so on.
         batches = [
             np.add.outer(np.arange(len(batch[0])), [places.start for places in batch])
-            for batch in _by_length(starmap(range, pairwise(bounds)))
+            for batch in by_length(starmap(range, pairwise(bounds)))
         ]
         vectors, (upos, xpos, heads, relations) = self._vectors(words), np.empty((4, len(numbers)), np.int64)
         for places in batches:
@@ -76,7 +76,7 @@ class CompactNetworks:
             self.spelled.clear()
         forms = {word: _simplify(word) for word in words if word not in self.spelled}
         vectors = {}
-        for batch in _by_length(dict.fromkeys(forms.values())):
+        for batch in by_length(dict.fromkeys(forms.values())):
             characters = self._look_up("char", "".join(batch)).reshape(len(batch), -1).T
             [rows] = self.speller.run(
                 None, {"characters": characters, "words": self._look_up("word", map(str.lower, batch))}
@@ -104,12 +104,13 @@ class CompactNetworks:
         return heads - 1, scores.argmax(1).reshape(heads.shape)
 
 
-def _by_length(sequences: Iterable[S]) -> Iterator[list[S]]:
+def by_length(sequences: Iterable[S], units: int = _BATCH_WORDS) -> Iterator[list[S]]:
+    """Groups of sequences of one length, with about so many words or characters in each."""
     groups = defaultdict(list)
     for sequence in sequences:
         groups[len(sequence)].append(sequence)
     for length, group in groups.items():
-        size = _BATCH_WORDS // length + 1
+        size = units // length + 1
         yield from (group[first : first + size] for first in range(0, len(group), size))
 
 
