@@ -1,7 +1,6 @@
 """The word lists of this folder, and those of them that a model keeps."""
 
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +13,7 @@ from ..learning.linear import KeyIndex
 from ..text.anatomy import OPERATIVE_PARTS
 from ..text.phrases import Phrases
 from ..text.table import WordTable
-from ..text.wordlists import phrase_lists, word_lists
+from ..text.wordlists import alternatives, phrase_lists, word_lists
 
 CUES = word_lists(Path(__file__).with_name("cues.toml"))
 TERMS = phrase_lists(Path(__file__).with_name("terms.toml"))
@@ -25,7 +24,7 @@ _VERSION_1 = Path(__file__).with_name("lexicon_version_1.json")
 
 def any_of(cues: str) -> str:
     """A regular expression for any word of one of the lists."""
-    return f"(?:{'|'.join(map(re.escape, sorted(CUES[cues])))})"
+    return alternatives(CUES[cues])
 
 
 class Lexicon:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .wordlists import word_lists
+from .wordlists import alternatives, word_lists
 
 _WORDS = word_lists(Path(__file__).with_name("overdoses.toml"))
 TAKING = _WORDS["taking"]
 
 
 def _any_of(name: str) -> str:
-    return f"(?:{'|'.join(sorted(_WORDS[name]))})"
+    return alternatives(_WORDS[name])
 
 
 # These read words in lower case, joined by spaces.

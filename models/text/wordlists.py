@@ -1,6 +1,8 @@
 """Read the word lists that sit beside the logic."""
 
+import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -16,3 +18,8 @@ def phrase_lists(path: Path) -> dict[str, dict[str, list[str]]]:
         table: {name: [phrase.strip() for phrase in phrases.split(",")] for name, phrases in lists.items()}
         for table, lists in tomllib.loads(path.read_text("utf-8")).items()
     }
+
+
+def alternatives(words: Iterable[str]) -> str:
+    """A regular expression for any one of the words."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words)))})"
