@@ -64,16 +64,15 @@ def check_steps(procedure: Procedure, events: Sequence[Event], circumstances: Ci
     in_order = _in_order(sorted(told))
     rows, stated = [], _stated_steps(procedure, events, circumstances.facts)
     for step in procedure.steps:
-        status, reason = _status(step, step.id in done, step.id in denied, stated.get(step.id), circumstances)
+        telling = events[done[step.id]] if step.id in done else None
+        status, reason = _status(step, telling, step.id in denied, stated.get(step.id), circumstances)
         event = (done if status == "documented" else denied).get(step.id)
-        confidence = events[event].confidence if status == "documented" and event is not None else 0
-        if status == "documented" and step.id not in stated and confidence < _CLEAR:
-            reason = "unclear"
+        is_sure = status == "documented" and telling is not None and telling.confidence >= _SURE
         row = NoteStep(
             step=step.id,
             critical=step.critical,
             status=status,
-            out_of_order=confidence >= _SURE and step.id not in in_order,
+            out_of_order=is_sure and step.id not in in_order,
             event=event,
             name=step.name,
             reason=reason,
@@ -107,13 +106,13 @@ def _tells_of_waking(procedure: Procedure, events: Sequence[Event], fact: Fact) 
 
 
 def _status(
-    step: Step, is_done: bool, is_denied: bool, stated: str | None, circumstances: Circumstances
+    step: Step, telling: Event | None, is_denied: bool, stated: str | None, circumstances: Circumstances
 ) -> tuple[Status, StepReason]:
     # A fact is read from the whole note. A triangle that was dissected in vain gave no critical view.
     if stated == NO:
         return "not_done", "told" if is_denied else "stated as a fact"
-    if is_done:
-        return "documented", "told"
+    if telling:
+        return "documented", "told" if stated or telling.confidence >= _CLEAR else "unclear"
     if stated:
         return "documented", "stated as a fact"
     if is_denied:
