@@ -19,6 +19,7 @@ from situs.models.comparison.overall import Overall
 from situs.models.comparison.regression import Patients, estimate_effect
 from situs.models.comparison.tally import Tally
 from situs.models.events import load_procedures
+from situs.pipelines.synthetic.outcomes import simulate_patients
 
 PROCEDURES = load_procedures()
 OPERATIONS = ("appendectomy", "cholecystectomy", "inguinal_hernia")
@@ -67,16 +68,8 @@ def is_flagged(random: np.random.Generator) -> bool:
 
 def patients(habit: str, effect: float, random: np.random.Generator) -> Patients:
     """Sicker patients do worse, and so do those of some surgeons."""
-    surgeon, is_sick = random.integers(12, size=1500), random.random(1500) < 0.25
-    exposed = random.random(1500) < np.array(HABITS[habit])[surgeon] + 0.6 * is_sick * ("sicker" in habit)
-    outcome = random.random(1500) < 0.04 + 0.25 * is_sick + effect * exposed + random.uniform(0, 0.15, 12)[surgeon]
-    return Patients(
-        outcome=outcome * 1.0,
-        exposed=exposed * 1.0,
-        case_mix=is_sick[:, None] * 1.0,
-        surgeon=surgeon,
-        stratum=surgeon * 0,
-    )
+    by_case_mix = 0.6 if "sicker" in habit else 0
+    return simulate_patients(random, effect=effect, habits=HABITS[habit], skill=0.15, by_case_mix=by_case_mix)
 
 
 def main() -> None:

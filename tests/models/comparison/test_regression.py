@@ -3,24 +3,12 @@
 import numpy as np
 import pytest
 
-from situs.models.comparison.regression import Patients, estimate_effect
+from situs.models.comparison.regression import estimate_effect
+from situs.pipelines.synthetic.outcomes import simulate_patients
 
 
-def hospital(seed, *, effect=0.0, habits=None, skill=0.0, by_case_mix=0.0, surgeons=12, patients=1500):
-    """`habits` are the surgeons' rates of the exposure, and `skill` is what each adds to the outcome's."""
-    random = np.random.default_rng(seed)
-    surgeon, is_sick = random.integers(surgeons, size=patients), random.random(patients) < 0.25
-    habit = np.array(habits or [0.3] * surgeons)[surgeon]
-    exposed = random.random(patients) < habit + by_case_mix * is_sick
-    added = np.array(skill) if isinstance(skill, list) else random.uniform(0, skill, surgeons)
-    outcome = random.random(patients) < 0.04 + 0.25 * is_sick + effect * exposed + added[surgeon]
-    return Patients(
-        outcome=outcome * 1.0,
-        exposed=exposed * 1.0,
-        case_mix=is_sick[:, None] * 1.0,
-        surgeon=surgeon,
-        stratum=surgeon * 0,
-    )
+def hospital(seed, **settings):
+    return simulate_patients(np.random.default_rng(seed), **settings)
 
 
 CASES = {
